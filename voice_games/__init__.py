@@ -1,0 +1,1 @@
+"""An offline voice host for young children's board games."""

@@ -1,0 +1,1 @@
+"""The rules of each game: pure, wordless, and the only keeper of secrets."""

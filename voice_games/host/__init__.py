@@ -1,0 +1,1 @@
+"""The conversation: events in, effects out, no I/O."""

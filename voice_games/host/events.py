@@ -1,0 +1,66 @@
+"""What can happen to the host. An id ties an event to the effect that led to it."""
+
+from dataclasses import dataclass
+
+from voice_games.language.expectation import Verdict
+
+
+@dataclass(frozen=True)
+class Started:
+    pass
+
+
+@dataclass(frozen=True)
+class LineBegan:
+    say_id: int
+    index: int
+
+
+@dataclass(frozen=True)
+class Spoke:
+    """The last line has been played to its end, and the microphone is live."""
+
+    say_id: int
+
+
+@dataclass(frozen=True)
+class SpeechBegan:
+    """Someone is talking. A `Heard` always follows, unless the host listens for something new first."""
+
+    listen_id: int
+
+
+@dataclass(frozen=True)
+class Heard:
+    listen_id: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """The one key of a switch."""
+
+
+@dataclass(frozen=True)
+class TimedOut:
+    timer_id: int
+
+
+@dataclass(frozen=True)
+class DeviceLost:
+    pass
+
+
+@dataclass(frozen=True)
+class DeviceBack:
+    pass
+
+
+@dataclass(frozen=True)
+class SaveFailed:
+    pass
+
+
+Event = (
+    Started | LineBegan | Spoke | SpeechBegan | Heard | Pressed | TimedOut | DeviceLost | DeviceBack | SaveFailed
+)

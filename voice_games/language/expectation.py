@@ -1,0 +1,47 @@
+"""What is listened for, and what an utterance was judged to be. Built from public facts only."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+# Each answer, with every phrase that stands for it.
+Phrases = Mapping[str, tuple[str, ...]]
+# What acting on a wrong word would cost: nothing (a roll), a choice, or a turn (a guess).
+Stakes = Literal["free", "normal", "costly"]
+Outcome = Literal["accepted", "unsure", "ignored"]
+Meaning = Literal[
+    "answer",
+    "command",
+    "several",  # "ball or fish": more answers than were asked for
+    "denial",  # "not the fish", or "I think it's the" and no more: a player who is still thinking
+    "miss",  # sounded like a try at answering, but was not understood
+    "chatter",  # talk or noise that was not meant for the host
+]
+
+
+@dataclass(frozen=True)
+class Expectation:
+    answers: Phrases = field(default_factory=dict)
+    commands: tuple[str, ...] = ()
+    # Understood so that the host can respond to them, but only when no true answer is named.
+    barred: Phrases = field(default_factory=dict)
+    # Answers to the next question, which may come in the same breath.
+    follow_ups: Phrases = field(default_factory=dict)
+    # What can fill a command's slot: the place in "what's under the swing", or a player.
+    subjects: Phrases = field(default_factory=dict)
+    stakes: Stakes = "normal"
+    ordered: bool = False  # "the first one" and "the other one" refer to the order of `answers`
+    most: int = 1  # how many answers one utterance may list
+    strict: bool = False  # a noisy cabin
+    any_sound: bool = False  # a voice is a switch: words other than commands do not matter
+    secret: bool = False  # the answer must not be shown or logged
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    meaning: Meaning
+    answer: str | None = None  # the answer, or the command's name
+    more: tuple[str, ...] = ()  # the rest of a list, where `most` allows one
+    follow_up: str | None = None
+    subject: str | None = None

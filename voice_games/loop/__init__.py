@@ -1,0 +1,1 @@
+"""The one place where events meet effects, threads and the clock."""

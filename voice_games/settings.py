@@ -1,0 +1,66 @@
+"""What a grown-up can choose. A mode is only a set of defaults for these."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+NO_LIMIT = math.inf
+
+MODES: Mapping[str, Mapping[str, Any]] = {
+    "home": {},
+    "car": {"volume": 0.95, "patience": 14.0, "strict_hearing": True, "even_speech": True, "lead_in": 0.4},
+    "bedtime": {
+        "volume": 0.35,
+        "speed": 0.85,
+        "patience": 12.0,
+        "sleep_timer": 20.0,
+        "even_speech": True,
+        "calm": True,
+        "fade": True,
+        "offer_again": False,
+        "doze_off": True,
+    },
+    "access": {"patience": NO_LIMIT, "answer_by": "yes-no", "plain": True},
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    mode: str = "home"
+    players: tuple[str, ...] = ()
+    pronounce: Mapping[str, str] = field(default_factory=dict)  # name -> respelling
+    # player -> answer -> the words which that player says for it
+    own_words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    voice: str = "en_US-ljspeech-medium"
+    speed: float = 1.0
+    volume: float = 0.65  # the highest sample, as a share of full scale
+    volume_limit: float = 1.0
+    patience: float = 8.0  # seconds of silence before the host asks again
+    sleep_timer: float = NO_LIMIT  # minutes
+    hints: bool = False
+    companion: Literal["gentle", "sharp"] = "gentle"
+    pack: str | None = None  # Dog's pictures: a shipped pack's name, or a file
+    speaker: str | None = None
+    microphone: str | None = None
+    answer_by: Literal["words", "yes-no", "switch"] = "words"
+    scan_seconds: float = 2.5  # how long each option waits for the switch
+    talk_over: bool = True
+    strict_hearing: bool = False
+    even_speech: bool = False
+    lead_in: float = 0.0  # seconds of faint sound that wake a Bluetooth speaker
+    calm: bool = False  # calm wording, gentle sounds, `together` games first
+    fade: bool = False
+    offer_again: bool = True
+    doze_off: bool = False  # two silences mean that the child is asleep
+    plain: bool = False  # plain lines in the terminal
+    # What was set on purpose, and so outlasts a change of mode.
+    chosen: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, **chosen: Any) -> "Settings":
+        """The chosen values, laid over the defaults of their mode."""
+        return cls(**{**MODES[chosen.get("mode", "home")], **chosen}, chosen=chosen)
+
+    def but(self, **changes: Any) -> "Settings":
+        return Settings.of(**{**self.chosen, **changes})
