@@ -1,0 +1,49 @@
+"""What every test shares: the real models, a home of its own, and repeatable property tests."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+if TYPE_CHECKING:
+    from voice_games.hearing.recogniser import Recogniser
+
+RECOGNISER = "vosk-model-small-en-us-0.15"
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
+MODELS = Path(os.environ.get("VOICE_GAMES_MODELS") or Path(__file__).parents[1] / ".cache/models").absolute()
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def models_folder() -> Path:
+    needed = [RECOGNISER, *(f"{voice}.onnx" for voice in VOICES)]
+    if missing := [name for name in needed if not (MODELS / name).exists()]:
+        pytest.fail(f"{MODELS} lacks {', '.join(missing)}. script/test fetches them.", pytrace=False)
+    return MODELS
+
+
+@pytest.fixture(scope="session")
+def recogniser(models_folder: Path, tmp_path_factory: pytest.TempPathFactory) -> "Recogniser":
+    from voice_games.hearing.recogniser import Recogniser
+
+    return Recogniser(models_folder / RECOGNISER, tmp_path_factory.mktemp("recogniser"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """No test sees the developer's own settings and saves, or has a reason to download a model."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("VOICE_GAMES_HOME", str(folder))
+    monkeypatch.setenv("VOICE_GAMES_MODELS", str(MODELS))
+    return folder

@@ -1,0 +1,44 @@
+"""Where settings, saves, caches and models are kept. Nothing here creates a folder."""
+
+import os
+from pathlib import Path
+
+_APP = "voice-games"
+
+
+def settings_file() -> Path:
+    return (_from_environment("VOICE_GAMES_HOME") or _usual("config")) / "settings.toml"
+
+
+def saves_folder() -> Path:
+    return _data_folder() / "saves"
+
+
+def habits_file() -> Path:
+    return _data_folder() / "habits.json"
+
+
+def cache_folder() -> Path:
+    home = _from_environment("VOICE_GAMES_HOME")
+    return home / "cache" if home else _usual("cache")
+
+
+def models_folder() -> Path:
+    # Not in the cache: a disk cleaner must not remove what cannot be fetched again in a car.
+    return _from_environment("VOICE_GAMES_MODELS") or _data_folder() / "models"
+
+
+def _data_folder() -> Path:
+    return _from_environment("VOICE_GAMES_HOME") or _usual("data")
+
+
+def _from_environment(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(os.path.expanduser(value)).absolute() if value else None  # noqa: PTH111 (never raises)
+
+
+def _usual(kind: str) -> Path:
+    from platformdirs import PlatformDirs
+
+    folders = PlatformDirs(_APP, appauthor=False)
+    return Path(getattr(folders, f"user_{kind}_dir"))
