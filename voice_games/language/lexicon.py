@@ -1,0 +1,76 @@
+"""The words listened for, from prompts/listening.toml, and how text is cut into words."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from voice_games.language.expectation import Phrases
+from voice_games.resources import PROMPTS
+
+Words = tuple[str, ...]
+
+_APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc`\u00b4", "'"))
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    roles: Phrases
+    answers: Phrases
+    ordinals: Phrases
+    commands: Phrases
+    decoys: Words
+    same: Mapping[str, str]
+    plurals: tuple[tuple[str, str], ...]
+    possessive: str
+
+    @staticmethod
+    @cache
+    def load() -> "Lexicon":
+        data = tomllib.loads((PROMPTS / "listening.toml").read_text(encoding="utf-8"))
+
+        def table(name: str) -> Phrases:
+            return {key: tuple(phrases) for key, phrases in data[name].items()}
+
+        return Lexicon(
+            roles=table("roles"),
+            answers=table("answers"),
+            ordinals=table("ordinals"),
+            commands=table("commands"),
+            decoys=tuple(data["recogniser"]["decoys"].split()),
+            same=data["spelling"]["same"],
+            plurals=tuple((pattern, ending) for pattern, ending in data["spelling"]["plurals"]),
+            possessive=data["spelling"]["possessive"],
+        )
+
+    @property
+    def in_game(self) -> tuple[str, ...]:
+        """The commands that are listened for during a game."""
+        return tuple(name for name in self.commands if name != "wake")
+
+    def phrases(self, answer: str, others: Iterable[str] = ()) -> tuple[str, ...]:
+        """Every way to give an answer: itself, its other names, and their plurals or shared wordings."""
+        names = (answer, *others)
+        more = self.answers[answer] if answer in self.answers else map(self._plural, names)
+        return tuple(dict.fromkeys((*names, *more)))
+
+    def spoken(self, text: str) -> Words:
+        """The words of a text as the recogniser spells them."""
+        letters = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
+        if not letters.isascii():
+            letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        return tuple(self.same.get(word, word) for word in _WORD.findall(letters))
+
+    def words(self, text: str) -> Words:
+        """The words of a text as they are compared: people type "dont" for "don't"."""
+        return tuple(word.replace("'", "") for word in self.spoken(text))
+
+    def _plural(self, name: str) -> str:
+        for pattern, ending in self.plurals:
+            plural, changes = re.subn(pattern, ending, name)
+            if changes:
+                return plural
+        return name
