@@ -1,0 +1,1 @@
+"""What the tests and benchmarks share: a virtual room, synthetic players and the real command."""

@@ -1,0 +1,95 @@
+"""Piper: the only module that imports it, or onnxruntime."""
+
+import json
+import logging
+import os
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from voice_games.audio.samples import Samples, joined, silence
+from voice_games.errors import Failure
+from voice_games.voice.shaping import levelled, trimmed
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
+
+log = logging.getLogger(__name__)
+
+SENTENCE_PAUSE_S = 0.2
+# Piper takes "[[...]]" for phonemes, and espeak-ng takes control characters for commands.
+_NOT_TEXT = dict.fromkeys([*b"[]", *range(32), *range(0xD800, 0xE000)], " ")
+
+
+class Synthesiser:
+    """Speaks sentences in one voice. The model is loaded when it is first needed."""
+
+    def __init__(self, voice_file: Path) -> None:
+        self._file = voice_file
+        self._voice: PiperVoice | None = None
+        self._loading = threading.Lock()
+        try:
+            self._config = json.loads(Path(f"{voice_file}.json").read_bytes())
+            self.rate = int(self._config["audio"]["sample_rate"])
+            status = voice_file.stat()
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise self._damaged(error) from error
+        # Tells one voice's cached speech from another's, without reading the model.
+        self.identity = f"{voice_file.name}:{status.st_size}:{self.rate}"
+
+    def load(self) -> "PiperVoice":
+        with self._loading:
+            if self._voice is None:
+                began = time.monotonic()
+                try:
+                    self._voice = self._open()
+                except Exception as error:  # onnxruntime's errors have no narrower base
+                    raise self._damaged(error) from error
+                log.debug("voice %s loaded in %.2f s", self._file.name, time.monotonic() - began)
+            return self._voice
+
+    def render(self, sentence: str, speed: float = 1.0) -> Samples:
+        """The sentence at `rate`, trimmed and levelled, and the same every time."""
+        voice = self.load()
+        from piper import SynthesisConfig
+
+        style = SynthesisConfig(
+            length_scale=voice.config.length_scale / speed, noise_scale=0.0, noise_w_scale=0.0
+        )
+        pieces: list[Samples] = []
+        for chunk in voice.synthesize(sentence.translate(_NOT_TEXT), style):
+            # Given only punctuation, Piper mumbles.
+            if any(phoneme.isalpha() for phoneme in chunk.phonemes):
+                speech = levelled(trimmed(chunk.audio_float_array, self.rate), self.rate)
+                pieces += [silence(SENTENCE_PAUSE_S / speed, self.rate), speech]
+        return joined(pieces[1:])
+
+    def _open(self) -> "PiperVoice":
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.intra_op_num_threads = _spare_cores()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The arena keeps, for good, all the memory that the longest sentence ever needed.
+        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
+        session = onnxruntime.InferenceSession(str(self._file), options, providers=["CPUExecutionProvider"])
+        return PiperVoice(session, PiperConfig.from_dict(self._config))
+
+    def _damaged(self, error: Exception) -> Failure:
+        log.debug("voice %s: %r", self._file.name, error)
+        return Failure(
+            f"The voice {self._file} is missing or damaged. "
+            "Delete it and its .json file, then run `voice-games models` to fetch them again."
+        )
+
+
+def _spare_cores() -> int:
+    """How many cores Piper may use: one is always left for listening."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(3, max(1, cores - 1))
