@@ -1,5 +1,6 @@
 """Putting a model into the models folder, whole or not at all. Two copies may do so at once."""
 
+import filecmp
 import json
 import shutil
 import zipfile
@@ -21,7 +22,7 @@ def install(model: Model, wanted: list[File], folder: Path) -> None:
         else:
             for file in wanted:
                 with download.fetch(file, folder) as content:
-                    put(content, folder / file.path)
+                    _put(content, folder / file.path)
     except download.Unavailable as error:
         raise Failure(
             f"Could not download {model.name}: {error}. {_by_hand(model, wanted, folder)}"
@@ -33,7 +34,21 @@ def install(model: Model, wanted: list[File], folder: Path) -> None:
         ) from None
 
 
-def put(content: IO[bytes], path: Path) -> None:
+def copy_voice(source: Path, path: Path) -> None:
+    try:
+        if path.exists() and not filecmp.cmp(source, path, shallow=False):
+            raise UsageError(f"Another voice is already at {path}. Remove it, or rename the new one.")
+        for ending in (".json", ""):
+            with Path(f"{source}{ending}").open("rb") as content:
+                _put(content, Path(f"{path}{ending}"))
+    except OSError as error:
+        raise Failure(
+            f"Could not copy {source} to {path.parent}: {error.strerror}. "
+            "Put its path in the settings instead, as the voice."
+        ) from None
+
+
+def _put(content: IO[bytes], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with disk.replacing(path, disk.SHARED) as file:
         shutil.copyfileobj(content, file)
@@ -84,7 +99,7 @@ def _unpack(content: BinaryIO, wanted: list[File], folder: Path) -> None:
     with zipfile.ZipFile(content) as archive:
         for file in wanted:
             with archive.open(file.path) as member:
-                put(member, folder / file.path)
+                _put(member, folder / file.path)
 
 
 def _by_hand(model: Model, wanted: list[File], folder: Path) -> str:

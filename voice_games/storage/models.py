@@ -73,6 +73,18 @@ class Models:
         self._ensure(model, thorough=True)
         return self._voice_file(model.name)
 
+    def add_voice_file(self, source: Path) -> Path:
+        """Copy someone's own Piper voice into the folder. It never replaces another voice."""
+        if not (state := self.check_voice(str(source))).ok:
+            raise UsageError(f"{state.problem} {state.mend}")
+        from voice_games.storage.install import copy_voice
+
+        path = self._voice_file(source.stem)
+        if (listed := self._listed_voice(source.stem)) and listed.name != source.stem:
+            raise UsageError(f"{source.stem} already stands for {listed.name}. Rename the two files.")
+        copy_voice(source, path)
+        return path
+
     def check_recogniser(self) -> ModelState:
         model = self.manifest.recogniser
         return self._check(model, self.folder / model.name, "voice-games models")
