@@ -22,6 +22,7 @@ class Lexicon:
     answers: Phrases
     ordinals: Phrases
     commands: Phrases
+    frames: Phrases
     decoys: Words
     same: Mapping[str, str]
     plurals: tuple[tuple[str, str], ...]
@@ -40,6 +41,7 @@ class Lexicon:
             answers=table("answers"),
             ordinals=table("ordinals"),
             commands=table("commands"),
+            frames=table("frames"),
             decoys=tuple(data["recogniser"]["decoys"].split()),
             same=data["spelling"]["same"],
             plurals=tuple((pattern, ending) for pattern, ending in data["spelling"]["plurals"]),
