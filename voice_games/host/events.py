@@ -61,6 +61,13 @@ class SaveFailed:
     pass
 
 
+@dataclass(frozen=True)
+class Broke:
+    """One of the channel's threads has failed. This is for the loop, which falls back or exits."""
+
+    error: Exception
+
+
 Event = (
     Started | LineBegan | Spoke | SpeechBegan | Heard | Pressed | TimedOut | DeviceLost | DeviceBack | SaveFailed
 )

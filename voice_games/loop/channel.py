@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Protocol
 
 from voice_games.host.effects import Listen, Prepare, Say
-from voice_games.host.events import Event
+from voice_games.host.events import Broke, Event
 
 # Hands an event to the loop. Safe to call from any thread.
-Post = Callable[[Event], None]
+Post = Callable[[Event | Broke], None]
 
 
 class Channel(Protocol):

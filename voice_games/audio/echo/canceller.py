@@ -1,0 +1,137 @@
+"""Follows the echo path, removes what it can, and says how well that is going."""
+
+import logging
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from voice_games.audio.echo import FRAME
+from voice_games.audio.echo.history import History
+from voice_games.audio.echo.path import LONGEST_DELAY, EchoPath, find_path
+from voice_games.audio.echo.subtractor import Subtractor
+from voice_games.audio.samples import HEARING_RATE, Samples, decibels, rms
+
+log = logging.getLogger(__name__)
+
+# Times are in frames.
+LATEST = LONGEST_DELAY // FRAME
+_COMPARED = 80  # how much sound one search for the path looks at
+_SEARCH_EVERY = 40
+_SEARCHES_TO_FORGET = 6
+_PROOF = 25  # frames of loud echo that must have been cancelled before that is relied on
+_DYING_AWAY = 0.92  # the reverberation of a bare room, which takes 0.8 s to fall 60 dB
+_EARLY = FRAME // 2  # samples of the filter that come before the echo's peak
+# What is left of the echo, as a share of it.
+_GOOD_SUPPRESSION = 0.05
+_GOOD_SUBTRACTION = 0.25
+
+
+@dataclass(frozen=True)
+class Cancelled:
+    samples: Samples  # the best there is for the recogniser
+    level: float  # of what cannot be put down to the echo
+    echo: float  # the most that the echo's own level is likely to be
+
+
+class Canceller:
+    """WebRTC's canceller is the better judge of whether anyone is speaking; `Subtractor` keeps the words."""
+
+    def __init__(self, suppress: bool) -> None:
+        self.path: EchoPath | None = None
+        self.searched = False  # until then, having no path does not mean that there is no echo
+        self.played = History(LONGEST_DELAY + 4 * HEARING_RATE)
+        self._heard = History(_COMPARED * FRAME)
+        self._suppressor = _webrtc() if suppress else None
+        self._subtractor: Subtractor | None = None
+        self._subtractor_delay = 0
+        self._speech: deque[bool] = deque([False] * (LATEST + _COMPARED), maxlen=LATEST + _COMPARED)
+        self._frames = self._misses = 0
+        self._echo = 0.0
+        self._left: deque[tuple[float, float]] = deque(maxlen=150)
+        self._subtracts = self.reliable = False
+
+    def __call__(self, heard: Samples, played: Samples, speech: bool, noise: float) -> Cancelled:
+        self._heard.add(heard)
+        self.played.add(played)
+        self._speech.append(speech)
+        self._frames += 1
+        rest = suppressed = heard
+        if self._suppressor and (self.path or not self.searched):
+            suppressed = self._suppressor.process(heard, played)
+        level = rms(suppressed)
+        if self.path and self._subtractor:
+            rest = self._subtractor(heard, self.played.last(FRAME, self._subtractor_delay))
+            direct = self.path.gain * rms(self.played.last(FRAME, self.path.delay))
+            coming = self.path.gain * rms(self.played.last(FRAME, max(0, self.path.delay - FRAME)))
+            self._echo = max(direct, coming, self._echo * _DYING_AWAY)
+            rest_level = rms(rest)
+            level = min(level, rest_level)
+            if direct > max(0.5 * self._echo, 2 * noise, 0.002):
+                self._left.append((_above(rest_level, noise) / direct, _above(level, noise) / direct))
+        if self._frames % 10 == 0:
+            self._review()
+        if self._frames % _SEARCH_EVERY == 0 and any(self._speech):
+            self._search()
+        best = rest if self._subtracts else suppressed if self.reliable else heard
+        return Cancelled(best, level, self._echo if self.path else 0.0)
+
+    def _review(self) -> None:
+        """Medians, because a child who talks over the host is not poor cancellation."""
+        proven = len(self._left) >= _PROOF
+        self._subtracts = proven and median(left[0] for left in self._left) < _GOOD_SUBTRACTION
+        suppresses = proven and median(left[1] for left in self._left) < _GOOD_SUPPRESSION
+        reliable = suppresses and self._suppressor is not None
+        if reliable != self.reliable:
+            log.debug("echo cancellation is %s", "good" if reliable else "poor")
+        self.reliable = reliable
+
+    def _search(self) -> None:
+        heard = self._heard.last(_COMPARED * FRAME)
+        found = find_path(heard, self.played.last(len(heard) + LONGEST_DELAY))
+        speech = list(self._speech)
+        if found is None:
+            # A miss counts only if an echo was due: at the known delay, or else at the longest.
+            start = LATEST - self.path.delay // FRAME if self.path else 0
+            if sum(speech[start : start + _COMPARED]) >= 20:
+                self._misses += 1
+                if not self.searched or (self.path and self._misses >= _SEARCHES_TO_FORGET):
+                    log.debug("no echo")
+                    self.path, self.searched = None, True
+            return
+        self._misses, self.searched = 0, True
+        if self.path is None or (abs(found.delay - self.path.delay) > 2 and not self._subtracting_now()):
+            self._begin(found)
+        else:
+            # Slow to rise, because a child's voice adds to the measure.
+            gain = 0.7 * self.path.gain + 0.3 * min(found.gain, 2 * self.path.gain)
+            self.path = EchoPath(self.path.delay, gain)
+
+    def _subtracting_now(self) -> bool:
+        lately = [left[0] for left in list(self._left)[-20:]]
+        return bool(lately) and median(lately) < _GOOD_SUBTRACTION
+
+    def _begin(self, path: EchoPath) -> None:
+        """Start a new filter, and let it learn from the sound in which the path was found."""
+        log.debug("echo after %d ms, at %.0f dB", 1000 * path.delay // HEARING_RATE, decibels(path.gain))
+        self.path = path
+        self._subtractor, self._subtractor_delay = Subtractor(path.gain), max(0, path.delay - _EARLY)
+        self._left.clear()
+        self._subtracts = self.reliable = False
+        for ago in range((_COMPARED - 1) * FRAME, -1, -FRAME):
+            played = self.played.last(FRAME, ago + self._subtractor_delay)
+            self._subtractor(self._heard.last(FRAME, ago), played)
+            self._echo = max(path.gain * rms(played), self._echo * _DYING_AWAY)
+
+
+def _above(level: float, noise: float) -> float:
+    return float(max(0.0, level**2 - (1.5 * noise) ** 2) ** 0.5)
+
+
+def _webrtc() -> Any:
+    try:
+        from pywebrtc_audio import EchoCanceller
+    except ImportError:
+        log.debug("pywebrtc_audio is not installed, so where there is an echo the host takes turns")
+        return None
+    return EchoCanceller(HEARING_RATE)

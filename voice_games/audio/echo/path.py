@@ -1,0 +1,65 @@
+"""Comparing what was heard with what was played: is there an echo, how late is it, and how loud?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from voice_games.audio.echo import FRAME
+from voice_games.audio.samples import HEARING_RATE, Samples, frame_levels
+
+# Bluetooth in a car can be a whole second late.
+LONGEST_DELAY = round(1.2 * HEARING_RATE)
+# How far a peak must stand above the other delays, in standard deviations. Chance reaches about 6.
+_CLEAR_PEAK = 9.0
+
+
+@dataclass(frozen=True)
+class EchoPath:
+    delay: int  # in samples
+    gain: float
+
+
+def find_path(heard: Samples, played: Samples) -> EchoPath | None:
+    """Both end at the same instant, and `played` begins `LONGEST_DELAY` earlier."""
+    if not heard.any() or not played.any():
+        return None
+    # Cut edges would line up with each other, and look like an echo.
+    cross, size = _cross_spectrum(_tapered(heard), _tapered(played))
+    strength = np.abs(cross)
+    # With every frequency given the same weight, the peak is sharp whatever the voice's pitch.
+    match = np.abs(np.fft.irfft(cross / (strength + 1e-4 * strength.mean() + 1e-20), size))
+    start = int(match[: LONGEST_DELAY + 1].argmax())
+    # Measured nearby, because delays at which nothing was being played have no spread at all.
+    nearby = match[max(0, start - 2000) : min(start + 2000, LONGEST_DELAY + 1)]
+    if match[start] <= _CLEAR_PEAK * np.median(nearby) / 0.6745:
+        return None
+    sent, received = frame_levels(played[start : start + len(heard)], FRAME), frame_levels(heard, FRAME)
+    loud = sent > 0.4 * sent.max()
+    if loud.sum() < 8:
+        return None
+    return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])))
+
+
+def likeness(heard: Samples, played: Samples) -> float:
+    """How nearly `heard` is a copy of some stretch of `played`, from 0 to 1."""
+    # Differences weaken the low harmonics, which any two voices of one pitch have in common.
+    heard, played = np.diff(heard), np.diff(played)
+    if not heard.any() or not played.any():
+        return 0.0
+    cross, size = _cross_spectrum(heard, played)
+    match = np.abs(np.fft.irfft(cross, size))[: len(played) - len(heard) + 1]
+    # Only the instants at which something was let through count.
+    cross, size = _cross_spectrum((heard != 0).astype(np.float32), played**2)
+    energy = np.fft.irfft(cross, size)[: len(match)]
+    energy = np.maximum(energy, 1e-3 * np.dot(played, played))
+    return float((match / np.sqrt(energy * np.dot(heard, heard))).max())
+
+
+def _cross_spectrum(short: Samples, long: Samples) -> tuple[np.ndarray, int]:
+    size = 1 << len(long).bit_length()
+    return np.fft.rfft(long, size) * np.fft.rfft(short, size).conj(), size
+
+
+def _tapered(samples: Samples) -> Samples:
+    ramp = np.linspace(0, 1, FRAME, dtype=np.float32)
+    return np.concatenate((samples[:FRAME] * ramp, samples[FRAME:-FRAME], samples[-FRAME:] * ramp[::-1]))

@@ -1,0 +1,102 @@
+"""The sound effects, synthesised. All are struck or rustled: none is held or wails like a horn or a siren."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from voice_games.audio.samples import Samples
+from voice_games.voice.instruments import MUSIC_BOX, PURE, WOOD, Wave, glide, mix, note, rustle, series
+from voice_games.voice.instruments import RATE as RATE
+from voice_games.voice.shaping import faded
+
+# One pentatonic scale, so that sounds which follow each other are in tune.
+C4, D4, E4, G4, A4 = 261.6, 293.7, 329.6, 392.0, 440.0
+C5, D5, E5, G5, A5 = (2 * hertz for hertz in (C4, D4, E4, G4, A4))
+C6, D6, E6, G6, A6 = (4 * hertz for hertz in (C4, D4, E4, G4, A4))
+
+CALM_PEAK = 0.25
+
+
+def _rattle() -> Wave:
+    bounces = zip(
+        (0, 0.05, 0.11, 0.16, 0.24, 0.3, 0.34), (900, 1250, 1050, 1400, 950, 1200, 1100), strict=True
+    )
+    return mix(
+        *(
+            (
+                start_s,
+                (1 - start_s) * (note(hertz, 0.05, WOOD) + 0.7 * rustle(2500, 0.05, decay=8, seed=hertz)),
+            )
+            for start_s, hertz in bounces
+        )
+    )
+
+
+def _scoop(seed: int) -> Wave:
+    return mix((0, 0.6 * glide(170, 90, 0.08)), (0, rustle(1100, 0.17, octaves=1.4, decay=2.5, seed=seed)))
+
+
+def _footstep(hertz: float) -> Wave:
+    return mix((0, note(hertz, 0.09, WOOD)), (0, 0.4 * rustle(700, 0.05)))
+
+
+def _fanfare() -> Wave:
+    run = series(0.11, *(note(hertz, 0.3) for hertz in (C5, E5, G5, C6, G5)))
+    return mix((0, run), *((0.58, 0.6 * note(hertz, 0.6)) for hertz in (E5, G5, C6)))
+
+
+# Each sound's peak, as a share of the volume, and how it is made.
+_RECIPES: dict[str, tuple[float, Callable[[], Wave]]] = {
+    "rattle": (0.6, _rattle),
+    "dig": (0.55, lambda: series(0.2, _scoop(1), _scoop(2))),
+    "chime": (0.55, lambda: series(0.09, note(G5, 0.35), note(C6, 0.42))),
+    # Pure, faint and above a child's pitch, so that an answer can be heard through it.
+    "cue": (0.12, lambda: note(E6, 0.07, PURE)),
+    "miss": (0.35, lambda: series(0.14, note(A4, 0.2, WOOD), note(G4, 0.26, WOOD))),
+    "fanfare": (0.65, _fanfare),
+    "lullaby": (0.25, lambda: series(0.3, *(note(hertz, 0.7, MUSIC_BOX) for hertz in (G5, E5, D5, C5)))),
+    "hop": (0.45, lambda: series(0.11, glide(330, 620, 0.1), glide(400, 790, 0.12))),
+    "tweet": (
+        0.3,
+        lambda: series(0.1, glide(2300, 3300, 0.07), glide(2500, 3500, 0.07), glide(3400, 2500, 0.1)),
+    ),
+    "creep": (0.45, lambda: series(0.16, *(note(hertz, 0.13, WOOD) for hertz in (A4 / 2, C4, D4)))),
+    "sprout": (0.45, lambda: series(0.07, *(note(hertz, 0.2, WOOD) for hertz in (C5, D5, E5, G5)))),
+    "flap": (
+        0.5,
+        lambda: series(0.09, *(rustle(550 + 60 * beat, 0.08, decay=3, seed=beat) for beat in range(4))),
+    ),
+    "gift": (0.45, lambda: series(0.1, *(note(hertz, 0.32, MUSIC_BOX) for hertz in (E5, A5, G5)))),
+    "steps": (0.45, lambda: series(0.14, _footstep(C4), _footstep(E4), _footstep(C4))),
+    "magic": (0.4, lambda: series(0.05, *(note(hertz, 0.3) for hertz in (G5, A5, C6, D6, E6, G6, A6)))),
+    "bump": (0.55, lambda: series(0.13, glide(280, 130, 0.13), 0.5 * glide(240, 150, 0.11))),
+    "sniff": (
+        0.35,
+        lambda: series(0.12, *(rustle(2600 + 300 * n, 0.08, 0.6, decay=1, seed=n) for n in range(3))),
+    ),
+    "crunch": (
+        0.55,
+        lambda: series(0.11, *(rustle(1900 - 300 * n, 0.1, 1.6, decay=4, seed=n) for n in range(3))),
+    ),
+}
+NAMES = tuple(_RECIPES)
+
+
+@functools.cache
+def sound(name: str, calm: bool = False) -> Samples:
+    """The named sound at `RATE`. A calm one is softer and duller, and swells rather than strikes."""
+    height, make = _RECIPES["lullaby" if calm and name == "fanfare" else name]
+    wave = make()
+    if calm:
+        height = min(CALM_PEAK, 0.7 * height)
+        wave = np.convolve(wave, np.hanning(7), "same")
+        wave *= np.minimum(1, 0.3 + np.arange(len(wave)) / (0.06 * RATE))
+    samples = faded((wave * height / np.abs(wave).max()).astype(np.float32), RATE, 0.001, 0.005)
+    samples.flags.writeable = False  # every caller gets the same array
+    return samples
+
+
+def hum(seconds: float, rate: int) -> Samples:
+    time_s = np.arange(round(seconds * rate)) / rate
+    return faded((0.004 * np.sin(2 * np.pi * C4 * time_s)).astype(np.float32), rate, 0.02, 0.02)
