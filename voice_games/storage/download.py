@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 import requests
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
-from urllib3.exceptions import ProtocolError
 
 from voice_games.storage.manifest import File
 
@@ -91,7 +90,7 @@ def _request(url: str) -> requests.Response:
         raise _Refused("could not prove who it is (is the clock right?)") from None
     except requests.RequestException as error:
         # A connection that was made and then dropped is worth another try. Having no network is not.
-        if error.args and isinstance(error.args[0], ProtocolError):
+        if "Connection aborted" in str(error):
             raise _Broken("broke off") from None
         raise _Refused("could not be reached") from None
     if response.status_code != 200:

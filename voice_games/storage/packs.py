@@ -2,12 +2,13 @@
 
 import os
 import re
-import unicodedata
+from functools import cache
 from pathlib import Path
 
 from voice_games import resources
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
+from voice_games.language.lexicon import Lexicon
 from voice_games.storage.pack_rows import Row, read_rows
 from voice_games.storage.text_file import has_control_character, mistake, nearest, quoted
 
@@ -54,8 +55,9 @@ def _find(name_or_path: str) -> Path:
         if base and os.path.exists(base + ending):  # noqa: PTH110 (never raises)
             return Path(base + ending)
     guess = f"Did you mean {near}? " if (near := nearest(Path(base).name.lower(), shipped)) else ""
+    shown = name_or_path if name_or_path.isprintable() else quoted(name_or_path)
     raise UsageError(
-        f"There is no picture pack at {name_or_path if name_or_path.isprintable() else quoted(name_or_path)}. "
+        f"There is no picture pack at {shown}. "
         f"{guess}Give the path of a text or CSV file, or one of: {', '.join(shipped)}."
     )
 
@@ -67,14 +69,15 @@ def _picture(row: Row, owners: dict[str, Row]) -> Picture:
         )
     names = []
     for name in map(_tidy_name, (row.name, *row.other_names)):
-        key = _as_heard(name)
-        if key not in owners:
-            owners[key] = row
+        if _as_heard(name) in _reserved():
+            raise ValueError(f"{quoted(name)} is a word that players say to the host. Choose another.")
+        if owners.get(_as_heard(name)) is not row:
             names.append(name)
-        elif (owner := owners[key]) is not row:
-            raise ValueError(
-                f"{quoted(name)} already stands for {quoted(owner.name)} on line {owner.line}. Keep only one."
-            )
+        for phrase in Lexicon.load().phrases(name):  # "dog" and "dogs" are one answer
+            if (owner := owners.setdefault(_as_heard(phrase), row)) is not row:
+                raise ValueError(
+                    f"{quoted(name)} clashes with {quoted(owner.name)} on line {owner.line}. Keep only one."
+                )
     for clue in row.clues:
         _check_text("clue", clue, LONGEST_CLUE)
     return Picture(names[0], tuple(names[1:]), row.clues)
@@ -98,4 +101,10 @@ def _check_text(kind: str, text: str, longest: int) -> None:
 
 def _as_heard(name: str) -> str:
     """The same for "ice cream" and "ice-cream", which nobody can tell apart by ear."""
-    return "".join(char for char in unicodedata.normalize("NFKD", name) if char.isalnum())
+    return "".join(Lexicon.load().words(name))
+
+
+@cache
+def _reserved() -> frozenset[str]:
+    commands = (phrase for phrases in Lexicon.load().commands.values() for phrase in phrases)
+    return frozenset(map(_as_heard, (*commands, "yes", "no")))
