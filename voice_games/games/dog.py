@@ -1,0 +1,219 @@
+"""Dog: dogs bury things in the garden, and must remember what lies where."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from voice_games.games.dice import WHITE, Dice
+from voice_games.games.garden import COLOUR_OF, PLACES, places_for
+from voice_games.games.pictures import Picture
+from voice_games.games.protocol import Game, Notes, Public, State, Step, Variant, lead, score_case
+from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
+
+TILES = 24
+GOAL = 4
+_LONGEST_LIST = 4  # more places than this cannot be held by ear
+
+
+@dataclass(frozen=True, kw_only=True)
+class Garden(Public):
+    pictures: tuple[Picture, ...]
+    face_up: Mapping[str, str]
+    won: Mapping[str, tuple[str, ...]]
+    colour: str | None = None  # rolled this turn
+    place: str | None = None  # picked this turn
+    forgiven: tuple[str, ...] = ()  # who has had their one extra roll
+    queue: tuple[str, ...] = ()  # who plays next, when an extra roll has broken the order
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {player: len(self.won[player]) for player in self.players}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(picture.name for picture in self.pictures)
+
+    def end_turn(self) -> "Garden":
+        done = replace(self, colour=None, place=None)
+        if self.queue:
+            return replace(done, turn=self.players.index(self.queue[0]), queue=self.queue[1:])
+        return done.next_turn()
+
+
+@dataclass(frozen=True)
+class Hidden:
+    face_down: Mapping[str, str]
+    stack: tuple[str, ...]
+
+
+DogState = State[Garden, Hidden]
+DogStep = Step[Garden, Hidden]
+
+
+class Dog(Game[Garden, Hidden]):
+    name = "dog"
+    rank = 1
+    variants = (Variant("classic", ("poodle", "beagle", "husky", "terrier")),)
+    public_type, secret_type = Garden, Hidden
+    takes_packs = True
+    places = PLACES
+    reveals = frozenset({"shown-right", "shown-missed", "shown-told", "shown-laid", "hint", "hint-letter"})
+    memorable = retold = frozenset({"shown"})
+
+    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> DogStep:
+        dealt = dice.shuffled(pictures)[:TILES]
+        tiles = tuple(picture.name for picture in dealt)
+        garden = Garden(
+            **vars(table),
+            pictures=tuple(picture for picture in pictures if picture in dealt),  # not in the stack's order
+            face_up=dict(zip(PLACES, tiles, strict=False)),
+            won=dict.fromkeys(table.players, ()),
+        )
+        return State(garden, Hidden({}, tiles[len(PLACES) :])), ()
+
+    def question(self, public: Garden) -> Question:
+        player, place = public.player, public.place
+        if public.colour is None:
+            return roll_question(fact("roll", player=player))
+        if place is None:
+            return _place_question(public, public.colour)
+        if picture := public.face_up.get(place):
+            return Question(fact("name", player=player, place=place, picture=picture), (picture,), Style.ECHO)
+        return Question(fact("guess", player=player, place=place), public.names, Style.GUESS, reveals=True)
+
+    def apply(self, state: DogState, answer: str, dice: Dice) -> DogStep:
+        garden, hidden = state.public, state.secret
+        if garden.colour is None:
+            colour = dice.roll()
+            rolled = fact("rolled", player=garden.player, colour=colour)
+            return State(replace(garden, colour=colour), hidden), (rolled,)
+        if garden.place is None:
+            seen = _shown("picked", answer, garden.face_up[answer]) if answer in garden.face_up else None
+            return State(replace(garden, place=answer), hidden), (seen,) if seen else ()
+        if garden.place in garden.face_up:
+            return _bury(state, garden.place)
+        return _dig(state, garden.place, answer)
+
+    def skip(self, state: DogState, dice: Dice) -> DogStep:
+        return State(state.public.end_turn(), state.secret), ()
+
+    def amends(self, state: DogState, player: str, facts: Facts) -> DogStep | None:
+        garden = state.public
+        if player in garden.forgiven or not any(told.key in ("shown-missed", "shown-told") for told in facts):
+            return None
+        garden = replace(garden, forgiven=(*garden.forgiven, player))
+        if garden.colour is None:
+            garden = replace(garden, turn=garden.players.index(player), queue=(garden.player, *garden.queue))
+        else:  # somebody has rolled since, and finishes their turn first
+            garden = replace(garden, queue=(player, *(garden.queue or (garden.next_turn().player,))))
+        return State(garden, state.secret), (fact("forgiven", player=player),)
+
+    def hint(self, state: DogState) -> Fact | None:
+        name = state.secret.face_down.get(state.public.place or "")
+        if name is None:
+            return None
+        clues = state.public.pictures[state.public.names.index(name)].clues
+        return fact("hint", clue=clues[0]) if clues else fact("hint-letter", letter=name[0].upper())
+
+    def choose(self, public: Garden, notes: Notes, dice: Dice) -> str:
+        choices = self.question(public).choices
+        known = {place: str(note.about["picture"]) for place, note in notes.items()}
+        if public.place is None:
+            sure = [place for place in choices if place in known and place not in public.face_up]
+            return dice.pick(sure or [place for place in choices if place in public.face_up] or choices)
+        if public.place in known:
+            return known[public.place]
+        elsewhere = {*public.face_up.values(), *known.values(), *sum(public.won.values(), ())}
+        return dice.pick([name for name in choices if name not in elsewhere] or choices)
+
+    def pictures(self, public: Garden) -> tuple[Picture, ...]:
+        return public.pictures
+
+    def standings(self, public: Garden) -> Facts:
+        return (lead(public.scores),)
+
+    def position(self, public: Garden, player: str) -> Facts:
+        won = public.won[player]
+        return (fact("position" if won else "position-none", player=player, won=won, left=GOAL - len(won)),)
+
+    def showing(self, public: Garden) -> Facts:
+        seen = tuple(
+            _shown("asked", place, public.face_up[place]) for place in PLACES if place in public.face_up
+        )
+        return seen or (fact("covered-all"),)
+
+    def board(self, public: Garden) -> Facts:
+        buried = tuple(place for place in PLACES if place not in public.face_up)
+        covered = (fact("covered", places=buried),) if buried and public.face_up else ()
+        return (*self.showing(public), *covered, *super().board(public))
+
+    def under(self, public: Garden, place: str) -> Facts:
+        return (_shown("asked", place, public.face_up[place]) if place in public.face_up else fact("secret"),)
+
+    def praise(self, public: Garden, player: str) -> Fact:
+        return fact("praise", count=len(public.won[player])) if public.won[player] else fact("praise-none")
+
+
+def _shown(case: str, place: str, picture: str) -> Fact:
+    return fact(f"shown-{case}", place=place, picture=picture)
+
+
+def _place_question(garden: Garden, colour: str) -> Question:
+    places = places_for(colour)
+    showing = tuple(place for place in places if place in garden.face_up)
+    buried = tuple(place for place in places if place not in garden.face_up)
+    if not buried or not showing:
+        case = "buried" if buried else "showing"
+    elif colour == WHITE:
+        case = "mixed" if len(buried) <= _LONGEST_LIST else "mostly"
+    else:  # told in the order of the choices, so that "the first one" means one thing
+        case = "mixed" if places[0] in showing else "swapped"
+    cue = fact(
+        f"place-{'any' if colour == WHITE else 'pair'}-{case}",
+        player=garden.player,
+        colour=colour,
+        showing=showing,
+        buried=buried,
+    )
+    alone = {
+        group[0]: (trait,) for trait, group in (("showing", showing), ("buried", buried)) if len(group) == 1
+    }
+    barred = {
+        place: fact("barred", place=place, its=COLOUR_OF[place], colour=colour)
+        for place in PLACES
+        if place not in places
+    }
+    return Question(cue, places, barred=barred, traits=alone, follow_ups=garden.names if buried else ())
+
+
+def _bury(state: DogState, place: str) -> DogStep:
+    garden, hidden = state.public, state.secret
+    face_up = dict(garden.face_up)
+    hidden = replace(hidden, face_down={**hidden.face_down, place: face_up.pop(place)})
+    buried = fact("buried", player=garden.player, place=place)
+    return State(replace(garden, face_up=face_up).end_turn(), hidden), (buried,)
+
+
+def _dig(state: DogState, place: str, guess: str) -> DogStep:
+    garden, player = state.public, state.public.player
+    face_down = dict(state.secret.face_down)
+    picture = face_down.pop(place)
+    if guess != picture:
+        told = _shown("told" if guess == PASS else "missed", place, picture)
+        return State(garden.end_turn(), state.secret), (told,)
+
+    after = replace(garden, won={**garden.won, player: (*garden.won[player], picture)})
+    case = score_case(player, garden.scores, after.scores, GOAL)
+    facts = [
+        _shown("right", place, picture),
+        fact(f"collected-{case}", player=player, picture=picture, count=after.scores[player]),
+    ]
+    laid, *stack = state.secret.stack
+    after = replace(after, face_up={**garden.face_up, place: laid}).end_turn()
+    if after.scores[player] == GOAL:
+        after = replace(after, winners=(player,))
+    else:
+        facts.append(_shown("laid", place, laid))
+    return State(after, Hidden(face_down, tuple(stack))), tuple(facts)
+
+
+GAME = Dog()

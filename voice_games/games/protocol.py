@@ -1,0 +1,162 @@
+"""What every game provides. Only `start`, `apply`, `skip`, `amends` and `hint` are given the secret."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from voice_games.games.dice import Dice
+from voice_games.games.pictures import Picture
+from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    pieces: tuple[str, ...]  # one for each seat, in the order in which they go out
+    together: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Public:
+    """What everybody knows. Players are known by their pieces, in the order of their turns."""
+
+    variant: str
+    players: tuple[str, ...]
+    turn: int = 0
+    winners: tuple[str, ...] | None = None  # None until the end; empty if everybody lost together
+
+    @property
+    def player(self) -> str:
+        return self.players[self.turn]
+
+    def next_turn(self) -> Self:
+        return replace(self, turn=(self.turn + 1) % len(self.players))
+
+
+@dataclass(frozen=True)
+class NoSecret:
+    pass
+
+
+P = TypeVar("P", bound=Public)
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class State(Generic[P, S]):
+    public: P
+    secret: S
+
+
+Step = tuple[State[P, S], Facts]
+# What the companion remembers: the latest public fact about each of a few places.
+Notes = Mapping[str, Fact]
+
+
+class Game(ABC, Generic[P, S]):
+    name: ClassVar[str]
+    variants: ClassVar[tuple[Variant, ...]]  # the first is the default
+    public_type: type[P]
+    secret_type: type[S]
+    rank: ClassVar[int] = 100  # its place in the menu
+    prompts: ClassVar[Path | None] = None  # for a game from another package
+    has_die: ClassVar[bool] = True
+    takes_packs: ClassVar[bool] = False
+    places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
+    reveals: ClassVar[frozenset[str]] = frozenset()  # keys of the facts that give out some of the secret
+    memorable: ClassVar[frozenset[str]] = frozenset()  # kinds of fact that tell what lies on a `place`
+    retold: ClassVar[frozenset[str]] = frozenset()  # kinds that are an event every time they are said
+
+    @abstractmethod
+    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[P, S]: ...
+
+    @abstractmethod
+    def question(self, public: P) -> Question: ...
+
+    @abstractmethod
+    def apply(self, state: State[P, S], answer: str, dice: Dice) -> Step[P, S]: ...
+
+    @abstractmethod
+    def standings(self, public: P) -> Facts:
+        """Who is winning, in one sentence."""
+
+    @abstractmethod
+    def position(self, public: P, player: str) -> Facts:
+        """Where one player is, and what they need."""
+
+    @abstractmethod
+    def praise(self, public: P, player: str) -> Fact:
+        """What a player who did not win did well. The host adds `players`."""
+
+    def board(self, public: P) -> Facts:
+        """Everything that can be seen."""
+        return tuple(told for player in public.players for told in self.position(public, player))
+
+    def showing(self, public: P) -> Facts:
+        return self.board(public)
+
+    def under(self, public: P, place: str) -> Facts:
+        """What may be told about one of `places`."""
+        return (fact("secret"),)
+
+    def pictures(self, public: P) -> tuple[Picture, ...]:
+        return ()
+
+    def choose(self, public: P, notes: Notes, dice: Dice) -> str:
+        """The companion's answer, and the host's when it is asked to pick."""
+        return dice.pick(self.question(public).choices)
+
+    def hint(self, state: State[P, S]) -> Fact | None:
+        return None
+
+    def amends(self, state: State[P, S], player: str, facts: Facts) -> Step[P, S] | None:
+        """What makes up for a misheard answer that led to these facts, one of them a reveal."""
+        return None
+
+    def skip(self, state: State[P, S], dice: Dice) -> Step[P, S]:
+        """End the turn. One that is under way is finished for the player, since a move must be made."""
+        if self.question(state.public).opens_turn:
+            return State(state.public.next_turn(), state.secret), ()
+        facts: Facts = ()
+        while state.public.winners is None and not (question := self.question(state.public)).opens_turn:
+            picks = question.style in (Style.CHOICE, Style.SECRET)
+            answer = self.choose(state.public, {}, replace(dice, stream="skip")) if picks else PASS
+            state, more = self.apply(state, answer, dice)
+            facts += more
+        return state, facts
+
+    def variant(self, name: str) -> Variant:
+        return next(variant for variant in self.variants if variant.name == name)
+
+
+AnyGame = Game[Any, Any]
+
+
+def leaders(scores: Mapping[str, int]) -> tuple[str, ...]:
+    best = max(scores.values())
+    return tuple(player for player, score in scores.items() if score == best)
+
+
+def takes_lead(player: str, before: Mapping[str, int], after: Mapping[str, int]) -> bool:
+    return leaders(after) == (player,) != leaders(before)
+
+
+def lead(scores: Mapping[str, int]) -> Fact:
+    """Who is ahead, with their score as `count`."""
+    ahead, count = leaders(scores), max(scores.values())
+    if len(ahead) == 1:
+        return fact("standings-lead", player=ahead[0], count=count)
+    return fact(
+        "standings-level" if len(ahead) == len(scores) else "standings-tie", players=ahead, count=count
+    )
+
+
+def score_case(player: str, before: Mapping[str, int], after: Mapping[str, int], goal: int) -> str:
+    """The case for a fact about a higher score: standings are news only at these moments."""
+    if after[player] >= goal:
+        return "all"
+    if after[player] == goal - 1:
+        return "close"
+    return "lead" if takes_lead(player, before, after) and any(before.values()) else "more"
