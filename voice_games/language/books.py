@@ -1,0 +1,47 @@
+"""Reads the prompt files: one book for the host, and one for each game."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from voice_games.games.pictures import Picture
+from voice_games.resources import PROMPTS
+
+USUAL = "usual"
+# The wordings of one line, by the occasion that each is for.
+Entry = Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    say: Mapping[str, Entry]
+    ask: Mapping[str, Entry]
+    words: Mapping[str, list[str]] = field(default_factory=dict)
+    forms: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    groups: Mapping[str, list[str]] = field(default_factory=dict)
+    grammar: Mapping[str, Any] = field(default_factory=dict)
+    pictures: tuple[Picture, ...] = ()
+
+
+def load_book(name: str, path: Path | None = None) -> Book:
+    return _read(path or PROMPTS / f"{name}.toml")
+
+
+@cache
+def _read(path: Path) -> Book:
+    data = tomllib.loads(path.read_text(encoding="utf-8"))
+    for table in ("say", "ask"):
+        data[table] = {key: _entry(value) for key, value in data.get(table, {}).items()}
+    data["pictures"] = tuple(
+        Picture(name, tuple(data.get("words", {}).get(name, ())), tuple(clues))
+        for name, clues in data.get("pictures", {}).items()
+    )
+    return Book(**data)
+
+
+def _entry(value: Any) -> Entry:
+    occasions = value if isinstance(value, dict) else {USUAL: value}
+    return {name: (texts,) if isinstance(texts, str) else tuple(texts) for name, texts in occasions.items()}

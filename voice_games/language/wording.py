@@ -1,0 +1,78 @@
+"""Facts to sentences: picks which wording of a line fits the moment."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from voice_games.games.questions import Fact
+from voice_games.language.books import USUAL, Book, Entry, load_book
+from voice_games.language.lines import Line
+from voice_games.language.template import Filler
+
+Table = Literal["say", "ask"]
+# again: asked once more, in full. offered: options follow one by one. watched: the host moved for somebody.
+Tone = Literal["", "again", "offered", "watched"]
+_FAMILIAR = 4  # uses after which a line is said briefly
+
+
+@dataclass
+class Wording:
+    """What has been said so far. Its chance is its own, so rewording never changes a seeded game."""
+
+    chance: random.Random
+    calm: bool = False
+    pronounce: Mapping[str, str] = field(default_factory=dict)  # by case-folded name
+    _uses: Counter[int] = field(default_factory=Counter)
+    _last: dict[int, str] = field(default_factory=dict)
+
+    def narrator(self, books: Sequence[Book] = (), names: Mapping[str, str] | None = None) -> "Narrator":
+        return Narrator(self, (*books, load_book("host")), names or {})
+
+    def pick(self, entry: Entry, tone: Tone) -> str:
+        uses = self._uses[id(entry)]
+        self._uses[id(entry)] += not tone  # a line has not been taught until it was said plainly
+        fitting = {tone: True, "calm": self.calm, "first": uses == 0, "brief": uses >= _FAMILIAR, USUAL: True}
+        texts = next(entry[occasion] for occasion, fits in fitting.items() if fits and occasion in entry)
+        text = self.chance.choice([text for text in texts if text != self._last.get(id(entry))] or texts)
+        self._last[id(entry)] = text
+        return text
+
+
+@dataclass(frozen=True)
+class Narrator:
+    """The wording of one game, for one table of players."""
+
+    wording: Wording
+    books: Sequence[Book]
+    names: Mapping[str, str]
+
+    def tell(self, fact: Fact, tone: Tone = "", table: Table = "say") -> tuple[Line, ...]:
+        return self._fill(self.wording.pick(self._entry(table, fact.key, tone), tone), fact)
+
+    def quote(self, fact: Fact) -> tuple[Line, ...]:
+        """A line's first wording, which can be known ahead and counts as no use."""
+        return self._fill(self._entry("say", fact.key, "")[USUAL][0], fact)
+
+    def other_words(self, word: str) -> tuple[str, ...]:
+        return tuple(other for book in self.books for other in book.words.get(word, ()))
+
+    def groups(self, things: Sequence[str]) -> Mapping[str, Sequence[str]]:
+        """Ways to divide these things, unless some are from a pack that the groups know nothing of."""
+        book = self.books[0]
+        return book.groups if set(things) <= {picture.name for picture in book.pictures} else {}
+
+    def _fill(self, text: str, fact: Fact) -> tuple[Line, ...]:
+        return Filler(self.books, self.names).lines(text, fact.about, self.wording.pronounce)
+
+    def _entry(self, table: Table, key: str, tone: Tone) -> Entry:
+        """The most specific entry for `a-b-c`, `a-b` or `a`; with a tone, the most specific that has it."""
+        parts = key.split("-")
+        keys = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
+        entries: list[Entry] = [
+            getattr(book, table)[key] for key in keys for book in self.books if key in getattr(book, table)
+        ]
+        if not entries:
+            raise LookupError(f"no prompt file has [{table}] {key}")
+        return next((entry for entry in entries if tone in entry), entries[0])
