@@ -60,6 +60,7 @@ class Save:
     """Keep this game. With no game, it has ended and is not to be resumed."""
 
     game: Mapping[str, Any] | None
+    fresh: bool = False  # the first save of a new game
 
 
 @dataclass(frozen=True)

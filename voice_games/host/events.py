@@ -69,5 +69,14 @@ class Broke:
 
 
 Event = (
-    Started | LineBegan | Spoke | SpeechBegan | Heard | Pressed | TimedOut | DeviceLost | DeviceBack | SaveFailed
+    Started
+    | LineBegan
+    | Spoke
+    | SpeechBegan
+    | Heard
+    | Pressed
+    | TimedOut
+    | DeviceLost
+    | DeviceBack
+    | SaveFailed
 )

@@ -1,0 +1,155 @@
+"""Who has the floor: gathers what is to be said, and keeps count of speech, listening and timers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from voice_games.games.questions import Fact, Facts, Value
+from voice_games.host.effects import Effect, Listen, Record, Save, Say, StartTimer
+from voice_games.language.expectation import Expectation
+from voice_games.language.lines import Line, Manner
+from voice_games.language.template import PLAYER_FIELDS
+from voice_games.language.wording import Narrator, Table, Tone
+
+
+@dataclass(frozen=True)
+class _Part:
+    line: Line
+    fact: Fact | None = None  # set for words that tell something
+    news: bool = False  # it must not be lost if it is cut off
+
+
+class Floor:
+    def __init__(self, narrator: Narrator) -> None:
+        self.narrator = narrator
+        self.retold: frozenset[str] = frozenset()
+        self.effects: list[Effect] = []
+        self.say_id = self.listen_id = self.timer_id = 0
+        self._ids = count(1)
+        self._next: list[_Part] = []
+        self._saying: list[_Part] = []
+        self._at = self._question_at = 0
+        self._cut_off: list[_Part] = []
+        self._last_told: list[_Part] = []
+
+    # Gathering the next thing to say
+
+    def acknowledge(self, remark: Fact) -> None:
+        """Open a reply with a line that was prepared."""
+        self._next += map(_Part, self.narrator.quote(remark))
+
+    def remark(self, remark: Fact, tone: Tone = "", table: Table = "say") -> None:
+        """Something that is not worth repeating."""
+        self._next += map(_Part, self.narrator.tell(remark, tone, table))
+
+    def say_later(self, remark: Fact) -> None:
+        """Fit this into whatever is said next."""
+        self._cut_off += map(_Part, self.narrator.tell(remark))
+
+    def tell(self, *facts: Fact, tone: Tone = "", news: bool = False) -> None:
+        for told in facts:
+            self._add(told, tone, news)
+            if told.kind in self.retold:
+                self._record_fact(told)
+
+    def announce(self, facts: Facts, tone: Tone = "") -> None:
+        """Tell what has just happened in the game."""
+        for told in facts:
+            self._add(told, tone, news=True)
+            self._record_fact(told)
+
+    def repeat(self) -> None:
+        again = [part for part in self._last_told if part not in self._unsaid()]
+        self._next += (*again, *self._unsaid())
+        self.drop_unsaid()
+        for told in _facts(self._next):
+            if told.kind in self.retold:
+                self._record_fact(told)
+
+    def drop_unsaid(self) -> None:
+        self._cut_off, self._at = [], len(self._saying)
+
+    @property
+    def has_lines(self) -> bool:
+        return bool(self._next)
+
+    @property
+    def untold(self) -> Facts:
+        return _facts(part for part in (*self._unsaid(), *self._next) if part.news)
+
+    # Effects
+
+    def speak(self, manner: Manner, expectation: Expectation, *question: Line, catch_up: bool = True) -> None:
+        """Say what was gathered, and listen. News that was cut off comes right after the first sound."""
+        self._cut_off = self._unsaid()
+        parts, self._next = self._next, []
+        if catch_up:
+            opener = 1 if parts and parts[0].fact is None else 0
+            parts[opener:opener], self._cut_off = self._cut_off, []
+        self._last_told = [part for part in parts if part.fact] or self._last_told
+        self._at, self._question_at = 0, len(parts)
+        self._saying = [*parts, *map(_Part, question)]
+        self.listen_id, self.say_id, self.timer_id = self.new_id(), self.new_id(), 0
+        self.effects += [
+            Listen(self.listen_id, expectation),
+            Say(self.say_id, tuple(part.line for part in self._saying), manner),
+        ]
+
+    def start_timer(self, seconds: float, beat: bool = False) -> None:
+        self.timer_id = self.new_id()
+        if seconds < float("inf"):
+            self.effects.append(StartTimer(self.timer_id, seconds, beat))
+
+    def record(self, event: str, about: Mapping[str, Value | None] | None = None, **fields: Any) -> None:
+        fields |= {name: self._public(name, value) for name, value in (about or {}).items()}
+        self.effects.append(Record({"event": event, **fields}))
+
+    def flush(self) -> list[Effect]:
+        """Speech goes first, so that no write delays it, and a game is saved before its events are out."""
+        effects, self.effects = self.effects, []
+        saves = [at for at, effect in enumerate(effects) if isinstance(effect, Save) and effect.game]
+        first = [at for at, effect in enumerate(effects) if isinstance(effect, Listen | Say)] + saves
+        return [effects[at] for at in dict.fromkeys((*first, *range(len(effects))))]
+
+    def new_id(self) -> int:
+        return next(self._ids)
+
+    # Following the speech
+
+    def line_began(self, index: int) -> None:
+        self._at = index
+        if text := self._saying[index].line.text:
+            self.record("say", text=text)
+
+    def finished(self) -> None:
+        self._at = len(self._saying)
+
+    @property
+    def before_question(self) -> bool:
+        return self._at < self._question_at
+
+    @property
+    def just_replying(self) -> bool:
+        return self.before_question and self._at < 2
+
+    def _add(self, told: Fact, tone: Tone, news: bool) -> None:
+        lines = self.narrator.tell(told, tone)
+        self._next += (_Part(line, told, news) if line.text else _Part(line) for line in lines)
+
+    def _unsaid(self) -> list[_Part]:
+        return [*self._cut_off, *(part for part in self._saying[self._at :] if part.news)]
+
+    def _record_fact(self, told: Fact) -> None:
+        case = told.key.partition("-")[2]
+        self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
+
+    def _public(self, name: str, value: Value | None) -> Any:
+        names = self.narrator.names if name in PLAYER_FIELDS else {}
+        if isinstance(value, tuple):
+            return [names.get(item, item) for item in value]
+        return names.get(value, value) if isinstance(value, str) else value
+
+
+def _facts(parts: Iterable[_Part]) -> Facts:
+    return tuple({id(part.fact): part.fact for part in parts if part.fact}.values())

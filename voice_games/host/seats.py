@@ -1,0 +1,56 @@
+"""Who sits where, and what they are called."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from voice_games.games.protocol import Variant
+from voice_games.language.books import load_book
+
+
+@dataclass(frozen=True)
+class Seat:
+    piece: str = ""
+    name: str | None = None
+    companion: bool = False
+    rolls_by_itself: bool = False
+
+    @property
+    def called(self) -> str:
+        return self.name or self.piece.capitalize()
+
+
+Seats = tuple[Seat, ...]
+
+
+def names(seats: Iterable[Seat]) -> dict[str, str]:
+    return {seat.piece: seat.called for seat in seats}
+
+
+def named(players: Iterable[str]) -> Seats:
+    return tuple(Seat(name=name) for name in players)
+
+
+def people(seats: Iterable[Seat]) -> Seats:
+    return tuple(Seat(seat.piece, seat.name) for seat in seats if not seat.companion)
+
+
+def with_pieces(family: Sequence[Seat], variant: Variant) -> Seats:
+    """Players keep a piece that this game has too. The other pieces go out in order."""
+    free = iter(piece for piece in variant.pieces if all(seat.piece != piece for seat in family))
+    return tuple(seat if seat.piece in variant.pieces else replace(seat, piece=next(free)) for seat in family)
+
+
+def with_companion(seats: Seats, variant: Variant) -> Seats:
+    if len(seats) > 1 or variant.together:
+        return seats
+    return with_pieces((*seats, Seat(name=companion_name(seats), companion=True)), variant)
+
+
+def companion_name(seats: Seats) -> str:
+    taken = {seat.called.casefold() for seat in seats if not seat.companion}
+    options: list[str] = load_book("host").grammar["companions"]
+    return next((name for name in options if name.casefold() not in taken), options[0])
+
+
+def starting_from(seats: Seats, index: int) -> Seats:
+    return (*seats[index:], *seats[:index])
