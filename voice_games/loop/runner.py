@@ -1,0 +1,93 @@
+"""Feeds events to the host, carries out its effects, and keeps the clock."""
+
+import heapq
+import queue
+import time
+from collections.abc import Callable, Sequence
+
+from voice_games.host.effects import Effect, Listen, Prepare, Quit, Say, StartTimer
+from voice_games.host.events import Broke, Event, TimedOut
+from voice_games.host.host import Host
+from voice_games.loop.channel import Channel
+
+# Sees every effect, and acts on those that concern it.
+Sink = Callable[[Effect], None]
+# Python on Windows cannot be interrupted inside a wait.
+_LONGEST_WAIT = 1.0
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._events: queue.SimpleQueue[Event | Broke] = queue.SimpleQueue()
+
+    def post(self, event: Event | Broke) -> None:
+        self._events.put(event)
+
+    def take(self, seconds: float) -> Event | None:
+        try:
+            event = self._events.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        if isinstance(event, Broke):
+            raise event.error
+        return event
+
+
+class Runner:
+    """Without a clock, a breath passes at once and no other timer ever runs out."""
+
+    def __init__(
+        self, host: Host, inbox: Inbox, channel: Channel, sinks: Sequence[Sink], clock: bool
+    ) -> None:
+        self.over = False
+        self._host, self._inbox, self._channel, self._sinks, self._clock = host, inbox, channel, sinks, clock
+        self._timers: list[tuple[float, int]] = []
+        self._listen: Listen | None = None
+        self._say: Say | None = None
+
+    def run(self) -> None:
+        while not self.over:
+            self.step()
+
+    def settle(self) -> None:
+        """Handle whatever has been posted, and whatever that leads to."""
+        while not self.over and (event := self._inbox.take(0)):
+            self._handle(event)
+
+    def step(self) -> None:
+        """Wait a while for one event or timer, and handle it."""
+        wait = self._timers[0][0] - time.monotonic() if self._timers else _LONGEST_WAIT
+        if event := self._inbox.take(min(max(wait, 0), _LONGEST_WAIT)):
+            self._handle(event)
+        elif self._timers and self._timers[0][0] <= time.monotonic():
+            self._handle(TimedOut(heapq.heappop(self._timers)[1]))
+
+    def fall_back(self, channel: Channel) -> None:
+        """Go on through another channel, with no clock, from the start of what was being said."""
+        self._channel, self._clock, self._timers = channel, False, []
+        for effect in (self._listen, self._say):
+            if effect:
+                self._carry_out(effect)
+
+    def _handle(self, event: Event) -> None:
+        for effect in self._host.handle(event):
+            self._carry_out(effect)
+            for sink in self._sinks:
+                sink(effect)
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Say():
+                self._say = effect
+                self._channel.say(effect)
+            case Listen():
+                self._listen = effect
+                self._channel.listen(effect)
+            case Prepare():
+                self._channel.prepare(effect)
+            case StartTimer(timer_id, seconds) if self._clock:
+                heapq.heappush(self._timers, (time.monotonic() + seconds, timer_id))
+            case StartTimer(timer_id, beat=True):
+                self._inbox.post(TimedOut(timer_id))
+            case Quit():
+                self.over = True

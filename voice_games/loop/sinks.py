@@ -1,0 +1,73 @@
+"""Effects that end on the disk. When the disk fails, play goes on."""
+
+import json
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from voice_games.errors import UsageError
+from voice_games.host.effects import Effect, Record, Remember, Save
+from voice_games.host.events import SaveFailed
+from voice_games.loop.channel import Post
+from voice_games.storage.habits import save_habits
+from voice_games.storage.saves import Saves
+
+log = logging.getLogger(__name__)
+
+
+class EventFile:
+    def __init__(self, path: Path) -> None:
+        try:
+            self._file = path.open("wb", buffering=0)
+        except OSError as error:
+            raise UsageError(
+                f"Cannot write events to {str(path)!r}: {error.strerror}. Name another file."
+            ) from None
+
+    def __call__(self, effect: Effect) -> None:
+        if isinstance(effect, Record) and not self._file.closed:
+            try:
+                self._file.write(json.dumps(effect.event).encode() + b"\n")
+            except OSError as error:
+                log.warning("No more events can be written: %s. The game goes on.", error.strerror)
+                self.close()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+class Keeper:
+    def __init__(self, saves: Saves, post: Post) -> None:
+        self._saves, self._post = saves, post
+        self._has_failed = False
+
+    def __call__(self, effect: Effect) -> None:
+        if isinstance(effect, Save):
+            self._save(effect)
+        elif isinstance(effect, Remember):
+            with suppress(OSError):  # a failed save has already said what is wrong with the disk
+                save_habits(effect.habits)
+
+    def _save(self, effect: Save) -> None:
+        if effect.game is None:
+            return self._saves.finish()
+        if effect.fresh:
+            self._saves.begin()
+        try:
+            self._saves.write(effect.game)
+        except OSError as error:
+            if not self._has_failed:
+                self._has_failed = True
+                log.warning(
+                    "Games cannot be kept in %s: %s. Free some space there, or set VOICE_GAMES_HOME.",
+                    self._saves.folder,
+                    error.strerror,
+                )
+                self._post(SaveFailed())
+
+
+def log_effect(effect: Effect) -> None:
+    """The shape of the talk, for a bug report: no word that was said or heard."""
+    if isinstance(effect, Record):
+        event = effect.event
+        log.debug("%s %s", event["event"], event.get("kind") or event.get("outcome") or "")
