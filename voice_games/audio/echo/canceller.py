@@ -37,87 +37,116 @@ class Cancelled:
 class Canceller:
     """WebRTC's canceller is the better judge of whether anyone is speaking; `Subtractor` keeps the words."""
 
-    def __init__(self, suppress: bool) -> None:
+    def __init__(self) -> None:
         self.path: EchoPath | None = None
         self.searched = False  # until then, having no path does not mean that there is no echo
+        self.subtracts = False  # most of the echo is being taken away
+        self.reliable = False  # and what is left can be told from a voice
+        self.steady_for = 0  # frames since the path was found, or changed
         self.played = History(LONGEST_DELAY + 4 * HEARING_RATE)
         self._heard = History(_COMPARED * FRAME)
-        self._suppressor = _webrtc() if suppress else None
-        self._subtractor: Subtractor | None = None
+        self._suppressor = _webrtc()
+        self._subtractor = Subtractor(0.0)
         self._subtractor_delay = 0
         self._speech: deque[bool] = deque([False] * (LATEST + _COMPARED), maxlen=LATEST + _COMPARED)
         self._frames = self._misses = 0
-        self._echo = 0.0
+        self._echo = self._heard_power = self._rest_power = 0.0
+        self._astray = False
+        # For each recent frame of loud echo, the share left by subtraction, and by both means.
         self._left: deque[tuple[float, float]] = deque(maxlen=150)
-        self._subtracts = self.reliable = False
 
     def __call__(self, heard: Samples, played: Samples, speech: bool, noise: float) -> Cancelled:
         self._heard.add(heard)
         self.played.add(played)
         self._speech.append(speech)
         self._frames += 1
+        self.steady_for += 1
         rest = suppressed = heard
         if self._suppressor and (self.path or not self.searched):
             suppressed = self._suppressor.process(heard, played)
         level = rms(suppressed)
-        if self.path and self._subtractor:
+        if self.path:
             rest = self._subtractor(heard, self.played.last(FRAME, self._subtractor_delay))
-            direct = self.path.gain * rms(self.played.last(FRAME, self.path.delay))
-            coming = self.path.gain * rms(self.played.last(FRAME, max(0, self.path.delay - FRAME)))
-            self._echo = max(direct, coming, self._echo * _DYING_AWAY)
-            rest_level = rms(rest)
-            level = min(level, rest_level)
-            if direct > max(0.5 * self._echo, 2 * noise, 0.002):
-                self._left.append((_above(rest_level, noise) / direct, _above(level, noise) / direct))
+            level = min(level, rms(rest))
+            self._measure(self.path, rms(heard), rms(rest), level, noise)
         if self._frames % 10 == 0:
             self._review()
-        if self._frames % _SEARCH_EVERY == 0 and any(self._speech):
-            self._search()
-        best = rest if self._subtracts else suppressed if self.reliable else heard
+        if self._frames % _SEARCH_EVERY == 0:
+            self.search()
+        best = rest if self.subtracts else suppressed if self.reliable else heard
         return Cancelled(best, level, self._echo if self.path else 0.0)
 
-    def _review(self) -> None:
-        """Medians, because a child who talks over the host is not poor cancellation."""
-        proven = len(self._left) >= _PROOF
-        self._subtracts = proven and median(left[0] for left in self._left) < _GOOD_SUBTRACTION
-        suppresses = proven and median(left[1] for left in self._left) < _GOOD_SUPPRESSION
-        reliable = suppresses and self._suppressor is not None
-        if reliable != self.reliable:
-            log.debug("echo cancellation is %s", "good" if reliable else "poor")
-        self.reliable = reliable
-
-    def _search(self) -> None:
+    def search(self) -> None:
+        """Look for the echo in the latest sound."""
+        if not any(self._speech):
+            return  # a note repeats itself, so it cannot show the delay
         heard = self._heard.last(_COMPARED * FRAME)
         found = find_path(heard, self.played.last(len(heard) + LONGEST_DELAY))
-        speech = list(self._speech)
         if found is None:
-            # A miss counts only if an echo was due: at the known delay, or else at the longest.
-            start = LATEST - self.path.delay // FRAME if self.path else 0
-            if sum(speech[start : start + _COMPARED]) >= 20:
-                self._misses += 1
-                if not self.searched or (self.path and self._misses >= _SEARCHES_TO_FORGET):
-                    log.debug("no echo")
-                    self.path, self.searched = None, True
+            self._missed()
             return
         self._misses, self.searched = 0, True
-        if self.path is None or (abs(found.delay - self.path.delay) > 2 and not self._subtracting_now()):
+        moved = abs(found.delay - self._subtractor_delay - _EARLY) > _EARLY * 3 // 4
+        if self.path is None or self._astray or (moved and not self._subtracting_now()):
             self._begin(found)
         else:
             # Slow to rise, because a child's voice adds to the measure.
             gain = 0.7 * self.path.gain + 0.3 * min(found.gain, 2 * self.path.gain)
             self.path = EchoPath(self.path.delay, gain)
 
+    def _measure(self, path: EchoPath, heard: float, rest: float, level: float, noise: float) -> None:
+        direct = path.gain * rms(self.played.last(FRAME, path.delay))
+        coming = path.gain * rms(self.played.last(FRAME, max(0, path.delay - FRAME)))
+        self._echo = max(direct, coming, self._echo * _DYING_AWAY)
+        if direct > max(0.5 * self._echo, 2 * noise, 0.002):
+            self._left.append((_above(rest, noise) / direct, _above(level, noise) / direct))
+        self._heard_power = 0.9 * self._heard_power + 0.1 * heard**2
+        self._rest_power = 0.9 * self._rest_power + 0.1 * rest**2
+        # No voice in the room can make subtraction add sound. Only an echo that has moved can.
+        if self._rest_power > 1.4 * self._heard_power + (0.2 * self._echo) ** 2 + 1e-6 and not self._astray:
+            log.debug("the echo has changed")
+            self._astray = True
+            self._distrust()
+
+    def _review(self) -> None:
+        """Medians, because a child who talks over the host is not poor cancellation."""
+        proven = len(self._left) >= _PROOF and not self._astray
+        self.subtracts = proven and median(left[0] for left in self._left) < _GOOD_SUBTRACTION
+        suppresses = proven and median(left[1] for left in self._left) < _GOOD_SUPPRESSION
+        reliable = suppresses and self._suppressor is not None
+        if reliable != self.reliable:
+            log.debug("echo cancellation is %s", "good" if reliable else "poor")
+        self.reliable = reliable
+
+    def _missed(self) -> None:
+        """A miss counts only if an echo was due: at the known delay, or else at the longest."""
+        start = LATEST - self.path.delay // FRAME if self.path else 0
+        if sum(list(self._speech)[start : start + _COMPARED]) >= 20:
+            self._misses += 1
+            gone = self._misses >= (2 if self._astray else _SEARCHES_TO_FORGET)
+            if not self.searched or (self.path and gone):
+                log.debug("no echo")
+                self.path, self.searched = None, True
+                self.subtracts = self.reliable = False
+                self._left.clear()
+
     def _subtracting_now(self) -> bool:
         lately = [left[0] for left in list(self._left)[-20:]]
         return bool(lately) and median(lately) < _GOOD_SUBTRACTION
 
+    def _distrust(self) -> None:
+        self._left.clear()
+        self.subtracts = self.reliable = False
+        self.steady_for = 0
+
     def _begin(self, path: EchoPath) -> None:
         """Start a new filter, and let it learn from the sound in which the path was found."""
         log.debug("echo after %d ms, at %.0f dB", 1000 * path.delay // HEARING_RATE, decibels(path.gain))
-        self.path = path
-        self._subtractor, self._subtractor_delay = Subtractor(path.gain), max(0, path.delay - _EARLY)
-        self._left.clear()
-        self._subtracts = self.reliable = False
+        self._distrust()
+        self.path, self._astray = path, False
+        self._subtractor = Subtractor(path.gain, self._subtractor.drift)
+        self._subtractor_delay = max(0, path.delay - _EARLY)
+        self._heard_power = self._rest_power = 0.0
         for ago in range((_COMPARED - 1) * FRAME, -1, -FRAME):
             played = self.played.last(FRAME, ago + self._subtractor_delay)
             self._subtractor(self._heard.last(FRAME, ago), played)

@@ -21,7 +21,8 @@ _AT_REST = LATEST + 80  # by now every echo has died away
 _WARY = 1500  # of the host's speech, for which it takes turns after it has heard itself
 _LONGEST_CHECKED = 380
 # How loud a voice must be to be let through, as a share of the echo.
-_OVER_CANCELLED, _OVER_UNCANCELLED = 0.1, 1.6
+_OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.08, 0.5, 1.6
+_LEFTOVER = 0.1
 _INAUDIBLE = 0.001
 _OWN_VOICE = 0.45
 
@@ -34,7 +35,7 @@ class EchoGate:
     """
 
     def __init__(self, talk_over: bool = True) -> None:
-        self.canceller = Canceller(suppress=talk_over)
+        self.canceller = Canceller()
         self._talk_over = talk_over
         self._passed = History(_LONGEST_CHECKED * FRAME)
         self._held: deque[Samples] = deque()
@@ -54,22 +55,28 @@ class EchoGate:
         if self._since_sound > _AT_REST:
             return [heard]
         frame = self.canceller(heard, played, speech, self._noise)
-        talk_over = self._talk_over and not self._wary_for
-        cancelling = talk_over and self.canceller.reliable
-        no_echo = self.canceller.searched and not self.canceller.path
-        self.deaf = not (cancelling or (talk_over and no_echo)) and self._speech_is_in_the_room()
+        reliable, subtracts = self.canceller.reliable, self.canceller.subtracts
+        safe = reliable or (self.canceller.searched and not self.canceller.path)
+        self.deaf = not (safe and self._talk_over and not self._wary_for) and self._speech_is_in_the_room()
         if self.deaf:
             self._open_for = 0
+            # The voice may have ended, and only its echo remain. An answer begun in that time is kept.
+            if (reliable or subtracts) and not speech:
+                return self._hold(frame.samples)
             return self._decide([*[None] * len(self._held), None])
         if frame.echo < max(_INAUDIBLE, 0.2 * self._noise):
-            held: list[Samples | None] = [*self._held] if cancelling else [None] * len(self._held)
-            return self._decide([*held, heard])
-        return self._gate(frame, _OVER_CANCELLED if cancelling else _OVER_UNCANCELLED)
+            return self._decide([*self._held, heard] if safe else [*[None] * len(self._held), heard])
+        share = _OVER_CANCELLED if reliable else _OVER_SUBTRACTED if subtracts else _OVER_UNCANCELLED
+        return self._gate(frame, share)
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""
         if self._since_speech > min(frames + LATEST, _AT_REST):
             return False
+        self.canceller.search()
+        if self.canceller.steady_for < frames and self._since_speech < frames:
+            log.debug("the echo changed during an utterance, which is dropped")
+            return True
         passed = self._passed.last(min(frames, _LONGEST_CHECKED) * FRAME)
         played = self.canceller.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
         alike = likeness(passed, played)
@@ -83,9 +90,14 @@ class EchoGate:
         loud = frame.level > max(share * frame.echo, 2 * self._noise, 2 * _INAUDIBLE)
         self._loud_for = self._loud_for + 1 if loud else 0
         self._open_for = _STAY_OPEN if self._loud_for >= 3 else max(0, self._open_for - 1)
-        if self._open_for:
-            return self._decide([*self._held, frame.samples])
-        self._held.append(frame.samples)
+        # What is no louder than leftover echo is turned down, or the ear would not notice a word end.
+        level = rms(frame.samples) + 1e-9
+        gain = max((level / (_LEFTOVER * frame.echo)) ** 2, 1.5 * self._noise / level)
+        samples = frame.samples * np.float32(min(1.0, gain))
+        return self._decide([*self._held, samples]) if self._open_for else self._hold(samples)
+
+    def _hold(self, samples: Samples) -> list[Samples | None]:
+        self._held.append(samples)
         if len(self._held) <= _LOOK_BACK:
             return []
         self._held.popleft()

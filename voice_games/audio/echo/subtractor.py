@@ -10,23 +10,27 @@ from voice_games.audio.echo import FRAME
 from voice_games.audio.samples import Samples
 
 PARTITIONS = 28  # frames of reverberation that are followed
-_CHANGE = 2e-4  # how much of the path is expected to change in a frame
+_CHANGE = 4e-4  # how much of the path is expected to change in a frame
+_RADIANS = np.linspace(0, np.pi, FRAME + 1, dtype=np.float32)  # a sample's delay, at each frequency
+_FASTEST_DRIFT = 300e-6 * FRAME
 
 
 class Subtractor:
     """The played sound must come already delayed, so that the echo's start falls in the first partition."""
 
-    def __init__(self, gain: float) -> None:
+    def __init__(self, gain: float, drift: float = 0.0) -> None:
+        # A USB microphone and a speaker each keep their own time, so the echo slides: samples a frame.
+        self.drift = drift
         shape = (PARTITIONS, FRAME + 1)
         self._played = np.zeros(shape, np.complex64)
         self._power = np.zeros(shape, np.float32)
         self._path = np.zeros(shape, np.complex64)
-        likely = np.append(1.0, 0.1 * 0.7 ** np.arange(PARTITIONS - 1)) * gain**2
+        likely = np.append(1.0, 0.15 * 0.8 ** np.arange(PARTITIONS - 1)) * gain**2
         self._doubt = np.repeat(likely[:, None], FRAME + 1, axis=1).astype(np.float32)
         self._least_doubt = self._doubt * np.float32(1e-2)
         self._other_sound = np.zeros(FRAME + 1, np.float32)
         self._window = np.zeros(2 * FRAME, np.float32)
-        self._error = np.zeros(2 * FRAME, np.float32)
+        self._latest = np.zeros((2, 2 * FRAME), np.float32)
 
     def __call__(self, heard: Samples, played: Samples) -> Samples:
         self._window = np.concatenate((self._window[FRAME:], played))
@@ -35,18 +39,30 @@ class Subtractor:
         self._power[0] = np.abs(self._played[0]) ** 2
         echo = np.fft.irfft((self._path * self._played).sum(axis=0))[FRAME:]
         rest: Samples = (heard - echo).astype(np.float32)
-        self._learn(rest)
+        self._learn(echo, rest)
         return rest
 
-    def _learn(self, rest: Samples) -> None:
-        self._error[FRAME:] = rest
-        error = np.fft.rfft(self._error)
+    def _learn(self, echo: Samples, rest: Samples) -> None:
+        self._latest[:, FRAME:] = echo, rest
+        expected, error = np.fft.rfft(self._latest)
         # The louder everything else is, the less is learned: a child's voice does not spoil the filter.
-        self._other_sound = 0.5 * self._other_sound + 0.5 * np.abs(error) ** 2
+        self._other_sound = 0.7 * self._other_sound + 0.3 * np.abs(error) ** 2
         unexplained = self._doubt * self._power
-        step = self._doubt / (unexplained.sum(axis=0) + 2 * self._other_sound + 1e-7)
-        correction = np.fft.irfft(step * error * self._played.conj())
-        correction[:, FRAME:] = 0
-        self._path += np.fft.rfft(correction)
-        self._doubt *= 1 - _CHANGE - 0.25 * step * self._power
+        step = self._doubt / (unexplained.sum(axis=0) + self._other_sound + 1e-7)
+        slide = np.exp(-1j * _RADIANS * self._slide(expected, error))
+        response = np.fft.irfft((self._path + step * error * self._played.conj()) * slide)
+        # What has slid past the edge of one partition belongs to its neighbour.
+        response[1:, :4] += response[:-1, FRAME : FRAME + 4]
+        response[:-1, FRAME - 4 : FRAME] += response[1:, -4:]
+        response[:, FRAME:] = 0
+        self._path = np.fft.rfft(response)
+        self._doubt *= 1 - _CHANGE - 0.15 * step * self._power
         self._doubt += _CHANGE * (np.abs(self._path) ** 2 + self._least_doubt)
+
+    def _slide(self, expected: np.ndarray, error: np.ndarray) -> float:
+        """How much later the echo will be in the next frame: a phase-locked loop on what was left."""
+        slope = _RADIANS * expected
+        weight = 1 / (self._other_sound + 1e-5)
+        late = -(weight * (error * slope.conj()).imag).sum() / ((weight * np.abs(slope) ** 2).sum() + 100)
+        self.drift = min(_FASTEST_DRIFT, max(-_FASTEST_DRIFT, self.drift + 0.002 * float(late)))
+        return self.drift + 0.1 * float(late)
