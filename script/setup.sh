@@ -50,7 +50,7 @@ find_python() {
     local range candidate
     for range in "(3, 11) <= version < (3, 15)" "(3, 11) <= version"; do
         for candidate in python3 python3.14 python3.13 python3.12 python3.11; do
-            if "$candidate" -c "from sys import version_info as version; assert $range" 2>/dev/null; then
+            if "$candidate" -c "from sys import version_info as version; assert $range" </dev/null 2>/dev/null; then
                 echo "$candidate"
                 return
             fi
@@ -60,7 +60,7 @@ find_python() {
 }
 
 make_environment() {
-    "$python" -m pip --version &>/dev/null && return
+    "$python" -m pip --version </dev/null &>/dev/null && return
     local base
     if ! base=$(find_python); then
         command -v python3 >/dev/null || install_system_packages python3 || true
@@ -70,7 +70,7 @@ make_environment() {
         fi
     fi
     # Debian splits this part of Python off.
-    if ! "$base" -c "import ensurepip" 2>/dev/null; then
+    if ! "$base" -c "import ensurepip" </dev/null 2>/dev/null; then
         install_system_packages "$("$base" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')" || return
     fi
     "$base" -m venv --clear "$venv" </dev/null

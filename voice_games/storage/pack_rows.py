@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from voice_games.storage.text_file import mistake, read_lines
+from voice_games.storage.text_file import mistake, quoted, read_lines
 
 _MOST_LINES = 1000  # well past the most pictures, so that the rest of a huge file need not be parsed
 _HEADINGS = {
@@ -35,16 +35,23 @@ Cells = tuple[int, list[str]]  # a line's number and its cells
 
 def read_rows(path: Path) -> list[Row]:
     rows = list(_cells(path))
-    for index, (_, cells) in enumerate(rows[:10]):
-        if kinds := _column_kinds(cells):
-            body = [row for row in rows[index + 1 :] if _column_kinds(row[1]) != kinds]
-            return [_by_heading(path, kinds, *row) for row in body]
-    rows = [(line, [cell for cell in cells if cell]) for line, cells in rows]
-    while len(rows) > 1 and _starts_with_title(rows, path):
+    # One heading alone could be a picture, such as the spelling word "name", so it counts only at the top.
+    headed = (at for at, (_, cells) in enumerate(rows[:10]) if len(set(_column_kinds(cells)) - {""}) > 1)
+    del rows[: next(headed, 0)]
+    while len(rows) > 1:
+        if kinds := _column_kinds(rows[0][1]):
+            return [_by_heading(path, kinds, *row) for row in rows[1:] if row[1] != rows[0][1]]
+        if not _starts_with_title(_without_gaps(rows), path):
+            break
         del rows[0]
+    rows = _without_gaps(rows)
     if len(rows) == 1:  # everything on one line
         return [Row(rows[0][0], cell) for cell in rows[0][1]]
-    return [_by_look(*row) for row in rows]
+    return [_by_look(path, *row) for row in rows]
+
+
+def _without_gaps(rows: list[Cells]) -> list[Cells]:
+    return [(line, [cell for cell in cells if cell]) for line, cells in rows]
 
 
 def _cells(path: Path) -> Iterator[Cells]:
@@ -68,7 +75,8 @@ def _cells(path: Path) -> Iterator[Cells]:
                 yield numbers[start], cells
             start = reader.line_num
     except csv.Error:
-        raise mistake(path, numbers[start], "a quotation mark has no partner. Add the other one.") from None
+        problem = "a quotation mark has no partner on this line. Add it, or remove the line break."
+        raise mistake(path, numbers[start], problem) from None
 
 
 def _has_content(line: str) -> bool:
@@ -81,13 +89,13 @@ def _straighten(line: str) -> str:
     return line if '"' in line else re.sub("[\u201c\u201d\u201e]", '"', line)
 
 
-def _column_kinds(cells: list[str]) -> list[str] | None:
+def _column_kinds(cells: list[str]) -> list[str]:
     """What each column holds, if these cells are headings. A column of anything else is passed over."""
     words = [" ".join(re.sub(r"[_:*-]|\((s|optional)\)", " ", cell.lower()).split()) for cell in cells]
     kinds = [next((kind for kind, name in _HEADINGS.items() if name.fullmatch(word)), "") for word in words]
-    if "name" not in kinds and ("other" in kinds or "clue" in kinds) and not kinds[0]:
+    if "name" not in kinds and any(kinds) and not kinds[0]:
         kinds[0] = "name"  # "Dinosaur, Other names, Clue"
-    return kinds if "name" in kinds else None
+    return kinds if "name" in kinds or (len(kinds) > 1 and all(kinds)) else []
 
 
 def _by_heading(path: Path, kinds: list[str], line: int, cells: list[str]) -> Row:
@@ -103,9 +111,12 @@ def _by_heading(path: Path, kinds: list[str], line: int, cells: list[str]) -> Ro
     return Row(line, _BULLET.sub("", name), _other_names(more + columns["other"]), _clues(columns["clue"]))
 
 
-def _by_look(line: int, cells: list[str]) -> Row:
+def _by_look(path: Path, line: int, cells: list[str]) -> Row:
     """With no headings, the clues start at the first cell that looks like a sentence."""
-    name, *rest = cells[1:] if len(cells) > 1 and cells[0].rstrip(".").isdigit() else cells
+    cells = cells[1:] if len(cells) > 1 and cells[0].rstrip(".").isdigit() else cells
+    name, *rest = cells
+    if _is_sentence(name) and (plain := [cell for cell in rest if not _is_sentence(cell)]) and " " in name:
+        raise mistake(path, line, f"a clue comes before the name {quoted(plain[-1])}. Put the name first.")
     split = next((index for index, cell in enumerate(rest) if _is_sentence(cell)), len(rest))
     return Row(line, _BULLET.sub("", name), _other_names(rest[:split]), _clues(rest[split:]))
 
@@ -134,7 +145,9 @@ def _clues(cells: list[str]) -> tuple[str, ...]:
 def _starts_with_title(rows: list[Cells], path: Path) -> bool:
     (line, cells), rest = rows[0], rows[1:]
     first = cells[0]
-    if _TITLE_WORD.search(first) or len(first.split()) > 4:
+    if any(map(_is_sentence, cells[1:])):
+        return False
+    if len(first.split()) > 4 or (_TITLE_WORD.search(first) and not (first.isalpha() and first.islower())):
         return True
     if len(cells) > 1 or _BULLET.match(first):
         return False

@@ -17,7 +17,7 @@ _DOUBLE = '"\u201c\u201d\u201e'
 _SINGLE = "'\u2018\u2019"
 # A quote opens only at the start of a word, and a single one closes only at its end: O'Neil is a name.
 _STRING = re.compile(
-    rf"""(?<![^\s\[{{,;=:.])(?: "(?:[^"\\]|\\.)*" | [{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]
+    rf"""(?<![^\s\[{{,;=:.])(?> "(?:[^"\\]|\\.)*" | [{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]
                               | [{_SINGLE}].*?[{_SINGLE}](?!\w) )""",
     re.VERBOSE,
 )
@@ -64,7 +64,8 @@ def _statements(path: Path) -> Iterator[tuple[int, str]]:
         if len(text) > LONGEST_LINE:
             break
         if not depth:
-            yield from ((start, part) for part in _split(text, _NEXT_SETTING) if part.strip(" \t,;=-"))
+            parts = (part.rstrip(" \t,;") for part in _split(text, _NEXT_SETTING))
+            yield from ((start, part) for part in parts if part.strip(" =-"))
             text = ""
     if text:
         raise mistake(path, start, "a [ is never closed. Add the ].")
@@ -93,7 +94,6 @@ def _unquote(text: str) -> str:
 
 
 def _value(text: str, names_file: bool) -> Any:
-    text = text.rstrip(" \t,;")
     value = _toml(text)
     # "C:\new\toys.txt" is good TOML, for a text with a line break and a tab in it.
     if names_file and isinstance(value, str) and not value.isprintable():

@@ -1,6 +1,7 @@
 """What each setting may be. A reader raises ValueError, whose message says what would do."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ Reader = Callable[[Any], Any]
 _YES = ("true", "yes", "y", "on", "1")
 _NO = ("false", "no", "n", "off", "0")
 _ENDLESS = ("off", "no", "false", "none", "never", "forever", "no limit", "unlimited", "inf")
-_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d*)?|[.,]\d+)\s*([a-z%]*)\.?")
+_AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d*)?|[.,]\d+)\s*([a-z%]*)")
 _SECONDS = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
@@ -36,7 +37,7 @@ def texts(value: Any) -> list[str]:
 
 
 def _word(value: Any) -> str:
-    return " ".join(str(value).lower().split())
+    return " ".join(unicodedata.normalize("NFKC", str(value)).lower().split()).rstrip(".")
 
 
 def _flag(value: Any) -> bool:

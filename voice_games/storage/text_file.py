@@ -41,7 +41,8 @@ def read_lines(path: Path) -> list[str]:
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise mistake(path, number, f"this line is over {LONGEST_LINE:,} characters. Shorten it.")
-    return lines
+    # The fences round text that was copied from a chat or a web page.
+    return ["" if line.startswith("```") else line for line in lines]
 
 
 def mistake(path: Path, line: int, problem: str) -> UsageError:

@@ -1,0 +1,82 @@
+"""`voice-games pack`: try a picture pack on the real voice and recogniser."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import soxr
+from rich.console import Console
+from rich.progress import track
+
+from voice_games.games.pictures import Picture
+from voice_games.hearing.recogniser import RATE, Recogniser, Samples
+from voice_games.hearing.recording import judge_samples
+from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.lexicon import Lexicon
+from voice_games.settings import Settings
+from voice_games.storage.models import ensure_recogniser, ensure_voice
+from voice_games.storage.packs import load_pack
+from voice_games.storage.paths import cache_folder
+from voice_games.voice.synthesiser import Synthesiser
+
+# Piper can garble a lone word, so a name gets a second try in a sentence.
+_FRAMES = ("{}.", "It's the {}.")
+
+
+def run(pack: str, settings: Settings) -> int:
+    pictures = load_pack(pack)
+    print(f"{len(pictures)} pictures: {', '.join(picture.name for picture in pictures)}", flush=True)
+    recogniser = Recogniser(ensure_recogniser(), cache_folder())
+    check = PackCheck(pictures, recogniser, Synthesiser(ensure_voice(settings.voice)))
+    console = Console(stderr=True)
+    steps = track(pictures, "Listening", console=console, transient=True, disable=not console.is_terminal)
+    faults = check.faults(steps)
+    print("\n".join(faults) or "The recogniser knows every name, and told them all apart.")
+    return 1 if faults else 0
+
+
+class PackCheck:
+    def __init__(self, pictures: Sequence[Picture], recogniser: Recogniser, voice: Synthesiser) -> None:
+        self._recogniser = recogniser
+        self._voice = voice
+        self._lexicon = Lexicon.load()
+        self._answers = {each.name: self._lexicon.phrases(each.name, each.other_names) for each in pictures}
+
+    def faults(self, pictures: Iterable[Picture]) -> list[str]:
+        """A line for each name that would spoil a game, with its mend."""
+        found = (self._fault(each, name) for each in pictures for name in (each.name, *each.other_names))
+        return list(dict.fromkeys(fault for fault in found if fault))
+
+    def _fault(self, picture: Picture, name: str) -> str | None:
+        if unknown := [word for word in self._lexicon.spoken(name) if not self._recogniser.knows(word)]:
+            return (
+                f'The recogniser does not know "{" ".join(unknown)}"'
+                + ("" if unknown == [name] else f' in "{name}"')
+                + ". Check the spelling, or use a more common word."
+            )
+        takes = [self._say(frame.format(name)) for frame in _FRAMES]
+        heard = [self._hear(take) for take in takes]
+        rivals = [each for each in heard if each.outcome != "ignored" and each.answer != picture.name]
+        rival = rivals[0] if rivals else self._stand_in(picture, takes)
+        if rival and rival.meaning == "command":
+            return f'"{name}" sounds too like a command ({rival.answer}). Change it.'
+        if rival and rival.answer:
+            first, second = sorted((name, rival.answer))
+            return f'"{first}" and "{second}" sound too alike. Change one of them.'
+        if not any(each.outcome == "accepted" for each in heard):
+            return f'"{name}" was not understood when the voice said it. Use a longer or more common word.'
+        return None
+
+    def _stand_in(self, picture: Picture, takes: Sequence[Samples]) -> Verdict | None:
+        """What every take passes for once the picture is left out: a child is less clear than the voice."""
+        first = self._hear(takes[0], without=picture.name)
+        others = (self._hear(take, without=picture.name) for take in takes[1:])
+        return first if first.outcome == "accepted" and all(each == first for each in others) else None
+
+    def _say(self, text: str) -> Samples:
+        speech = soxr.resample(self._voice.render(text), self._voice.rate, RATE)
+        return np.pad(np.asarray(speech, np.float32), RATE // 3)
+
+    def _hear(self, samples: Samples, without: str | None = None) -> Verdict:
+        answers = {name: phrases for name, phrases in self._answers.items() if name != without}
+        question = Expectation(answers, self._lexicon.in_game, stakes="costly")
+        return judge_samples(self._recogniser, question, samples)
