@@ -67,10 +67,10 @@ def _run(arguments: Namespace) -> int:
 
             return hear.run(arguments.choices, arguments.files, _settings(arguments))
         case "demo":
-            from voice_games.commands import demo
+            from voice_games.commands.demo import run
 
             table = {name: getattr(arguments, name, None) for name in ("variant", "players", "seed")}
-            return demo.run(arguments.game, arguments.out, _settings(arguments), **table)
+            return run(arguments.game, arguments.out, _settings(arguments), **table)
     return _play(arguments)
 
 

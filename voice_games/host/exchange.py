@@ -63,7 +63,7 @@ class Exchange:
             "of": question.cue.kind,
         }
         if self.checking:
-            return "confirm", {**fields, "answer": self.checking.answer}
+            return "confirm", {**fields, "answer": self.checking.answer, "check": True}
         assert self.ladder is not None
         among = self.ladder.offer.among
         if len(among) > 1:

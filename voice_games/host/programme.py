@@ -17,7 +17,7 @@ from voice_games.host.opening import Opening
 from voice_games.host.setup import Plan, Setup, Table
 from voice_games.host.snapshot import Unfinished
 from voice_games.language.lines import Manner
-from voice_games.language.wording import Wording
+from voice_games.language.wording import Tone, Wording
 from voice_games.settings import MODES, NO_LIMIT, Settings
 
 
@@ -173,9 +173,13 @@ class Programme:
 
     def _play_unasked(self, question: Question) -> None:
         match, kind = self.playing, question.cue.kind
+        watched = match is not None and (
+            question.style is Style.ROLL or match.seat(question.player).companion
+        )
+        tone: Tone = "watched" if watched else ""
         if len(question.choices) == 1 and question.style in (Style.CHOICE, Style.SECRET):
             answer = question.choices[0]
-            self.floor.tell(fact(f"only-{kind}", **question.cue.about, answer=answer), news=True)
+            self.floor.tell(fact(f"only-{kind}", **question.cue.about, answer=answer), tone=tone, news=True)
         elif match:
             answer = match.choose(self.settings.companion)
             if question.style is not Style.SECRET:
@@ -183,8 +187,7 @@ class Programme:
         if self.menu:
             self.menu.answer(answer)
         elif match:
-            watched = question.style is Style.ROLL or match.seat(question.player).companion
-            self.floor.announce(match.move(answer), "watched" if watched else "")
+            self.floor.announce(match.move(answer), tone)
 
     def _setup(self) -> Setup:
         calm, known = self.settings.calm, self.habits.family

@@ -1,0 +1,1 @@
+"""A game played by synthetic voices, through the real recogniser, host and voice."""

@@ -1,0 +1,67 @@
+"""One game between the host and the pretend children, and its transcript."""
+
+from collections.abc import Callable
+
+from voice_games.demo.players import Event, Players, script
+from voice_games.errors import Failure
+from voice_games.host.effects import Effect, Record
+from voice_games.host.events import Started
+from voice_games.host.host import Host
+from voice_games.host.match import book_of
+from voice_games.host.opening import Opening
+from voice_games.loop.runner import Inbox, Runner
+from voice_games.settings import Settings
+
+_TRIES = 4
+_MOST_ANSWERS = 2000
+
+
+class Performance:
+    """It is also the sink that follows the host's events."""
+
+    def __init__(self, settings: Settings, opening: Opening) -> None:
+        assert opening.game is not None
+        self.host, self.inbox = Host(settings, opening), Inbox()
+        self.transcript: list[str] = []
+        self.answers = 0
+        self._players = Players(opening.seed, book_of(opening.game[0]).pictures)
+        self._names = opening.players
+        self._ask: Event = {}
+        self._tries = 0
+        self._speaker = ""
+
+    def __call__(self, effect: Effect) -> None:
+        if not isinstance(effect, Record):
+            return
+        event = effect.event
+        self._players.observe(event)
+        if event["event"] == "say":
+            self._write("Host", event["text"])
+        elif event["event"] == "ask":
+            self._tries *= event == self._ask
+            self._ask = event
+
+    def play(self, runner: Runner, say: Callable[[str, str], None]) -> None:
+        self.inbox.post(Started())
+        runner.settle()
+        while not runner.over:
+            if self.answers > _MOST_ANSWERS:
+                raise Failure(
+                    "The synthetic players could not make themselves heard. Run: voice-games doctor"
+                )
+            text = (
+                self._players.sentence(self._ask, self._tries) if self._tries < _TRIES else script()["stuck"]
+            )
+            text = script()["wake"] if self.host.state in ("asleep", "paused") else text
+            player = self._ask["player"] if self._ask["player"] in self._names else self._names[0]
+            self._tries, self.answers = (self._tries + 1) % (_TRIES + 1), self.answers + 1
+            self._write(player, text)
+            say(text, player)
+            runner.settle()
+
+    def _write(self, speaker: str, text: str) -> None:
+        if speaker == self._speaker:
+            self.transcript[-1] += f" {text}"
+        else:
+            self.transcript.append(f"{speaker:<{max(6, *map(len, self._names))}} {text}")
+        self._speaker = speaker

@@ -1,0 +1,60 @@
+"""A channel with no device: both sides go onto one tape, and the tape is the clock."""
+
+from voice_games.audio.samples import HEARING_RATE, Samples, resampled, silence
+from voice_games.hearing.ear import Ear
+from voice_games.host.effects import Effect, Listen, Prepare, Say, StartTimer
+from voice_games.host.events import Heard, LineBegan, Spoke
+from voice_games.language.expectation import Verdict
+from voice_games.language.lines import Manner
+from voice_games.loop.channel import Post
+from voice_games.voice.narrator import Narrator
+from voice_games.voice.shaping import limited
+
+_THINKING_SECONDS = 0.45
+_STEP_SECONDS = 0.01
+_LONGEST_WAIT_SECONDS = 3.5
+
+
+class Studio:
+    def __init__(self, narrator: Narrator, ear: Ear, post: Post) -> None:
+        self.rate = narrator.synthesiser.rate
+        self.tape: list[Samples] = []
+        self._narrator, self._ear, self._post = narrator, ear, post
+        self._listen_id = 0
+        self._manner = Manner()
+
+    def say(self, effect: Say) -> None:
+        self._manner = effect.manner
+        self.tape.append(self._narrator.render(effect.lines, effect.manner, self.rate))
+        for index in range(len(effect.lines)):
+            self._post(LineBegan(effect.id, index))
+        self._post(Spoke(effect.id))
+
+    def prepare(self, effect: Prepare) -> None:
+        """Nobody is waiting, so nothing is rendered ahead."""
+
+    def listen(self, effect: Listen) -> None:
+        self._listen_id = effect.id
+        self._ear.expect(effect.expectation)
+
+    def keep_time(self, effect: Effect) -> None:
+        if isinstance(effect, StartTimer) and effect.beat:
+            self.tape.append(silence(effect.seconds, self.rate))
+
+    def player_says(self, text: str, pitch: float) -> None:
+        """The host's own voice, played faster or slower, is another person."""
+        voice = resampled(self._narrator.synthesiser.render(text, 1 / pitch), self.rate * pitch, self.rate)
+        voice = limited(voice * self._manner.volume, self.rate, self._manner.volume)
+        verdicts = self._record(silence(_THINKING_SECONDS, self.rate)) + self._record(voice)
+        for _ in range(round(_LONGEST_WAIT_SECONDS / _STEP_SECONDS)):
+            if verdicts:
+                break
+            verdicts = self._record(silence(_STEP_SECONDS, self.rate))
+        self._ear.reset()
+        for verdict in verdicts:
+            self._post(Heard(self._listen_id, verdict))
+
+    def _record(self, samples: Samples) -> list[Verdict]:
+        self.tape.append(samples)
+        heard = self._ear.feed(resampled(samples, self.rate, HEARING_RATE))
+        return [event for event in heard if isinstance(event, Verdict)]
