@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # A Bluetooth speaker may have gone to sleep by now. It is longer than the host waits for an answer.
 LONG_SILENCE_S = 20.0
 # The models wait this long at most for the first words, which on one core they would hold up.
-HEAD_START_S = 0.3
+HEAD_START_S = 4.0
 
 
 class SpokenChannel:
@@ -60,6 +60,8 @@ class SpokenChannel:
         if stream and effect.lines:
             # A thread for each, so that a new reply never waits for an old sentence to be rendered.
             self._start(functools.partial(self._speak, effect, stream))
+        else:
+            self._first_words.set()
 
     def prepare(self, effect: Prepare) -> None:
         self._ahead.want(effect.lines, effect.manner)
@@ -126,7 +128,9 @@ class SpokenChannel:
                 on_start = None if piece.begins_line is None else functools.partial(began, piece.begins_line)
                 if not play(piece.samples, piece.speech, on_start):
                     return
-                self._first_words.set()
+                if piece.speech:
+                    self._first_words.set()
+        self._first_words.set()
         # What the device has been given takes this long to be heard.
         play(silence(stream.latency_s, stream.rate))
         play(silence(0, stream.rate), on_start=ended)

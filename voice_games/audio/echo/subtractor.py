@@ -24,7 +24,7 @@ class Subtractor:
         shape = (PARTITIONS, FRAME + 1)
         self._played = np.zeros(shape, np.complex64)
         self._power = np.zeros(shape, np.float32)
-        self._path = np.zeros(shape, np.complex64)
+        self._path: np.ndarray = np.zeros(shape, np.complex64)
         likely = np.append(1.0, 0.15 * 0.8 ** np.arange(PARTITIONS - 1)) * gain**2
         self._doubt = np.repeat(likely[:, None], FRAME + 1, axis=1).astype(np.float32)
         self._least_doubt = self._doubt * np.float32(1e-2)
@@ -42,7 +42,7 @@ class Subtractor:
         self._learn(echo, rest)
         return rest
 
-    def _learn(self, echo: Samples, rest: Samples) -> None:
+    def _learn(self, echo: np.ndarray, rest: Samples) -> None:
         self._latest[:, FRAME:] = echo, rest
         expected, error = np.fft.rfft(self._latest)
         # The louder everything else is, the less is learned: a child's voice does not spoil the filter.

@@ -1,0 +1,12 @@
+"""`voice-games doctor`: check everything that play depends on, and say how to mend each fault."""
+
+from voice_games.doctor.checks import findings
+
+
+def run() -> int:
+    faults = 0
+    for finding in findings():
+        print(finding, flush=True)
+        faults += finding.state == "fault"
+    print(f"\n{faults} {'fault' if faults == 1 else 'faults'} to mend." if faults else "\nReady to play.")
+    return 1 if faults else 0
