@@ -5,7 +5,7 @@ starve its callback. PortAudio may hang or abort when a device vanishes, and the
 is lost. And PortAudio lists the devices once, so a new process is the sure way to find new ones.
 
 It is run as a file and imports little, to start quickly. It reads a request and writes a reply, each
-one line of JSON. Then `PIECE`s of float32 sound come in, and a `BLOCK` goes out for each callback.
+one line of JSON. Then `ORDER`s come in, and a `BLOCK` goes out for each callback. Sound is float32.
 """
 
 import json
@@ -17,16 +17,25 @@ import threading
 import time
 from array import array
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from typing import Any, BinaryIO
 
-# The piece's number, whether it is speech, and its length in bytes. Number 0 is a hush.
-PIECE = struct.Struct("=Q?I")
+# Its kind, a piece's number or a pace, and the length in bytes of the sound that follows.
+ORDER = struct.Struct("=BQI")
+PLAY_SOUND, PLAY_SPEECH, HUSH, SET_PACE = range(4)
 # The last piece begun, whether speech was played, whether sound was dropped, and the lengths in bytes
 # of what was recorded and what was played. Silence is not sent as played.
 BLOCK = struct.Struct("=Q??II")
-HUSH = 0
 
-BLOCK_S = 0.01
+# Waking up costs more processor time than the work does, so nobody is woken more often than is useful.
+PROMPT = 0  # every block is sent at once
+EASY = 1  # blocks are sent several at a time
+DOZING = 2  # the device itself is opened with long blocks
+BLOCK_S, LATENCY_S = 0.01, 0.03
+DOZING_BLOCK_S, DOZING_LATENCY_S = 0.08, 0.16
+EASY_BATCH = 5
+
 FADE_S = 0.008
 OPENING_LIMIT_S = 10.0
 STALL_LIMIT_S = 1.5
@@ -37,6 +46,7 @@ SERVER_DEVICES = ("default", "pulse", "pipewire")
 SERVER_RATE = 48000
 
 Json = dict[str, Any]
+Opener = Callable[[], Any]
 
 
 class Refusal(Exception):
@@ -88,6 +98,7 @@ class Pump:
     def __init__(self, pipe: int, rate: int, channels: int) -> None:
         self.playlist = Playlist(rate)
         self.blocks = 0
+        self.pace = EASY
         self._pipe = pipe
         self._channels = channels
         self._backlog = bytearray()
@@ -96,6 +107,7 @@ class Pump:
         self.exchange(b"", out, frames, clock, status)
 
     def exchange(self, recorded: Any, out: Any, frames: int, _clock: Any, status: Any) -> None:
+        begun = self.playlist.begun
         played, speech = self.playlist.take(frames * WIDTH)
         mono = played.ljust(frames * WIDTH, b"\0")
         for channel in range(self._channels):
@@ -105,6 +117,8 @@ class Pump:
         if len(self._backlog) < BACKLOG_LIMIT:
             header = BLOCK.pack(self.playlist.begun, speech, bool(status), len(recorded), len(played))
             self._backlog += b"".join((header, recorded, played))
+        if self.pace == EASY and self.blocks % EASY_BATCH and begun == self.playlist.begun:
+            return
         try:
             del self._backlog[: os.write(self._pipe, self._backlog)]
         except BlockingIOError:
@@ -129,7 +143,7 @@ def find_device(sounddevice: Any, name: str | None, kind: str) -> Json:
     return dict(min(matches, key=lambda device: device["name"].casefold() != wanted))
 
 
-def open_stream(sounddevice: Any, request: Json, pipe: int) -> tuple[Any, Pump, Json]:
+def negotiate(sounddevice: Any, request: Json, pipe: int) -> tuple[Any, Opener, Pump, Json]:
     """Try the device's own rate first, and mono before stereo, until it agrees to something."""
     speaker = find_device(sounddevice, request["speaker"], "output")
     microphone = find_device(sounddevice, request["microphone"], "input") if request["record"] else None
@@ -143,20 +157,27 @@ def open_stream(sounddevice: Any, request: Json, pipe: int) -> tuple[Any, Pump, 
         for inputs in (_channel_counts(microphone["max_input_channels"]) if microphone else [0])
         for outputs in _channel_counts(speaker["max_output_channels"])
     ]
+
+    def open_stream(pump: Pump, rate: int, inputs: int, outputs: int) -> Any:
+        block_s, latency_s = (
+            (DOZING_BLOCK_S, DOZING_LATENCY_S) if pump.pace == DOZING else (BLOCK_S, LATENCY_S)
+        )
+        frames, common = round(rate * block_s), {"dtype": "float32", "latency": latency_s}
+        if microphone is None:
+            return sounddevice.RawOutputStream(
+                rate, frames, speaker["index"], outputs, callback=pump.play, **common
+            )
+        devices = (microphone["index"], speaker["index"])
+        return sounddevice.RawStream(
+            rate, frames, devices, (inputs, outputs), callback=pump.exchange, **common
+        )
+
     complaints = []
     for rate, inputs, outputs in shapes:
         pump = Pump(pipe, rate, outputs)
-        common = {"dtype": "float32", "latency": request["latency"]}
+        opener = partial(open_stream, pump, rate, inputs, outputs)
         try:
-            if microphone:
-                devices, channels = (microphone["index"], speaker["index"]), (inputs, outputs)
-                stream = sounddevice.RawStream(
-                    rate, round(rate * BLOCK_S), devices, channels, callback=pump.exchange, **common
-                )
-            else:
-                stream = sounddevice.RawOutputStream(
-                    rate, round(rate * BLOCK_S), speaker["index"], outputs, callback=pump.play, **common
-                )
+            stream = opener()
         except sounddevice.PortAudioError as error:
             complaints.append(str(error))
             continue
@@ -167,7 +188,7 @@ def open_stream(sounddevice: Any, request: Json, pipe: int) -> tuple[Any, Pump, 
             "microphone": microphone and microphone["name"],
             "latency": stream.latency[1] if microphone else stream.latency,
         }
-        return stream, pump, reply
+        return stream, opener, pump, reply
     raise Refusal("refused", complaints[0])
 
 
@@ -207,20 +228,30 @@ def _serve(orders: BinaryIO, pipe: int) -> None:
         return reply(_inventory(sounddevice))
     os.environ.update(request["environment"])
     try:
-        stream, pump, opened = open_stream(sounddevice, request, pipe)
+        stream, opener, pump, opened = negotiate(sounddevice, request, pipe)
     except Refusal as refusal:
         return reply({"fault": refusal.args[0], "detail": refusal.args[1]})
     reply(opened)
     if hasattr(os, "set_blocking"):  # not on Windows before Python 3.12
         os.set_blocking(pipe, False)
     _pumps.append(pump)
+    _obey(orders, stream, opener, pump)
+
+
+def _obey(orders: BinaryIO, stream: Any, opener: Opener, pump: Pump) -> None:
     stream.start()
-    while len(header := orders.read(PIECE.size)) == PIECE.size:
-        number, speech, size = PIECE.unpack(header)
-        if number == HUSH:
+    while len(header := orders.read(ORDER.size)) == ORDER.size:
+        kind, number, size = ORDER.unpack(header)
+        if kind == HUSH:
             pump.playlist.hush()
+        elif kind == SET_PACE:
+            reopen, pump.pace = DOZING in (number, pump.pace), number
+            if reopen:
+                stream.close()
+                stream = opener()
+                stream.start()
         elif len(data := orders.read(size)) == size:
-            pump.playlist.add(number, speech, data)
+            pump.playlist.add(number, kind == PLAY_SPEECH, data)
 
 
 _pumps: list[Pump] = []

@@ -9,18 +9,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_games.audio import launch, server
-from voice_games.audio.pump import BLOCK, HUSH, PIECE
+from voice_games.audio.pump import BLOCK, EASY, HUSH, ORDER, PLAY_SOUND, PLAY_SPEECH, SET_PACE
 from voice_games.audio.samples import Samples
 
 log = logging.getLogger(__name__)
 
-LATENCY_S = 0.03
 _ROUTING = {"speaker": "PULSE_SINK", "microphone": "PULSE_SOURCE"}
 
 
 @dataclass(frozen=True)
 class Block:
-    """The same hundredth of a second at the microphone and at the speaker, at the device's rate."""
+    """The same short stretch of time at the microphone and at the speaker, at the device's rate."""
 
     recorded: Samples
     played: Samples
@@ -46,7 +45,6 @@ class Stream:
             microphone=None if "microphone" in self.routes else microphone,
             environment={_ROUTING[role]: route for role, route in self.routes.items()},
             record=record,
-            latency=LATENCY_S,
         )
         log.debug("opened %s, routed to %s", opened, self.routes)
         self.rate: int = opened["rate"]
@@ -56,6 +54,7 @@ class Stream:
         self._inputs: int = opened["inputs"]
         self._sending = threading.Lock()
         self._number = 0
+        self.pace = EASY
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
 
     def play(
@@ -66,12 +65,20 @@ class Stream:
             self._number += 1
             if on_start:
                 self._waiting.append((self._number, on_start))
-            self._pump.send(PIECE.pack(self._number, speech, samples.nbytes) + samples.tobytes())
+            kind = PLAY_SPEECH if speech else PLAY_SOUND
+            self._pump.send(ORDER.pack(kind, self._number, samples.nbytes) + samples.tobytes())
 
     def hush(self) -> None:
         with self._sending:
             self._waiting = deque()
-            self._pump.send(PIECE.pack(HUSH, False, 0))
+            self._pump.send(ORDER.pack(HUSH, 0, 0))
+
+    def set_pace(self, pace: int) -> None:
+        """One of the pump's paces. To or from `DOZING`, the device is opened again and a moment is lost."""
+        with self._sending:
+            if pace != self.pace:
+                self.pace = pace
+                self._pump.send(ORDER.pack(SET_PACE, pace, 0))
 
     def blocks(self) -> Iterator[Block]:
         """Every block, as it comes, until the device goes or the stream is closed."""

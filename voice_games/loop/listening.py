@@ -50,6 +50,10 @@ class Listener:
         """Whether an answer given now would be heard."""
         return self.ear is not None and self._listening is self.wanted and not self.gate.deaf
 
+    @property
+    def in_utterance(self) -> bool:
+        return self._utterance is not None
+
     def feed(self, block: Block) -> None:
         heard = np.concatenate((self._heard, self._downsamplers[0](block.recorded)))
         played = np.concatenate((self._played, self._downsamplers[1](block.played)))

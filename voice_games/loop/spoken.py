@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from voice_games.audio.device import Device
+from voice_games.audio.pump import DOZING, EASY, PROMPT
 from voice_games.audio.samples import Samples, silence
 from voice_games.audio.stream import Block, Stream
 from voice_games.host.effects import Listen, Prepare, Say
@@ -24,6 +25,8 @@ log = logging.getLogger(__name__)
 LONG_SILENCE_S = 20.0
 # The models wait this long at most for the first words, which on one core they would hold up.
 HEAD_START_S = 4.0
+# With no question open and nothing said for this long, the host is paused or asleep.
+DOZE_AFTER_S = 2.0
 
 
 class SpokenChannel:
@@ -41,6 +44,8 @@ class SpokenChannel:
         self._saying: Say | None = None
         self._played_out: Say | None = None
         self._last_sound = time.monotonic() - LONG_SILENCE_S
+        self._idle_since: float | None = None  # when the last Say was over
+        self._woken = False
         self._first_words = threading.Event()
         self._running = threading.Event()
         self._closed = False
@@ -54,8 +59,12 @@ class SpokenChannel:
     def say(self, effect: Say) -> None:
         with self._lock:
             self._saying = effect
+            self._idle_since = None if effect.lines else time.monotonic()
             if stream := self._device.stream:
                 stream.hush()
+                if effect.lines and stream.pace == DOZING:
+                    self._woken = True
+                    stream.set_pace(EASY)
         self._running.set()
         if stream and effect.lines:
             # A thread for each, so that a new reply never waits for an old sentence to be rendered.
@@ -89,12 +98,18 @@ class SpokenChannel:
             self._listener.begin(stream.rate)
 
     def block(self, block: Block) -> None:
-        if self._listener:
+        if self._listener and (stream := self._device.stream):
+            if self._woken:  # the device has been opened again, so the echo may have moved
+                self._woken = False
+                self._listener.begin(stream.rate)
             self._listener.feed(block)
+            self._set_pace(stream, self._listener)
         if self._played_out and (not self._listener or self._listener.live):
             said, self._played_out = self._played_out, None
-            if said is self._saying:
-                self._post(Spoke(said.id))
+            with self._lock:
+                if said is self._saying:
+                    self._idle_since = time.monotonic()
+                    self._post(Spoke(said.id))
 
     def lost(self) -> None:
         self._last_sound = time.monotonic() - LONG_SILENCE_S
@@ -103,6 +118,15 @@ class SpokenChannel:
 
     def back(self) -> None:
         self._post(DeviceBack())
+
+    def _set_pace(self, stream: Stream, listener: Listener) -> None:
+        with self._lock:
+            if stream.pace == DOZING:
+                return
+            idle = self._idle_since is not None and time.monotonic() - self._idle_since > DOZE_AFTER_S
+            expected = listener.wanted and listener.wanted.expectation
+            asking = expected and (expected.answers or expected.any_sound)
+            stream.set_pace(PROMPT if listener.in_utterance else DOZING if idle and not asking else EASY)
 
     # The work of the other threads.
 

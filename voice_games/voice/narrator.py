@@ -15,7 +15,7 @@ from voice_games.voice.shaping import evened, limited
 from voice_games.voice.synthesiser import SENTENCE_PAUSE_S, Synthesiser
 
 # Raise this when the synthesiser's output changes, so that old entries on disk are not used.
-RENDERING = 1
+RENDERING = 2
 SOUND_PAUSE_S = 0.08  # between a sound and whatever is next to it
 
 

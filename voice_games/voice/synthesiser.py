@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+import re
+import textwrap
 import threading
 import time
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from voice_games.audio.samples import Samples, joined, silence
 from voice_games.errors import Failure
+from voice_games.voice import heap
 from voice_games.voice.shaping import levelled, trimmed
 
 if TYPE_CHECKING:
@@ -17,7 +20,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SENTENCE_PAUSE_S = 0.2
+SENTENCE_PAUSE_S, CLAUSE_PAUSE_S = 0.2, 0.13
+# Piper needs about a megabyte for each letter that it renders at once.
+LONG_SENTENCE, LONGEST_CLAUSE = 50, 120
 # Piper takes "[[...]]" for phonemes, and espeak-ng takes control characters for commands.
 _NOT_TEXT = dict.fromkeys([*b"[]", *range(32), *range(0xD800, 0xE000)], " ")
 
@@ -58,12 +63,15 @@ class Synthesiser:
             length_scale=voice.config.length_scale / speed, noise_scale=0.0, noise_w_scale=0.0
         )
         pieces: list[Samples] = []
-        for chunk in voice.synthesize(sentence.translate(_NOT_TEXT), style):
-            # Given only punctuation, Piper mumbles.
-            if any(phoneme.isalpha() for phoneme in chunk.phonemes):
-                speech = levelled(trimmed(chunk.audio_float_array, self.rate), self.rate)
-                pieces += [silence(SENTENCE_PAUSE_S / speed, self.rate), speech]
-        return joined(pieces[1:])
+        for clause in clauses(sentence.translate(_NOT_TEXT)):
+            for chunk in voice.synthesize(clause, style):
+                # Given only punctuation, Piper mumbles.
+                if any(phoneme.isalpha() for phoneme in chunk.phonemes):
+                    pause_s = SENTENCE_PAUSE_S if chunk.phonemes[-1] in ".!?" else CLAUSE_PAUSE_S
+                    speech = levelled(trimmed(chunk.audio_float_array, self.rate), self.rate)
+                    pieces += [speech, silence(pause_s / speed, self.rate)]
+        heap.trim()
+        return joined(pieces[:-1])
 
     def _open(self) -> "PiperVoice":
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
@@ -71,6 +79,7 @@ class Synthesiser:
         from piper import PiperConfig, PiperVoice
 
         onnxruntime.disable_telemetry_events()
+        heap.return_large_blocks()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = _spare_cores()
@@ -87,6 +96,18 @@ class Synthesiser:
             f"The voice {self._file} is missing or damaged. "
             "Delete it and its .json file, then run `voice-games models` to fetch them again."
         )
+
+
+def clauses(sentence: str) -> list[str]:
+    """A long sentence, cut at as few of its commas as will do: where a speaker would draw breath."""
+    found: list[str] = []
+    for part in re.split(r"(?<=[,;:]) ", sentence):
+        # A word or two on their own come out badly, so they stay with their neighbour.
+        if found and (len(found[-1]) + len(part) < LONG_SENTENCE or min(len(found[-1]), len(part)) < 12):
+            found[-1] += f" {part}"
+        else:
+            found.append(part)
+    return [piece for clause in found for piece in textwrap.wrap(clause, LONGEST_CLAUSE)]
 
 
 def _spare_cores() -> int:

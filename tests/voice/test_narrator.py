@@ -1,0 +1,122 @@
+import shutil
+import threading
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.voices import HOST_VOICE, RATE
+from voice_games.audio.samples import peak, rms
+from voice_games.errors import Failure
+from voice_games.language.lines import Line, Manner
+from voice_games.voice import sounds
+from voice_games.voice.ahead import RenderAhead
+from voice_games.voice.narrator import Narrator
+from voice_games.voice.synthesiser import LONGEST_CLAUSE, Synthesiser, clauses
+
+QUESTION = Line(sentences=("The pond is showing.", "Which one do you want?"))
+
+
+@pytest.fixture(scope="module")
+def narrator(models_folder):
+    return Narrator(HOST_VOICE)
+
+
+@pytest.fixture
+def rendered(narrator, monkeypatch):
+    """The sentences that Piper is asked for, in order."""
+    asked, render = [], narrator.synthesiser.render
+    monkeypatch.setattr(
+        narrator.synthesiser, "render", lambda text, speed: (asked.append(text), render(text, speed))[1]
+    )
+    return asked
+
+
+def test_the_words_can_be_understood(narrator, recogniser):
+    heard = recogniser.transcribe(narrator.render([QUESTION], Manner(), RATE))
+    assert "showing" in heard
+    assert heard.endswith("which one do you want")
+
+
+def test_speech_is_the_same_every_time_and_starts_at_once(narrator):
+    first, second = (narrator.synthesiser.render("The ball?") for _ in range(2))
+    assert np.array_equal(first, second)
+    assert rms(first[: narrator.synthesiser.rate // 50]) > 0.005
+
+
+def test_slower_speech_is_longer(narrator):
+    usual, slow = (len(narrator.render([QUESTION], Manner(speed=speed), RATE)) for speed in (1, 0.8))
+    assert slow > 1.1 * usual
+
+
+@given(st.lists(st.from_regex(r"[a-z]{1,9},?", fullmatch=True), max_size=80))
+def test_a_long_sentence_is_cut_short_and_loses_no_word(words):
+    parts = clauses(" ".join(words))
+    assert " ".join(parts).split() == words
+    assert all(len(part) <= LONGEST_CLAUSE for part in parts)
+
+
+def test_brackets_in_a_name_are_not_phonemes(narrator):
+    render = narrator.synthesiser.render
+    assert np.array_equal(render("Hello [[Sam]]"), render("Hello Sam"))
+
+
+@settings(max_examples=15)
+@given(st.text(st.characters(), max_size=4) | st.sampled_from(["", "...", "\0\x01", "\ud800", "[["]))
+def test_any_text_can_be_rendered(narrator, text):
+    assert peak(narrator.render([Line(sentences=(text,))], Manner(), RATE)) <= Manner().volume
+
+
+@given(
+    volume=st.floats(0, 1.5),
+    rate=st.sampled_from([16000, 22050, 44100, 48000]),
+    even=st.booleans(),
+    calm=st.booleans(),
+    sound=st.sampled_from(sounds.NAMES),
+)
+def test_the_volume_is_a_ceiling_at_every_rate(narrator, volume, rate, even, calm, sound):
+    samples = narrator.render(
+        [Line(sound=sound), QUESTION], Manner(volume=volume, even=even, calm=calm), rate
+    )
+    assert 0.3 * min(volume, 1) - 1e-6 <= peak(samples) <= min(volume, 1) + 1e-30
+
+
+def test_each_line_begins_once_and_only_words_count_as_speech(narrator):
+    pieces = list(narrator.pieces([Line(sound="dig"), QUESTION, Line(), Line(sound="cue")], Manner(), RATE))
+    begun = [(piece.begins_line, piece.speech) for piece in pieces if piece.begins_line is not None]
+    assert begun == [(0, False), (1, True), (2, False), (3, False)]
+
+
+def test_speech_from_the_disk_needs_no_model_and_sounds_the_same(models_folder, tmp_path, monkeypatch):
+    fresh = Narrator(HOST_VOICE, tmp_path).render([QUESTION], Manner(), RATE)
+    monkeypatch.delattr(Synthesiser, "load")
+    assert np.array_equal(Narrator(HOST_VOICE, tmp_path).render([QUESTION], Manner(), RATE), fresh)
+
+
+def test_rendering_ahead_takes_the_newest_wishes_and_first_sentences_first_and_each_once(narrator, rendered):
+    ahead = RenderAhead(narrator)
+    ahead.want([Line(sentences=("Old.",)), Line(sentences=("Two.",))], Manner())
+    ahead.want([Line(sentences=("One.", "Later.")), Line(sentences=("Two.",))], Manner())
+    worker = threading.Thread(target=ahead.run, daemon=True)
+    with ahead.held_back():
+        worker.start()
+        time.sleep(0.2)
+        assert rendered == []
+    deadline = time.monotonic() + 30
+    while len(rendered) < 4 and time.monotonic() < deadline:
+        time.sleep(0.02)
+    ahead.close()
+    worker.join()
+    narrator.render([Line(sentences=("One.", "Later."))], Manner(volume=0.2, even=True), RATE)
+    assert rendered == ["One.", "Two.", "Later.", "Old."]
+
+
+@pytest.mark.parametrize("damaged", [".onnx", ".onnx.json"])
+def test_a_damaged_voice_says_how_to_mend_it(models_folder, tmp_path, damaged):
+    shutil.copy(f"{HOST_VOICE}.json", tmp_path / "voice.onnx.json")
+    (tmp_path / "voice.onnx").touch()
+    (tmp_path / f"voice{damaged}").write_bytes(b"rubbish")
+    with pytest.raises(Failure, match=r"damaged.*voice-games models"):
+        Synthesiser(tmp_path / "voice.onnx").render("Hello")
