@@ -1,6 +1,10 @@
-"""Finds where an utterance begins and ends, and gives one verdict on it."""
+"""Finds where an utterance begins and ends, and gives one verdict on it.
 
-from collections import deque
+People leave about 200 ms between turns, which is no longer than the silence inside "tractor". So the ear
+glances at the words in the first short gap, and ends the turn there only if they are a whole reply.
+Otherwise the glance is thrown away, and the turn ends at a real pause.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +13,22 @@ from voice_games.hearing import grammar
 from voice_games.hearing.detector import FRAME, Detector, Frame
 from voice_games.hearing.judge import Judge, Judgement
 from voice_games.hearing.recogniser import Decoder, Recogniser, Samples
+from voice_games.hearing.utterance import Utterance
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.matcher import CHATTER
 
-_ONSET, _VOICED = 0.4, 0.25
+_ONSET = 0.35  # Silero's probability
+_FAINTEST = 0.001  # RMS
+
 # Times are in frames of 10 ms.
-_LEAD_IN = 35
-_GLANCE, _GLANCE_IN_NOISE = 9, 20
+_GLANCE, _GLANCE_IN_NOISE = 9, 18
 _PAUSE = 45
-_THINKING = 250
-_LONGEST = 900
+_THINKING = 260
+_SETTLE = 20  # decoding starts this late, when the voice's loudness is known
+_RESUMED = 8  # less voice than this after an early verdict is only the release of a last consonant
+_GLANCE_BUDGET = 700  # a wasted glance means decoding again, so a long speech gets only so many
+_LONG, _LONGEST = 700, 1000  # endless talk is cut at the next gap, or failing that anywhere
+_DECODER_USES = 30  # Vosk's graph grows with all that it hears
 
 
 @dataclass(frozen=True)
@@ -25,84 +36,128 @@ class Began:
     """Somebody has started to speak. Exactly one verdict follows."""
 
 
+@dataclass
+class _Turn:
+    """How far the ear has got with the utterance under way."""
+
+    utterance: Utterance
+    decoded: int = 0  # frames that the decoder has had in this pass
+    glanced: int = 0  # frames that glances have used up
+    judgement: Judgement | None = None  # of the words so far
+    told: Verdict | None = None  # an early verdict, which the speaker may yet add to
+    voiced_when_told: int = 0
+    owed: bool = True  # a Began awaits its verdict
+
+
 class Ear:
     def __init__(self, recogniser: Recogniser) -> None:
         self._recogniser = recogniser
         self._detector = Detector()
-        self._recent: deque[Frame] = deque(maxlen=_LEAD_IN)
-        self._decoder: Decoder | None = None
-        self._sound: list[Samples] = []
-        self._fed = self._quiet = 0
-        self._peak = self._floor = 0.0
-        self._noisy = False
-        self._judgement: Judgement | None = None
         self._expectation = Expectation()
         self._judge = Judge(self._expectation)
+        self._decoder: Decoder | None = None
+        self._uses = 0
+        self._turn: _Turn | None = None
+        self._unclaimed = 0  # the latest frames, which belong to no utterance
 
     def expect(self, expectation: Expectation) -> None:
-        if expectation != self._expectation:
-            self._expectation, self._judge = expectation, Judge(expectation)
-            self._decoder, self._judgement, self._fed = None, None, 0
+        """Listen for something else. An utterance under way is judged against it, from its start."""
+        if expectation == self._expectation:
+            return
+        self._expectation, self._judge, self._decoder = expectation, Judge(expectation), None
+        if self._turn:
+            self._turn.decoded, self._turn.judgement = 0, None
 
     def feed(self, samples: Samples) -> list[Began | Verdict]:
+        """Hear any amount of 16 kHz mono sound."""
         return [event for frame in self._detector.frames(samples) if (event := self._step(frame))]
 
     def finish(self) -> list[Began | Verdict]:
-        events = self.feed(np.zeros(10 * FRAME, np.float32))
-        return [*events, self._close()] if self._sound else events
+        """The sound has ended, so judge what is left."""
+        events = self.feed(np.zeros(4 * FRAME, np.float32))  # completes Silero's window
+        if self._turn and self._turn.owed:
+            events.append(self._tell(self._turn))
+        self.reset()
+        return events
 
     def reset(self) -> None:
-        if self._decoder:
-            self._decoder.abandon()
-        self._sound, self._judgement, self._fed = [], None, 0
-        self._recent.clear()
+        """Drop the utterance under way. It gets no verdict."""
+        if self._turn and self._turn.decoded:
+            self._decoder = None
+        self._turn, self._unclaimed = None, 0
 
     def _step(self, frame: Frame) -> Began | Verdict | None:
-        if not self._sound:
-            self._recent.append(frame)
-            self._floor = self._detector.floor if frame.voice >= _ONSET else 0.0
-            if frame.voice < _ONSET or frame.level < 0.002:
+        self._unclaimed += 1
+        turn = self._turn
+        if turn is None:
+            if frame.voice < _ONSET or frame.level < _FAINTEST:
                 return None
-            self._peak = max(each.level for each in self._recent)
-            self._noisy = len(self._recent) == _LEAD_IN and self._floor > 0.004
-            self._sound = [np.zeros(FRAME, np.float32)] * (_LEAD_IN - len(self._recent))
-            self._sound += [each.clean if self._noisy else each.raw for each in self._recent]
-            self._quiet = 0
+            self._turn = _Turn(Utterance(list(self._detector.history), self._unclaimed))
             return Began()
-        self._peak = max(self._peak, frame.level)
-        if frame.voice >= _VOICED and frame.level > self._peak * 0.02:
-            self._quiet, self._judgement = 0, None
-        else:
-            self._quiet += 1
-        if self._quiet <= _PAUSE:
-            self._sound.append(frame.clean if self._noisy else frame.raw)
-        if len(self._sound) >= _LONGEST:
-            return self._close()
-        if self._judgement is None:
-            decoder = self._catch_up()
-            glance = self._quiet == (_GLANCE_IN_NOISE if self._noisy else _GLANCE)
-            if self._quiet >= _PAUSE or (glance and not self._judge.is_chatter(decoder.so_far())):
-                self._look()
-        if self._judgement is None:
-            return None
-        wait = 0 if self._judgement.complete else _THINKING if self._judgement.unfinished else _PAUSE
-        return self._close() if self._quiet >= wait else None
+        turn.utterance.add(frame)
+        if turn.utterance.quiet == 0:
+            turn.judgement, self._unclaimed = None, 0
+        return self._listen(turn) if turn.owed else self._linger(turn)
 
-    def _catch_up(self) -> Decoder:
-        if self._decoder is None:
+    def _listen(self, turn: _Turn) -> Verdict | None:
+        utterance = turn.utterance
+        gap = _GLANCE_IN_NOISE if utterance.noisy else _GLANCE
+        if len(utterance) >= (_LONG if utterance.quiet >= gap else _LONGEST):
+            return self._end(turn)
+        if utterance.quiet >= _PAUSE:
+            thinking = self._look(turn).unfinished and utterance.quiet < _THINKING
+            return None if thinking else self._end(turn)
+        if utterance.age >= _SETTLE and turn.judgement is None:
+            self._catch_up(turn)
+        if utterance.quiet == gap and self._worth_a_glance(turn):
+            turn.glanced += len(utterance)
+            if self._look(turn).complete:
+                return self._tell(turn)
+        return None
+
+    def _linger(self, turn: _Turn) -> Began | None:
+        """After an early verdict, more speech is heard together with what came before it."""
+        if turn.utterance.voiced - turn.voiced_when_told >= _RESUMED:
+            turn.owed = True
+            return Began()
+        if turn.utterance.quiet >= _PAUSE:
+            self._turn = None
+        return None
+
+    def _worth_a_glance(self, turn: _Turn) -> bool:
+        return turn.glanced < _GLANCE_BUDGET and not self._judge.is_talk(self._catch_up(turn).so_far())
+
+    def _catch_up(self, turn: _Turn) -> Decoder:
+        if turn.decoded and turn.utterance.outgrown:
+            self._decoder, turn.decoded = None, 0
+        if self._decoder is None or (self._uses >= _DECODER_USES and not turn.decoded):
             sentences = grammar.sentences(self._expectation, self._recogniser.knows)
-            self._decoder = self._recogniser.decoder(sentences)
-        if self._fed < len(self._sound):
-            self._decoder.feed(np.concatenate(self._sound[self._fed :]))
-            self._fed = len(self._sound)
+            self._decoder, self._uses = self._recogniser.decoder(sentences), 0
+        if turn.decoded < len(turn.utterance):
+            self._decoder.feed(turn.utterance.sound(turn.decoded))
+            turn.decoded = len(turn.utterance)
         return self._decoder
 
-    def _look(self) -> Judgement:
-        self._judgement = self._judge.weigh(self._catch_up().finish())
-        self._fed = 0
-        return self._judgement
+    def _look(self, turn: _Turn) -> Judgement:
+        if turn.judgement is None:
+            transcripts = self._catch_up(turn).finish()
+            turn.judgement = self._judge.weigh(transcripts, turn.utterance.voice, turn.utterance.noisy)
+            turn.decoded = 0
+            self._uses += 1
+        return turn.judgement
 
-    def _close(self) -> Verdict:
-        verdict = (self._judgement or self._look()).verdict
-        self.reset()
+    def _tell(self, turn: _Turn) -> Verdict:
+        verdict = self._look(turn).verdict
+        # The rest of "croc...odile" or "yes, please" is no second reply.
+        if turn.told and (
+            verdict == turn.told or (verdict.outcome != "accepted" and verdict.meaning != "several")
+        ):
+            verdict = CHATTER
+        else:
+            turn.told = verdict
+        turn.owed, turn.voiced_when_told = False, turn.utterance.voiced
         return verdict
+
+    def _end(self, turn: _Turn) -> Verdict:
+        self._turn = None
+        return self._tell(turn)

@@ -6,12 +6,16 @@ from functools import lru_cache
 from voice_games.language.expectation import Expectation, Phrases
 from voice_games.language.lexicon import Lexicon
 
-ANSWER = 40
-OTHER_NAME = 6
-ASIDE = 6  # a barred answer, a follow-up or a subject
-COMMAND = 6  # a command's first wording
-WORDING = 2
-FRAME = 1
+ANSWERS = 2400
+MOST = 600
+TALK = 4
+STOP = 150
+PLURAL = 2
+THING = 8
+ASIDE = 12  # a barred answer, a follow-up or a subject
+COMMAND = 12  # a command's first wording
+WORDING = 4
+FRAME = 2
 
 
 @lru_cache(maxsize=4096)
@@ -31,20 +35,23 @@ def sentences(expectation: Expectation, knows: Callable[[str], bool]) -> tuple[s
     def add_names(table: Phrases, first: int, rest: int) -> None:
         add(table, first)
         for phrases in table.values():
-            add(phrases, rest)
+            plurals = {lexicon.plural(phrase) for phrase in phrases} - set(phrases[:1])
+            add(phrases, PLURAL)
+            add((phrase for phrase in phrases if phrase not in plurals), rest)
 
     def frame(kind: str, names: Iterable[str]) -> None:
         add((each.replace("*", name) for name in names for each in lexicon.frames[kind]), FRAME)
 
-    add_names(expectation.answers, ANSWER, OTHER_NAME)
+    each = min(max(ANSWERS // max(len(expectation.answers), 1), 60), MOST)
+    add_names(expectation.answers, each, each // 6)
     for aside in (expectation.barred, expectation.follow_ups, expectation.subjects):
-        add_names(aside, ASIDE, 1)
+        add_names(aside, ASIDE, PLURAL)
     frame("answer", (name for name in expectation.answers if name not in lexicon.answers))
     frame("follow_up", expectation.follow_ups)
     frame("barred", expectation.barred)
     for command in expectation.commands:
         phrases = lexicon.commands[command]
-        add(phrases[:1], ANSWER if command == "stop" else COMMAND)
+        add(phrases[:1], STOP if command == "stop" else COMMAND)
         add(phrases, WORDING)
         if command in lexicon.frames:
             frame(command, expectation.subjects)
@@ -56,6 +63,8 @@ def sentences(expectation: Expectation, knows: Callable[[str], bool]) -> tuple[s
         add(phrases, 1)
     add(lexicon.frames["alone"], ASIDE)
     add(lexicon.decoys, 1)
+    add(lexicon.frames["talk"], TALK)
+    add(lexicon.things, THING)
     known = {word for word in {word for phrase in weights for word in phrase.split()} if knows(word)}
     return tuple(
         phrase

@@ -1,7 +1,10 @@
-"""Weighs the recogniser's ranked transcripts into one verdict: accepted, unsure or ignored."""
+"""Weighs the recogniser's ranked transcripts into one verdict: accepted, unsure or ignored.
+
+Each transcript is read by the matcher and votes, with its share of the likelihood, for what it means.
+"""
 
 import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,14 +12,42 @@ from voice_games.hearing.recogniser import Transcript
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
-TEMPERATURE = 2.0
+_TEMPERATURE = 2.0  # the model is far surer of itself than it should be
+_NOTHING_SAID = -4.0  # Silero heard a voice, so an empty transcript is unlikely
+
+# The shares that are needed. A lone word competes with hundreds of decoys, so a small share says much.
+_WORD = {"free": 0.03, "normal": 0.08, "costly": 0.12}
+_IN_NOISE = 0.6  # noise spreads the likelihood over more decoys
+_LEAD = 2.0  # times the share of the nearest rival
+_PHRASE, _SENTENCE, _COMMAND, _STOP, _WAKE = 0.35, 0.75, 0.55, 0.3, 0.7
+_STRICTER = 0.1  # added for all but plain answers and "stop", where a radio or passengers may be talking
+_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.01, 0.2, 0.3
+_AT_ONCE = 0.3
+_MOST = 0.6  # of a reply's own votes, for its details
+
+_SHORT = 2  # words
+_CLEAR_VOICE = 0.7  # Silero's probability; below it the sound may be a cough or a dish
 
 
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict
-    complete: bool = False  # plainly the whole reply: there is no need to wait for more
-    unfinished: bool = False
+    complete: bool = False  # plainly a whole reply: there is no need to wait for more
+    unfinished: bool = False  # plainly half of one
+
+
+@dataclass
+class _Tally:
+    """The votes for one answer or command."""
+
+    readings: Counter[Reading]
+    plain: float = 0.0  # nothing else was said
+    ending: float = 0.0  # it ends a sentence with other words in it
+    doubtful: float = 0.0  # it ends a jumble of several answers, or stands in mid-sentence
+
+    @property
+    def total(self) -> float:
+        return self.plain + self.ending + self.doubtful
 
 
 class Judge:
@@ -24,40 +55,108 @@ class Judge:
         self._expectation = expectation
         self._matcher = Matcher(replace(expectation, any_sound=False))
 
-    def is_chatter(self, text: str) -> bool:
+    def is_talk(self, text: str) -> bool:
+        """Whether these first words are already too strange to be the start of a plain reply."""
         return self._matcher.read(text).strangers >= 2
 
-    def weigh(self, transcripts: Sequence[Transcript]) -> Judgement:
-        judgement = self._weigh(transcripts)
+    def weigh(self, transcripts: Sequence[Transcript], voice: float, noisy: bool) -> Judgement:
+        """`voice` is how sure Silero was that somebody spoke."""
+        votes = self._votes(transcripts)
+        judgement = self._reply(votes, voice, noisy) or self._no_reply(votes, voice)
         if self._expectation.any_sound and judgement.verdict.outcome != "accepted":
-            return Judgement(ANY_SOUND)
+            return Judgement(ANY_SOUND, complete=True) if voice >= _CLEAR_VOICE else Judgement(CHATTER)
         return judgement
 
-    def _weigh(self, transcripts: Sequence[Transcript]) -> Judgement:
-        if not transcripts:
+    def _votes(self, transcripts: Sequence[Transcript]) -> list[tuple[Reading, float]]:
+        """Each reading with its share, the likeliest first."""
+        scored = sorted(
+            ((t.score + (0 if t.text else _NOTHING_SAID), t.text) for t in transcripts), reverse=True
+        )
+        weights = [math.exp((score - scored[0][0]) / _TEMPERATURE) for score, _ in scored]
+        total = sum(weights)
+        return [(self._matcher.read(text), w / total) for (_, text), w in zip(scored, weights, strict=True)]
+
+    def _reply(self, votes: list[tuple[Reading, float]], voice: float, noisy: bool) -> Judgement | None:
+        tallies = _tally(votes)
+        if not tallies:
+            return None
+        ranked = sorted(
+            tallies.items(), key=lambda item: -item[1].total * (1 if item[0].meaning == "answer" else 0.5)
+        )
+        reply, tally = ranked[0]
+        # "Not the fish" and "ball or fish" are rivals too.
+        withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
+        rival = max([withheld, *(other.total for key, other in ranked[1:] if key.meaning == "answer")])
+        if withheld > tally.total:
+            return None
+        short = votes[0][0].length <= _SHORT
+        if reply.meaning == "command":
+            accept, ask = self._command_is_sure(reply, tally), tally.total >= _ASK_COMMAND
+        else:
+            accept = self._answer_is_sure(tally, short, noisy) and tally.total >= _LEAD * rival
+            ask = tally.total >= (_ASK_WORD if short else _ASK_SENTENCE)
+        if voice < _CLEAR_VOICE and tally.plain < _PHRASE:
+            return None
+        verdict, whole = _with_details(reply, tally)
+        unfinished = sum(n for r, n in tally.readings.items() if r.unfinished) > _MOST * tally.total
+        if accept and whole:
+            opening = sum(n for r, n in tally.readings.items() if r.opening) > _MOST * tally.total
+            return Judgement(verdict, tally.plain >= _AT_ONCE and not (unfinished or opening), unfinished)
+        if ask and self._expectation.answers:
+            return Judgement(replace(verdict, outcome="unsure"), unfinished=unfinished)
+        return None
+
+    def _answer_is_sure(self, tally: _Tally, short: bool, noisy: bool) -> bool:
+        word = _WORD[self._expectation.stakes] * (_IN_NOISE if noisy else 1)
+        sentence = _SENTENCE + _STRICTER * self._expectation.strict
+        return tally.plain >= (word if short else _PHRASE) or tally.plain + tally.ending >= sentence
+
+    def _command_is_sure(self, reply: Verdict, tally: _Tally) -> bool:
+        if reply.answer == "stop":
+            return tally.total >= _STOP
+        needed = _WAKE if reply.answer == "wake" else _COMMAND
+        return tally.total >= needed + _STRICTER * self._expectation.strict
+
+    def _no_reply(self, votes: list[tuple[Reading, float]], voice: float) -> Judgement:
+        if not votes or voice < _CLEAR_VOICE or not self._expectation.answers:
             return Judgement(CHATTER)
-        top = max(each.score for each in transcripts)
-        weights = [math.exp((each.score - top) / TEMPERATURE) for each in transcripts]
-        readings = [self._matcher.read(each.text) for each in transcripts]
-        shares: dict[tuple[str, str], float] = defaultdict(float)
-        best: dict[tuple[str, str], Reading] = {}
-        for reading, weight in zip(readings, weights, strict=True):
-            if reading.verdict.answer is not None:
-                key: tuple[str, str] = (reading.verdict.meaning, reading.verdict.answer)
-                shares[key] += weight / sum(weights)
-                best.setdefault(key, reading)
-        if shares:
-            key = max(shares, key=shares.__getitem__)
-            reading, share = best[key], shares[key]
-            accept, ask = (
-                (0.7, 0.4) if key[0] == "command" else (0.8, 0.5) if reading.strangers else (0.5, 0.2)
-            )
-            if share >= accept:
-                complete = not reading.strangers and not reading.unfinished
-                return Judgement(reading.verdict, complete, reading.unfinished)
-            if share >= ask and self._expectation.answers:
-                return Judgement(replace(reading.verdict, outcome="unsure"), False, reading.unfinished)
-        first = readings[0]
-        if first.verdict.outcome == "accepted":
-            return Judgement(MISS if self._expectation.answers and not first.strangers else CHATTER)
-        return Judgement(first.verdict, False, first.unfinished)
+        shares: Counter[Verdict] = Counter()
+        for reading, share in votes:
+            verdict = reading.verdict
+            if verdict.answer or verdict.meaning in ("several", "denial"):
+                verdict = CHATTER if reading.strangers > 1 else MISS if verdict.answer else verdict
+            shares[verdict] += share
+        unfinished = sum(share for reading, share in votes if reading.unfinished and reading.strangers < 2)
+        return Judgement(shares.most_common(1)[0][0], unfinished=unfinished >= _PHRASE)
+
+
+def _tally(votes: list[tuple[Reading, float]]) -> dict[Verdict, _Tally]:
+    tallies: dict[Verdict, _Tally] = {}
+    for reading, share in votes:
+        verdict = reading.verdict
+        # In a long sentence the recogniser forces stray words into answers and denials.
+        answer = verdict.answer or (reading.ends_with if reading.strangers else None)
+        if answer is None:
+            continue
+        reply = Verdict("accepted", "command" if verdict.meaning == "command" else "answer", answer)
+        tally = tallies.setdefault(reply, _Tally(Counter()))
+        tally.readings[reading] += share
+        if verdict.answer and not reading.strangers:
+            tally.plain += share
+        elif verdict.answer and reading.ends_with:
+            tally.ending += share
+        else:
+            tally.doubtful += share if reading.ends_with or verdict.meaning == "command" else share / 3
+    return tallies
+
+
+def _with_details(reply: Verdict, tally: _Tally) -> tuple[Verdict, bool]:
+    """The reply with the details that most of its votes agree on, and whether those are enough to act on."""
+    details: Counter[Verdict] = Counter()
+    for reading, share in tally.readings.items():
+        details[reading.verdict if reading.verdict.answer else reply] += share
+    verdict, share = details.most_common(1)[0]
+    if share >= _MOST * sum(details.values()):
+        return verdict, True
+    # A doubtful follow-up is simply asked for in its turn.
+    return replace(verdict, follow_up=None), not any(each.more or each.subject for each in details)

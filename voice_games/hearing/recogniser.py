@@ -18,12 +18,15 @@ Samples = NDArray[np.float32]
 
 RATE = 16000
 UNKNOWN = "[unk]"
-_ALTERNATIVES = 20
+_ALTERNATIVES = 30
+# The model learnt from adults. Played a little slower, a child's voice is nearer to theirs.
+_SLOWED = 0.95
 _OPTIONS = {
     # A wider search keeps the runners-up, whose scores are the only honest measure of doubt.
-    "model.conf": ("--beam=13", "--lattice-beam=6"),
-    # Kaldi's own dither is random, so the same sound could get two verdicts. `_pcm` adds a fixed one.
-    "mfcc.conf": ("--dither=0",),
+    # The network is cheaper to run in longer chunks.
+    "model.conf": ("--beam=14", "--lattice-beam=8", "--frames-per-chunk=51"),
+    # Kaldi's own dither is random, so the same sound could get two verdicts. `feed` adds a fixed one.
+    "mfcc.conf": ("--dither=0", "--allow-upsample=true"),
 }
 _DITHER = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
 _QUIET = np.zeros(RATE * 3 // 10, np.float32)
@@ -38,13 +41,19 @@ class Transcript:
 class Decoder:
     """Decodes one utterance after another with one grammar."""
 
-    def __init__(self, kaldi: Any) -> None:
-        self._kaldi = kaldi
+    def __init__(self, vosk: Any, kaldi: Any) -> None:
+        self._vosk, self._kaldi = vosk, kaldi
         self._kaldi.SetMaxAlternatives(_ALTERNATIVES)
         self._fed = 0
 
     def feed(self, samples: Samples) -> None:
-        self._kaldi.AcceptWaveform(self._pcm(samples))
+        dither = _DITHER.take(np.arange(self._fed, self._fed + len(samples)), mode="wrap")
+        self._fed += len(samples)
+        wave = np.asarray(samples * 32767 + dither, np.float32)
+        # Vosk's wrapper offers only 16-bit input, in which a raised voice would clip.
+        pointer = self._vosk._ffi.from_buffer("float[]", wave)
+        if self._vosk._c.vosk_recognizer_accept_waveform_f(self._kaldi._handle, pointer, len(wave)) < 0:
+            raise Failure("The speech recogniser failed. Run `voice-games doctor` to check its model.")
 
     def so_far(self) -> str:
         """The best guess at the words, which lags the sound by about half a second."""
@@ -56,16 +65,6 @@ class Decoder:
         found = json.loads(self._kaldi.FinalResult()).get("alternatives", [])
         self._fed = 0
         return [Transcript(each["text"].strip(), each["confidence"]) for each in found]
-
-    def abandon(self) -> None:
-        if self._fed:
-            self._kaldi.FinalResult()  # unlike Reset, this also forgets the speaker
-            self._fed = 0
-
-    def _pcm(self, samples: Samples) -> bytes:
-        dither = _DITHER.take(np.arange(self._fed, self._fed + len(samples)), mode="wrap")
-        self._fed += len(samples)
-        return bytes(np.clip(np.rint(samples * 32767 + dither), -32768, 32767).astype(np.int16).tobytes())
 
 
 class Recogniser:
@@ -96,11 +95,11 @@ class Recogniser:
     def decoder(self, sentences: Sequence[str]) -> Decoder:
         """A decoder for any mixture of the words in these sentences, which it expects by their number."""
         grammar = json.dumps([*sentences, UNKNOWN], ensure_ascii=False)
-        return Decoder(self._vosk.KaldiRecognizer(self._model, RATE, grammar))
+        return Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, round(RATE * _SLOWED), grammar))
 
     def transcribe(self, samples: Samples) -> str:
         """What was said, from the whole vocabulary. Too slow and too loose for play."""
-        decoder = Decoder(self._vosk.KaldiRecognizer(self._model, RATE))
+        decoder = Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, RATE))
         decoder.feed(np.concatenate([_QUIET, samples]))
         return next((transcript.text for transcript in decoder.finish()), "")
 

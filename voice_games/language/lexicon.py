@@ -24,6 +24,7 @@ class Lexicon:
     commands: Phrases
     frames: Phrases
     decoys: Words
+    things: Words
     same: Mapping[str, str]
     plurals: tuple[tuple[str, str], ...]
     possessive: str
@@ -43,6 +44,7 @@ class Lexicon:
             commands=table("commands"),
             frames=table("frames"),
             decoys=tuple(data["recogniser"]["decoys"].split()),
+            things=tuple(data["recogniser"]["things"].split()),
             same=data["spelling"]["same"],
             plurals=tuple((pattern, ending) for pattern, ending in data["spelling"]["plurals"]),
             possessive=data["spelling"]["possessive"],
@@ -56,7 +58,7 @@ class Lexicon:
     def phrases(self, answer: str, others: Iterable[str] = ()) -> tuple[str, ...]:
         """Every way to give an answer: itself, its other names, and their plurals or shared wordings."""
         names = (answer, *others)
-        more = self.answers[answer] if answer in self.answers else map(self._plural, names)
+        more = self.answers[answer] if answer in self.answers else map(self.plural, names)
         return tuple(dict.fromkeys((*names, *more)))
 
     def spoken(self, text: str) -> Words:
@@ -70,7 +72,7 @@ class Lexicon:
         """The words of a text as they are compared: people type "dont" for "don't"."""
         return tuple(word.replace("'", "") for word in self.spoken(text))
 
-    def _plural(self, name: str) -> str:
+    def plural(self, name: str) -> str:
         for pattern, ending in self.plurals:
             plural, changes = re.subn(pattern, ending, name)
             if changes:

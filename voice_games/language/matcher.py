@@ -1,9 +1,10 @@
 """Words to a verdict. Typed lines and the recogniser's transcripts go through the same rules."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.lexicon import Lexicon
+from voice_games.language.lexicon import Lexicon, Words
 from voice_games.language.mentions import follow
 from voice_games.language.tokens import Token, Tokeniser
 
@@ -15,7 +16,7 @@ ANY_SOUND = Verdict("accepted", "answer")
 
 _POLAR = ("yes", "no")
 _SLOTTED = ("under", "leave")
-_DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner")
+_DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
 _SHORT_TRY = 3  # words
 _LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
 
@@ -25,8 +26,12 @@ class Reading:
     """A verdict, with what the spoken path needs to weigh it and to know whether more is coming."""
 
     verdict: Verdict
+    length: int = 0  # in words
     strangers: int = 0  # words that play no part
-    unfinished: bool = False
+    names: bool = False  # an answer was mentioned, if only to deny it
+    ends_with: str | None = None  # the answer that is its last phrase
+    unfinished: bool = False  # more must follow
+    opening: bool = False  # a command that is also the start of another, like "what"
 
 
 def match(text: str, expectation: Expectation) -> Verdict:
@@ -37,6 +42,19 @@ def match(text: str, expectation: Expectation) -> Verdict:
     return Matcher(expectation).read(text).verdict
 
 
+@cache
+def _openings() -> frozenset[Words]:
+    """Phrases that one command shares with the start of another. "Stop" cannot wait to find out."""
+    lexicon = Lexicon.load()
+    named = {lexicon.words(phrase): name for name, phrases in lexicon.commands.items() for phrase in phrases}
+    return frozenset(
+        words[:end]
+        for words, name in named.items()
+        for end in range(1, len(words))
+        if named.get(words[:end], name) not in (name, "stop")
+    )
+
+
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
@@ -45,7 +63,8 @@ class Matcher:
         self._tokeniser = Tokeniser(expectation)
 
     def read(self, text: str) -> Reading:
-        tokens = self._tokeniser.cut(Lexicon.load().words(text))
+        words = Lexicon.load().words(text)
+        tokens = self._tokeniser.cut(words)
         strangers = sum(token.strange for token in tokens)
         verdict = (
             self._command(tokens, strangers)
@@ -53,8 +72,18 @@ class Matcher:
             or self._no_answer(tokens, strangers)
         )
         if self._expectation.any_sound and verdict.outcome == "ignored":
-            return Reading(ANY_SOUND, strangers)
-        return Reading(verdict, strangers, self._unfinished(tokens, verdict))
+            verdict = ANY_SOUND
+        if verdict.meaning != "command":
+            strangers += sum(bool(t.command) and not (t.role or t.answer) for t in tokens)
+        return Reading(
+            verdict,
+            len(words),
+            strangers,
+            names=any(token.answer and not token.weak for token in tokens),
+            ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
+            unfinished=self._unfinished(tokens, verdict),
+            opening=verdict.meaning == "command" and words in _openings(),
+        )
 
     def _command(self, tokens: list[Token], strangers: int) -> Verdict | None:
         """A command, if it is nearly all of the utterance."""
@@ -85,6 +114,8 @@ class Matcher:
         # Beside another answer, "yes" and "no" are only the small words of "no, the ball".
         plain = [replace(t, answer=None) if t.answer in _POLAR or t.weak else t for t in tokens]
         mentions = follow(plain, self._expectation)
+        if mentions.answers and tokens[0].role == "alternative":
+            return SEVERAL  # the second half of "ball... or fish"
         if mentions.answers:
             return self._choose(mentions.answers, mentions.follow_ups)
         if polar := self._yes_or_no(tokens, bool(mentions.dropped)):
@@ -114,7 +145,7 @@ class Matcher:
         if not said:
             return None
         at, answer = said[-1]
-        if len({key for _, key in said}) > 1 and tokens[at - 1].role == "joiner":
+        if len({key for _, key in said}) > 1 and tokens[at - 1].role == "alternative":
             return SEVERAL
         negated = at > 0 and tokens[at - 1].role == "negation"
         if answer == "yes" and negated:
@@ -143,5 +174,5 @@ class Matcher:
         if verdict.meaning == "command":
             return verdict.answer == "under" and verdict.subject is None and last.role != "padding"
         if verdict.meaning == "answer":
-            return last.answer is None and last.role in ("joiner", "correction")
+            return last.answer is None and last.role in ("joiner", "alternative", "correction")
         return verdict.meaning == "denial" and last.role in _DANGLING

@@ -37,7 +37,7 @@ class _Follower:
             self._name(token.follow_up, self.mentions.follow_ups)
         elif token.role == "negation":
             self._negated, self._strangers = True, 0
-        elif token.role == "joiner":
+        elif token.role in ("joiner", "alternative"):
             self._negated = self._negated or self._just_denied
         elif token.role in ("retraction", "correction"):
             self._correcting = True
