@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -89,6 +90,15 @@ def test_columns_go_by_their_headings(load):
 def test_spelling_words_that_look_like_headings_are_kept(load):
     words = ["week", "name", "picture", "thing"]
     assert [picture.name for picture in load("\n".join([*words, LIST]))[:4]] == words
+
+
+def test_the_manuals_example_reads_as_it_says(load):
+    page = (Path(__file__).parents[2] / "docs/packs.md").read_text(encoding="utf-8")
+    assert load(page.split("```text")[1].split("```")[0] + LIST)[:3] == (
+        Picture("volcano"),
+        Picture("stegosaurus", (), ("It has plates on its back.",)),
+        Picture("tyrannosaurus", ("rex",), ("It has tiny arms.", "It has a big roar.")),
+    )
 
 
 def test_odd_names_stay_text(load):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_games.errors import Failure
-from voice_games.storage import paths, save_format
+from voice_games.storage import disk, paths, save_format
 from voice_games.storage.habits import load_habits, save_habits
 from voice_games.storage.saves import GAMES_KEPT, Saves
 
@@ -189,6 +189,21 @@ def test_a_copy_that_looked_long_ago_does_not_undo_later_play(folder):
     slow.write({"turn": 2})
     slow.finish()
     assert finish_all(folder) == [{"turn": 9}]
+
+
+def test_tidying_spares_a_game_whose_first_save_lands_meanwhile(folder, monkeypatch):
+    folder.mkdir()
+    (folder / "late.lock").touch()
+    try_lock = disk.try_lock
+
+    def after_the_owner_has_saved_and_gone(path):
+        if path.stem == "late":
+            (folder / "99-late.json").write_bytes(save_format.encode({"by": "late"}))
+        return try_lock(path)
+
+    monkeypatch.setattr(disk, "try_lock", after_the_owner_has_saved_and_gone)
+    play_and_exit(folder, {"by": "tidy"})
+    assert Saves(folder).latest() == {"by": "late"}
 
 
 def test_real_processes_can_save_at_once(folder):

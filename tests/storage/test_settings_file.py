@@ -3,6 +3,7 @@ import json
 import math
 import re
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -213,6 +214,13 @@ def test_the_template_sets_nothing_until_uncommented_and_then_everything():
     assert load(template) == Settings()
     everything = load(re.sub(r"(?m)^# (?=\w+ = |\[)", "", template))
     assert set(everything.chosen) | {"speaker", "microphone", "chosen"} == {f.name for f in fields(Settings)}
+
+
+def test_the_manual_names_every_setting_and_its_example_is_read():
+    page = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    assert [f.name for f in fields(Settings) if not re.search(rf"`\[?{f.name}\b", page)] == ["chosen"]
+    example = load(page.split("```toml")[1].split("```")[0])
+    assert (example.volume_limit, example.pronounce) == (0.6, {"Niamh": "Neev"})
 
 
 def test_the_command_writes_a_file_once_and_never_overwrites(capsys):

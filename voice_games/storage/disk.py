@@ -53,9 +53,9 @@ def try_lock(path: Path) -> BinaryIO | None:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        file.close()
-        return None
-    except OSError:
-        pass  # a disk without locks: saving matters more than guarding against a second copy
+    except OSError as error:
+        # Any other error is a disk without locks, where saving matters more than a second copy.
+        if isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError):
+            file.close()
+            return None
     return file

@@ -31,7 +31,6 @@ class Model:
     files: tuple[File, ...]
     archive: File | None = None  # the zip that the files come in, if they do not come singly
     about: str = ""
-    licence: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def _recogniser(entry: dict[str, Any]) -> Model:
         File(f"{name}/{path}", file["size"], file["sha256"]) for path, file in entry["files"].items()
     )
     archive = File(f"{name}.zip", entry["size"], entry["sha256"], tuple(entry["sources"]))
-    return Model(name, files, archive, entry["about"], entry["licence"])
+    return Model(name, files, archive, entry["about"])
 
 
 def _voice(entry: dict[str, Any], roots: tuple[str, ...]) -> Model:
@@ -63,4 +62,4 @@ def _voice(entry: dict[str, Any], roots: tuple[str, ...]) -> Model:
         File(path, file["size"], file["sha256"], tuple(f"{root}/{entry['folder']}/{path}" for root in roots))
         for path, file in entry["files"].items()
     )
-    return Model(entry["name"], files, None, entry["about"], entry["licence"])
+    return Model(entry["name"], files, None, entry["about"])

@@ -122,17 +122,21 @@ class Saves:
         return None
 
     def _claim_new(self) -> str:
-        game_id = os.urandom(6).hex()
-        self._lock = disk.try_lock(self._lock_file(game_id))
-        self._game_id = game_id
-        return game_id
+        while True:  # another copy, tidying, can take a new lock file for a forgotten one
+            game_id = os.urandom(6).hex()
+            if lock := disk.try_lock(self._lock_file(game_id)):
+                self._game_id, self._lock = game_id, lock
+                return game_id
 
     def _forget_old_games(self) -> None:
         games = list(self._games())
         never_saved = {path.stem for path in self.folder.glob("*.lock")}.difference(games)
         for game_id in [*games[GAMES_KEPT:], *never_saved]:
             if lock := disk.try_lock(self._lock_file(game_id)):
-                self._remove_game(game_id, lock)
+                with lock:
+                    # Its owner may have saved it, and gone, since the listing.
+                    if game_id not in list(self._games())[:GAMES_KEPT]:
+                        self._remove_game(game_id, lock)
 
     def _remove_game(self, game_id: str, lock: BinaryIO) -> None:
         with lock:

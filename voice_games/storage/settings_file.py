@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ _TABLES = {
     "pronounce": (1, 'Under [pronounce], write lines such as: Niamh = "Neev"'),
     "own_words": (2, 'Under a heading such as [own_words.Mia], write lines such as: yes = ["yeah", "yup"]'),
 }
+_MOST_TITLES = 5
 _PLAIN_SECTIONS = ("settings", "general", "voice_games", "voice_games_settings")
 
 
@@ -34,10 +36,11 @@ def load_settings(path: Path | None = None) -> Settings:
         return Settings.of()
     from voice_games.storage.settings_syntax import read_entries
 
-    entries = list(read_entries(path))
+    entries = read_entries(path)
+    top = list(islice(entries, _MOST_TITLES + 1))
     chosen: dict[str, Any] = {}
     lines: dict[tuple[str, ...], int] = {}
-    for entry in entries[_count_titles(entries) :]:
+    for entry in chain(top[_count_titles(top) :], entries):
         try:
             key = _full_key(entry)
             folded = tuple(map(_fold, key))
