@@ -219,11 +219,18 @@ def _serve(orders: BinaryIO, pipe: int) -> None:
         with open(pipe, "w", encoding="ascii", closefd=False) as file:
             print(json.dumps(message), file=file)
 
+    # Loading probes every device, and a wedged one never answers.
+    impatience = threading.Timer(3 * OPENING_LIMIT_S, os._exit, (1,))
+    impatience.start()
     try:
         import sounddevice
     except Exception as error:  # OSError without PortAudio, and its own error if that cannot start
         return reply({"fault": "no portaudio", "detail": str(error)})
+    impatience.cancel()
+    # The watch begins only now: started early, this may have waited through a whole download.
     request = json.loads(orders.readline() or sys.exit())
+    pumps: list[Pump] = []
+    threading.Thread(target=_watch, args=(pumps,), daemon=True).start()
     if request.get("list"):
         return reply(_inventory(sounddevice))
     os.environ.update(request["environment"])
@@ -234,7 +241,7 @@ def _serve(orders: BinaryIO, pipe: int) -> None:
     reply(opened)
     if hasattr(os, "set_blocking"):  # not on Windows before Python 3.12
         os.set_blocking(pipe, False)
-    _pumps.append(pump)
+    pumps.append(pump)
     _obey(orders, stream, opener, pump)
 
 
@@ -254,11 +261,8 @@ def _obey(orders: BinaryIO, stream: Any, opener: Opener, pump: Pump) -> None:
             pump.playlist.add(number, kind == PLAY_SPEECH, data)
 
 
-_pumps: list[Pump] = []
-
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    threading.Thread(target=_watch, args=(_pumps,), daemon=True).start()
     # A library that prints must not get its words into the sound.
     private_pipe = os.dup(1)
     os.dup2(2, 1)
