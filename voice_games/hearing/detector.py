@@ -40,7 +40,9 @@ class Detector:
             self._silero.process_samples(hush.tolist())
 
     def frames(self, samples: Samples) -> Iterator[Frame]:
-        sound = np.concatenate([self._spare, np.nan_to_num(samples).clip(-1, 1)], dtype=np.float32)
+        sound = np.concatenate(
+            [self._spare, np.where(np.isfinite(samples), samples, 0).clip(-1, 1)], dtype=np.float32
+        )
         whole = len(sound) - len(sound) % FRAME
         self._spare = sound[whole:].copy()
         for start in range(0, whole, FRAME):
@@ -48,7 +50,8 @@ class Detector:
             yield self.history[-1]
 
     def _frame(self, samples: Samples) -> Frame:
-        level = float(samples.std())  # a microphone's steady offset is no sound
+        offset = float(samples.sum()) / FRAME  # a microphone's steady offset is no sound
+        level = max(float(samples.dot(samples)) / FRAME - offset**2, 0.0) ** 0.5
         self._silent_for = self._silent_for + 1 if level < _SILENT else 0
         self._window = np.concatenate([self._window, samples])
         if len(self._window) >= _WINDOW:

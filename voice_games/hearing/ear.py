@@ -12,12 +12,12 @@ import numpy as np
 from voice_games.hearing import grammar
 from voice_games.hearing.detector import FRAME, Detector, Frame
 from voice_games.hearing.judge import Judge, Judgement
-from voice_games.hearing.recogniser import Decoder, Recogniser, Samples
+from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Samples
 from voice_games.hearing.utterance import Utterance
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.matcher import CHATTER
 
-_ONSET = 0.35  # Silero's probability
+_ONSET = 0.25  # Silero's probability
 _FAINTEST = 0.001  # RMS
 
 # Times are in frames of 10 ms.
@@ -26,9 +26,10 @@ _PAUSE = 45
 _THINKING = 260
 _SETTLE = 20  # decoding starts this late, when the voice's loudness is known
 _RESUMED = 8  # less voice than this after an early verdict is only the release of a last consonant
+_WENT_ON = 40  # more voice than this is more than the rest of a word
+_BATCH = 10  # each call into Vosk has a cost of its own
 _GLANCE_BUDGET = 700  # a wasted glance means decoding again, so a long speech gets only so many
 _LONG, _LONGEST = 700, 1000  # endless talk is cut at the next gap, or failing that anywhere
-_DECODER_USES = 30  # Vosk's graph grows with all that it hears
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ class Ear:
         self._detector = Detector()
         self._expectation = Expectation()
         self._judge = Judge(self._expectation)
-        self._decoder: Decoder | None = None
-        self._uses = 0
+        self._grammar: Grammar = ()
+        self._decoder: Decoder | None = None  # only during a pass
         self._turn: _Turn | None = None
         self._unclaimed = 0  # the latest frames, which belong to no utterance
 
@@ -64,7 +65,8 @@ class Ear:
         """Listen for something else. An utterance under way is judged against it, from its start."""
         if expectation == self._expectation:
             return
-        self._expectation, self._judge, self._decoder = expectation, Judge(expectation), None
+        self._expectation, self._judge = expectation, Judge(expectation)
+        self._grammar, self._decoder = (), None
         if self._turn:
             self._turn.decoded, self._turn.judgement = 0, None
 
@@ -82,9 +84,7 @@ class Ear:
 
     def reset(self) -> None:
         """Drop the utterance under way. It gets no verdict."""
-        if self._turn and self._turn.decoded:
-            self._decoder = None
-        self._turn, self._unclaimed = None, 0
+        self._turn, self._decoder, self._unclaimed = None, None, 0
 
     def _step(self, frame: Frame) -> Began | Verdict | None:
         self._unclaimed += 1
@@ -107,7 +107,8 @@ class Ear:
         if utterance.quiet >= _PAUSE:
             thinking = self._look(turn).unfinished and utterance.quiet < _THINKING
             return None if thinking else self._end(turn)
-        if utterance.age >= _SETTLE and turn.judgement is None:
+        due = len(utterance) - turn.decoded >= _BATCH or utterance.quiet == gap // 2
+        if due and utterance.age >= _SETTLE and turn.judgement is None:
             self._catch_up(turn)
         if utterance.quiet == gap and self._worth_a_glance(turn):
             turn.glanced += len(utterance)
@@ -130,9 +131,9 @@ class Ear:
     def _catch_up(self, turn: _Turn) -> Decoder:
         if turn.decoded and turn.utterance.outgrown:
             self._decoder, turn.decoded = None, 0
-        if self._decoder is None or (self._uses >= _DECODER_USES and not turn.decoded):
-            sentences = grammar.sentences(self._expectation, self._recogniser.knows)
-            self._decoder, self._uses = self._recogniser.decoder(sentences), 0
+        if self._decoder is None:
+            self._grammar = self._grammar or grammar.weights(self._expectation, self._recogniser.knows)
+            self._decoder = self._recogniser.decoder(self._grammar)
         if turn.decoded < len(turn.utterance):
             self._decoder.feed(turn.utterance.sound(turn.decoded))
             turn.decoded = len(turn.utterance)
@@ -140,24 +141,32 @@ class Ear:
 
     def _look(self, turn: _Turn) -> Judgement:
         if turn.judgement is None:
-            transcripts = self._catch_up(turn).finish()
+            decoder = self._catch_up(turn)
+            transcripts = decoder.finish()
+            self._recogniser.give_back(self._grammar, decoder)
             turn.judgement = self._judge.weigh(transcripts, turn.utterance.voice, turn.utterance.noisy)
-            turn.decoded = 0
-            self._uses += 1
+            self._decoder, turn.decoded = None, 0
         return turn.judgement
 
     def _tell(self, turn: _Turn) -> Verdict:
         verdict = self._look(turn).verdict
-        # The rest of "croc...odile" or "yes, please" is no second reply.
-        if turn.told and (
-            verdict == turn.told or (verdict.outcome != "accepted" and verdict.meaning != "several")
-        ):
-            verdict = CHATTER
-        else:
+        if _is_news(verdict, turn):
             turn.told = verdict
+        else:
+            verdict = CHATTER
         turn.owed, turn.voiced_when_told = False, turn.utterance.voiced
         return verdict
 
     def _end(self, turn: _Turn) -> Verdict:
         self._turn = None
         return self._tell(turn)
+
+
+def _is_news(verdict: Verdict, turn: _Turn) -> bool:
+    """The rest of "croc...odile" or of "yes, please" is no second reply."""
+    if turn.told is None:
+        return True
+    if verdict.outcome == "unsure":
+        went_on = turn.utterance.voiced - turn.voiced_when_told >= _WENT_ON
+        return went_on and verdict.answer != turn.told.answer
+    return verdict != turn.told and (verdict.outcome == "accepted" or verdict.meaning == "several")

@@ -1,21 +1,20 @@
-"""What the recogniser is told to expect. Vosk makes a bigram of these sentences, so repeats are weights."""
+"""What the recogniser is told to expect, and how much. It is built from the expectation alone."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from voice_games.hearing.recogniser import Grammar
 from voice_games.language.expectation import Expectation, Phrases
 from voice_games.language.lexicon import Lexicon
 
-ANSWERS = 2400
-MOST = 600
-TALK = 4
-STOP = 150
-PLURAL = 2
-THING = 8
-ASIDE = 12  # a barred answer, a follow-up or a subject
-COMMAND = 12  # a command's first wording
-WORDING = 4
-FRAME = 2
+# Weights, where a common word has 1. The answers share theirs equally: the fewer, the likelier each.
+_ANSWERS, _LEAST_EACH, _MOST_EACH = 2400, 60, 600
+_OTHER_NAME_SHARE = 6
+_STOP = 150
+_ASIDE = 12  # a command's first wording, a barred answer, a follow-up, a subject or an ordinal
+_THING = 8
+_WORDING = 4
+_RARE = 2  # a plural, or a name in a frame
 
 
 @lru_cache(maxsize=4096)
@@ -23,52 +22,47 @@ def _spelled(phrase: str) -> str:
     return " ".join(Lexicon.load().spoken(phrase))
 
 
-def sentences(expectation: Expectation, knows: Callable[[str], bool]) -> tuple[str, ...]:
-    """Every answer is weighted alike. Phrases with a word outside the vocabulary are left out."""
+def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
+    """Phrases with a word outside the vocabulary are left out."""
     lexicon = Lexicon.load()
-    weights: dict[str, int] = {}
+    weighted: dict[str, int] = {}
 
     def add(phrases: Iterable[str], weight: int) -> None:
         for phrase in map(_spelled, phrases):
-            weights[phrase] = max(weight, weights.get(phrase, 0))
+            weighted[phrase] = max(weight, weighted.get(phrase, 0))
 
-    def add_names(table: Phrases, first: int, rest: int) -> None:
-        add(table, first)
+    def add_names(table: Phrases, own: int, other: int) -> None:
+        add(table, own)
         for phrases in table.values():
             plurals = {lexicon.plural(phrase) for phrase in phrases} - set(phrases[:1])
-            add(phrases, PLURAL)
-            add((phrase for phrase in phrases if phrase not in plurals), rest)
+            add(phrases, _RARE)
+            add((phrase for phrase in phrases if phrase not in plurals), other)
 
     def frame(kind: str, names: Iterable[str]) -> None:
-        add((each.replace("*", name) for name in names for each in lexicon.frames[kind]), FRAME)
+        add((each.replace("*", name) for name in names for each in lexicon.frames[kind]), _RARE)
 
-    each = min(max(ANSWERS // max(len(expectation.answers), 1), 60), MOST)
-    add_names(expectation.answers, each, each // 6)
+    each = min(max(_ANSWERS // max(len(expectation.answers), 1), _LEAST_EACH), _MOST_EACH)
+    add_names(expectation.answers, each, each // _OTHER_NAME_SHARE)
     for aside in (expectation.barred, expectation.follow_ups, expectation.subjects):
-        add_names(aside, ASIDE, PLURAL)
+        add_names(aside, _ASIDE, _RARE)
     frame("answer", (name for name in expectation.answers if name not in lexicon.answers))
     frame("follow_up", expectation.follow_ups)
     frame("barred", expectation.barred)
     for command in expectation.commands:
         phrases = lexicon.commands[command]
-        add(phrases[:1], STOP if command == "stop" else COMMAND)
-        add(phrases, WORDING)
+        add(phrases[:1], _STOP if command == "stop" else _ASIDE)
+        add(phrases, _WORDING)
         if command in lexicon.frames:
             frame(command, expectation.subjects)
     if expectation.ordered:
         for phrases in lexicon.ordinals.values():
-            add(phrases, ASIDE)
+            add(phrases, _ASIDE)
             frame("barred", phrases)
     for phrases in lexicon.roles.values():
         add(phrases, 1)
-    add(lexicon.frames["alone"], ASIDE)
+    add(lexicon.frames["alone"], _ASIDE)
+    add(lexicon.frames["talk"], _WORDING)
     add(lexicon.decoys, 1)
-    add(lexicon.frames["talk"], TALK)
-    add(lexicon.things, THING)
-    known = {word for word in {word for phrase in weights for word in phrase.split()} if knows(word)}
-    return tuple(
-        phrase
-        for phrase, weight in weights.items()
-        if phrase and known.issuperset(phrase.split())
-        for _ in range(weight)
-    )
+    add(lexicon.things, _THING)
+    known = set(filter(knows, {word for phrase in weighted for word in phrase.split()}))
+    return tuple((phrase, n) for phrase, n in weighted.items() if phrase and known.issuperset(phrase.split()))

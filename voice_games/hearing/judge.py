@@ -18,15 +18,14 @@ _NOTHING_SAID = -4.0  # Silero heard a voice, so an empty transcript is unlikely
 # The shares that are needed. A lone word competes with hundreds of decoys, so a small share says much.
 _WORD = {"free": 0.03, "normal": 0.08, "costly": 0.12}
 _IN_NOISE = 0.6  # noise spreads the likelihood over more decoys
-_LEAD = 2.0  # times the share of the nearest rival
-_PHRASE, _SENTENCE, _COMMAND, _STOP, _WAKE = 0.35, 0.75, 0.55, 0.3, 0.7
-_STRICTER = 0.1  # added for all but plain answers and "stop", where a radio or passengers may be talking
-_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.01, 0.2, 0.3
-_AT_ONCE = 0.3
-_MOST = 0.6  # of a reply's own votes, for its details
+_LEAD = 3.3  # times the share of the nearest rival
+_PHRASE, _SENTENCE, _COMMAND, _STOP, _WAKE = 0.35, 0.6, 0.55, 0.3, 0.7
+_STRICTER = 0.15  # added for all but plain answers and "stop", where a radio or passengers may be talking
+_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.015, 0.12, 0.3
+_MOST = 0.6  # a clear majority
 
 _SHORT = 2  # words
-_CLEAR_VOICE = 0.7  # Silero's probability; below it the sound may be a cough or a dish
+_CLEAR_VOICE = 0.55  # Silero's probability; below it the sound may be a cough or a dish
 
 
 @dataclass(frozen=True)
@@ -78,38 +77,41 @@ class Judge:
 
     def _reply(self, votes: list[tuple[Reading, float]], voice: float, noisy: bool) -> Judgement | None:
         tallies = _tally(votes)
-        if not tallies:
+        # There are so many commands that one of them resembles any mumble.
+        likely = [
+            key for key, tally in tallies.items() if key.meaning == "answer" or tally.total >= _ASK_COMMAND
+        ]
+        if not likely:
             return None
-        ranked = sorted(
-            tallies.items(), key=lambda item: -item[1].total * (1 if item[0].meaning == "answer" else 0.5)
-        )
-        reply, tally = ranked[0]
+        reply = max(likely, key=lambda key: tallies[key].total)
+        tally = tallies.pop(reply)
         # "Not the fish" and "ball or fish" are rivals too.
         withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
-        rival = max([withheld, *(other.total for key, other in ranked[1:] if key.meaning == "answer")])
-        if withheld > tally.total:
+        if withheld > tally.total or (voice < _CLEAR_VOICE and tally.plain < _ASK_SENTENCE):
             return None
+        rival = max(
+            [withheld, *(t.total / (1 if k.meaning == "answer" else _LEAD) for k, t in tallies.items())]
+        )
         short = votes[0][0].length <= _SHORT
         if reply.meaning == "command":
-            accept, ask = self._command_is_sure(reply, tally), tally.total >= _ASK_COMMAND
+            sure = self._command_is_sure(reply, tally)
         else:
-            accept = self._answer_is_sure(tally, short, noisy) and tally.total >= _LEAD * rival
-            ask = tally.total >= (_ASK_WORD if short else _ASK_SENTENCE)
-        if voice < _CLEAR_VOICE and tally.plain < _PHRASE:
-            return None
+            sure = self._answer_is_sure(tally, short, noisy) and tally.total >= _LEAD * rival
         verdict, whole = _with_details(reply, tally)
         unfinished = sum(n for r, n in tally.readings.items() if r.unfinished) > _MOST * tally.total
-        if accept and whole:
+        if sure and whole and (voice >= _CLEAR_VOICE or tally.plain >= _MOST):
             opening = sum(n for r, n in tally.readings.items() if r.opening) > _MOST * tally.total
-            return Judgement(verdict, tally.plain >= _AT_ONCE and not (unfinished or opening), unfinished)
-        if ask and self._expectation.answers:
+            plain = tally.plain >= (_PHRASE if short else _MOST)
+            return Judgement(verdict, plain and not (unfinished or opening), unfinished)
+        if self._expectation.answers and tally.total >= (_ASK_WORD if short else _ASK_SENTENCE):
             return Judgement(replace(verdict, outcome="unsure"), unfinished=unfinished)
         return None
 
     def _answer_is_sure(self, tally: _Tally, short: bool, noisy: bool) -> bool:
-        word = _WORD[self._expectation.stakes] * (_IN_NOISE if noisy else 1)
+        if short and tally.plain >= _WORD[self._expectation.stakes] * (_IN_NOISE if noisy else 1):
+            return True
         sentence = _SENTENCE + _STRICTER * self._expectation.strict
-        return tally.plain >= (word if short else _PHRASE) or tally.plain + tally.ending >= sentence
+        return tally.plain >= _PHRASE or tally.plain + tally.ending + tally.doubtful / 2 >= sentence
 
     def _command_is_sure(self, reply: Verdict, tally: _Tally) -> bool:
         if reply.answer == "stop":

@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +15,13 @@ from numpy.typing import NDArray
 from voice_games.errors import Failure
 
 Samples = NDArray[np.float32]
+Grammar = tuple[tuple[str, int], ...]  # sentences, and how much each is expected
 
 RATE = 16000
 UNKNOWN = "[unk]"
 _ALTERNATIVES = 30
+_SPARES = 2
+_MOST_USES = 30  # a decoder's graph grows with all that it hears
 # The model learnt from adults. Played a little slower, a child's voice is nearer to theirs.
 _SLOWED = 0.95
 _OPTIONS = {
@@ -43,6 +46,7 @@ class Decoder:
 
     def __init__(self, vosk: Any, kaldi: Any) -> None:
         self._vosk, self._kaldi = vosk, kaldi
+        self.uses = 0
         self._kaldi.SetMaxAlternatives(_ALTERNATIVES)
         self._fed = 0
 
@@ -64,6 +68,7 @@ class Decoder:
         self.feed(_QUIET)
         found = json.loads(self._kaldi.FinalResult()).get("alternatives", [])
         self._fed = 0
+        self.uses += 1
         return [Transcript(each["text"].strip(), each["confidence"]) for each in found]
 
 
@@ -75,6 +80,7 @@ class Recogniser:
             raise Failure(f"The speech recogniser would not start ({error}). Reinstall vosk.") from error
         vosk.SetLogLevel(-2)
         self._vosk = vosk
+        self._spares: dict[Grammar, Decoder] = {}
         try:
             with _stand_in(model_folder.absolute(), cache_folder) as folder:
                 self._model = vosk.Model(str(folder))
@@ -92,10 +98,23 @@ class Recogniser:
         """Whether the word, in lower case, is in the model's vocabulary."""
         return word.isprintable() and bool(self._model.vosk_model_find_word(word) > 0)
 
-    def decoder(self, sentences: Sequence[str]) -> Decoder:
-        """A decoder for any mixture of the words in these sentences, which it expects by their number."""
-        grammar = json.dumps([*sentences, UNKNOWN], ensure_ascii=False)
-        return Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, round(RATE * _SLOWED), grammar))
+    def decoder(self, grammar: Grammar) -> Decoder:
+        """A decoder for any mixture of the grammar's words."""
+        if spare := self._spares.pop(grammar, None):
+            return spare
+        # Vosk counts the sentences into a bigram, so repeats are weights.
+        sentences = [UNKNOWN]
+        for sentence, weight in grammar:
+            sentences += [sentence] * weight
+        listed = json.dumps(sentences, ensure_ascii=False)
+        return Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, round(RATE * _SLOWED), listed))
+
+    def give_back(self, grammar: Grammar, decoder: Decoder) -> None:
+        """Keep a finished decoder for reuse. It has forgotten the speaker, but its graph is already built."""
+        if decoder.uses < _MOST_USES:
+            self._spares[grammar] = decoder
+        for stale in list(self._spares)[:-_SPARES]:
+            self._spares.pop(stale, None)
 
     def transcribe(self, samples: Samples) -> str:
         """What was said, from the whole vocabulary. Too slow and too loose for play."""

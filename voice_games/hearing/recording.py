@@ -51,12 +51,15 @@ def judge_samples(recogniser: Recogniser, expectation: Expectation, samples: Sam
 
 
 def settle(heard: Iterable[Verdict]) -> Verdict:
-    """A later answer corrects an earlier one, talk changes nothing, and nothing is heard after "stop"."""
+    """A later answer replaces an earlier one, talk changes nothing, and nothing is heard after "stop"."""
     standing = CHATTER
     for verdict in heard:
         if verdict.outcome == "accepted" and (verdict.meaning, verdict.answer) == ("command", "stop"):
             return verdict
-        if _rank(verdict) >= _rank(standing):
+        doubted = verdict.meaning == "several" or (
+            verdict.meaning == "answer" and verdict.answer != standing.answer
+        )
+        if doubted or _rank(verdict) >= _rank(standing):
             standing = verdict
     return standing
 

@@ -14,7 +14,7 @@ _LEAD_IN = 45  # Silero notices a voice late, and the recogniser needs to hear t
 _LATE = 25  # how much of the lead-in may already be speech
 _KEPT_PAUSE = 35
 
-_VOICED = 0.25  # Silero's probability
+_VOICED = 0.2  # Silero's probability
 _FADED = 0.02  # of the loudest frame
 _NOISY = 0.1  # the background, as a share of the loudest frame
 _AUDIBLE_NOISE = 0.05  # below this, filtering does more harm than good
