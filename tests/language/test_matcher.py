@@ -88,7 +88,9 @@ def test_l3_a_denied_answer_is_not_taken(text: str, result: str) -> None:
     assert told(text, GUESS) == result
 
 
-@pytest.mark.parametrize("text", ["ball or fish", "ball fish cake", "is it the ball, or maybe the fish"])
+@pytest.mark.parametrize(
+    "text", ["ball or fish", "or the fish", "ball fish cake", "is it the ball, or maybe the fish"]
+)
 def test_l4_several_answers_are_none(text: str) -> None:
     assert match(text, GUESS) == Verdict("ignored", "several")
 
@@ -123,6 +125,11 @@ def test_l6_giving_up(text: str, result: str) -> None:
 )
 def test_l7_an_option_by_its_place_in_the_list(text: str, result: str) -> None:
     assert told(text, PLACE) == result
+
+
+@pytest.mark.parametrize(("text", "opening"), [("what", True), ("I don't know", True), ("stop", False)])
+def test_a_command_that_may_go_on_is_known(text: str, opening: bool) -> None:
+    assert Matcher(GUESS).read(text).opening == opening
 
 
 def test_ordinals_mean_nothing_in_an_unordered_list() -> None:

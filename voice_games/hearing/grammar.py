@@ -11,9 +11,10 @@ from voice_games.language.lexicon import Lexicon
 _ANSWERS, _LEAST_EACH, _MOST_EACH = 2400, 60, 600
 _OTHER_NAME_SHARE = 6
 _STOP = 150
-_ASIDE = 12  # a command's first wording, a barred answer, a follow-up, a subject or an ordinal
+_COMMAND, _WORDING = 40, 10  # its first wording, and each other
+_ASIDE = 12  # a barred answer, a follow-up, a subject or an ordinal
 _THING = 8
-_WORDING = 4
+_TALK = 4
 _RARE = 2  # a plural, or a name in a frame
 
 
@@ -50,7 +51,7 @@ def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
     frame("barred", expectation.barred)
     for command in expectation.commands:
         phrases = lexicon.commands[command]
-        add(phrases[:1], _STOP if command == "stop" else _ASIDE)
+        add(phrases[:1], _STOP if command == "stop" else _COMMAND)
         add(phrases, _WORDING)
         if command in lexicon.frames:
             frame(command, expectation.subjects)
@@ -61,7 +62,7 @@ def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
     for phrases in lexicon.roles.values():
         add(phrases, 1)
     add(lexicon.frames["alone"], _ASIDE)
-    add(lexicon.frames["talk"], _WORDING)
+    add(lexicon.frames["talk"], _TALK)
     add(lexicon.decoys, 1)
     add(lexicon.things, _THING)
     known = set(filter(knows, {word for phrase in weighted for word in phrase.split()}))

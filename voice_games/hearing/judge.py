@@ -4,7 +4,7 @@ Each transcript is read by the matcher and votes, with its share of the likeliho
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,9 +19,9 @@ _NOTHING_SAID = -4.0  # Silero heard a voice, so an empty transcript is unlikely
 _WORD = {"free": 0.03, "normal": 0.08, "costly": 0.12}
 _IN_NOISE = 0.6  # noise spreads the likelihood over more decoys
 _LEAD = 3.3  # times the share of the nearest rival
-_PHRASE, _SENTENCE, _COMMAND, _STOP, _WAKE = 0.35, 0.6, 0.55, 0.3, 0.7
+_PHRASE, _SENTENCE, _ONE_WORD_COMMAND, _STOP, _WAKE = 0.35, 0.6, 0.6, 0.3, 0.7
 _STRICTER = 0.15  # added for all but plain answers and "stop", where a radio or passengers may be talking
-_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.015, 0.12, 0.3
+_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.015, 0.12, 0.2
 _MOST = 0.6  # a clear majority
 
 _SHORT = 2  # words
@@ -39,7 +39,7 @@ class Judgement:
 class _Tally:
     """The votes for one answer or command."""
 
-    readings: Counter[Reading]
+    readings: dict[Reading, float]
     plain: float = 0.0  # nothing else was said
     ending: float = 0.0  # it ends a sentence with other words in it
     doubtful: float = 0.0  # it ends a jumble of several answers, or stands in mid-sentence
@@ -116,20 +116,23 @@ class Judge:
     def _command_is_sure(self, reply: Verdict, tally: _Tally) -> bool:
         if reply.answer == "stop":
             return tally.total >= _STOP
-        needed = _WAKE if reply.answer == "wake" else _COMMAND
+        one_word = max(tally.readings, key=tally.readings.__getitem__).length == 1
+        needed = _WAKE if reply.answer == "wake" else _ONE_WORD_COMMAND if one_word else _PHRASE
         return tally.total >= needed + _STRICTER * self._expectation.strict
 
     def _no_reply(self, votes: list[tuple[Reading, float]], voice: float) -> Judgement:
         if not votes or voice < _CLEAR_VOICE or not self._expectation.answers:
             return Judgement(CHATTER)
-        shares: Counter[Verdict] = Counter()
+        shares: dict[Verdict, float] = defaultdict(float)
         for reading, share in votes:
             verdict = reading.verdict
             if verdict.answer or verdict.meaning in ("several", "denial"):
                 verdict = CHATTER if reading.strangers > 1 else MISS if verdict.answer else verdict
             shares[verdict] += share
         unfinished = sum(share for reading, share in votes if reading.unfinished and reading.strangers < 2)
-        return Judgement(shares.most_common(1)[0][0], unfinished=unfinished >= _PHRASE)
+        # Waiting costs less than talking over a child, so a phrase needs only a hint of more to come.
+        needed = _PHRASE if votes[0][0].length <= _SHORT else _ASK_SENTENCE
+        return Judgement(max(shares, key=shares.__getitem__), unfinished=unfinished >= needed)
 
 
 def _tally(votes: list[tuple[Reading, float]]) -> dict[Verdict, _Tally]:
@@ -141,7 +144,7 @@ def _tally(votes: list[tuple[Reading, float]]) -> dict[Verdict, _Tally]:
         if answer is None:
             continue
         reply = Verdict("accepted", "command" if verdict.meaning == "command" else "answer", answer)
-        tally = tallies.setdefault(reply, _Tally(Counter()))
+        tally = tallies.setdefault(reply, _Tally(defaultdict(float)))
         tally.readings[reading] += share
         if verdict.answer and not reading.strangers:
             tally.plain += share
@@ -154,10 +157,10 @@ def _tally(votes: list[tuple[Reading, float]]) -> dict[Verdict, _Tally]:
 
 def _with_details(reply: Verdict, tally: _Tally) -> tuple[Verdict, bool]:
     """The reply with the details that most of its votes agree on, and whether those are enough to act on."""
-    details: Counter[Verdict] = Counter()
+    details: dict[Verdict, float] = defaultdict(float)
     for reading, share in tally.readings.items():
         details[reading.verdict if reading.verdict.answer else reply] += share
-    verdict, share = details.most_common(1)[0]
+    verdict, share = max(details.items(), key=lambda item: item[1])
     if share >= _MOST * sum(details.values()):
         return verdict, True
     # A doubtful follow-up is simply asked for in its turn.

@@ -31,7 +31,7 @@ class Reading:
     names: bool = False  # an answer was mentioned, if only to deny it
     ends_with: str | None = None  # the answer that is its last phrase
     unfinished: bool = False  # more must follow
-    opening: bool = False  # a command that is also the start of another, like "what"
+    opening: bool = False  # a command that often starts something else: "what", "I don't know"
 
 
 def match(text: str, expectation: Expectation) -> Verdict:
@@ -82,8 +82,11 @@ class Matcher:
             names=any(token.answer and not token.weak for token in tokens),
             ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
             unfinished=self._unfinished(tokens, verdict),
-            opening=verdict.meaning == "command" and words in _openings(),
+            opening=verdict.meaning == "command" and self._may_open(words, tokens[-1]),
         )
+
+    def _may_open(self, words: Words, last: Token) -> bool:
+        return words in _openings() or bool(last.command and last.role)
 
     def _command(self, tokens: list[Token], strangers: int) -> Verdict | None:
         """A command, if it is nearly all of the utterance."""

@@ -1,0 +1,29 @@
+"""What the games listen for, for the hearing tests and benchmarks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voice_games.commands.hear import question
+from voice_games.language.expectation import Expectation
+
+PICTURES = (
+    *("ball", "banana", "elephant", "monkey", "butterfly", "dinosaur", "fish", "cake", "spoon", "pizza"),
+    *("umbrella", "rabbit", "spider", "strawberry", "toothbrush", "pig", "drum", "chicken", "giraffe"),
+    *("crocodile", "tractor", "lion", "snowman", "kangaroo"),
+)
+PLACES = ("pond", "tree", "sandpit", "bucket", "doghouse", "swing", "flowers", "wagon", "bushes")
+_SUBJECTS = question([*PLACES, "Sam", "Mia"]).answers
+
+GUESS = replace(question(PICTURES), subjects=_SUBJECTS)
+YES_NO = question(["yes", "no"])
+ROLL = replace(question(["roll"]), subjects=_SUBJECTS)
+ASLEEP = Expectation(commands=("wake",))
+
+
+def any_of(words: Sequence[str]) -> Expectation:
+    return replace(question(words), stakes="normal", ordered=True)
+
+
+def two_places(*offered: str) -> Expectation:
+    barred = question([place for place in PLACES if place not in offered]).answers
+    return replace(any_of(offered), barred=barred, follow_ups=GUESS.answers, subjects=_SUBJECTS)
