@@ -24,7 +24,7 @@ class Players:
         self._chance = random.Random(seed)
         self._riddles = {clue: picture.name for picture in pictures for clue in picture.clues}
         self._seen: dict[str, Any] = {}  # place -> the picture or the bones there
-        self._meant: str | None = None
+        self.meant: str | None = None
 
     def observe(self, event: Event) -> None:
         if event["event"] == "fact" and event["kind"] in ("shown", "lifted"):
@@ -32,9 +32,9 @@ class Players:
 
     def answer(self, ask: Event) -> str:
         if ask["kind"] != "confirm":
-            self._meant = self._choose(ask)
-            return self._meant
-        if self._meant in ask.get("among", [ask.get("answer")]):
+            self.meant = self._choose(ask)
+            return self.meant
+        if self.meant in ask.get("among", [ask.get("answer")]):
             return YES
         # Asked by yes and no from the start, they have nothing in mind yet.
         return NO if ask.get("check") else self._chance.choice((YES, YES, NO))

@@ -57,6 +57,7 @@ class Question:
     unlisted: tuple[str, ...] = ()  # taken as answers, but not offered
     most: int = 1  # how many choices may be named; the answer joins them with commas
     optional: bool = False  # after a silence the host picks
+    default: str | None = None  # what the host picks, where chance will not do
 
     @property
     def player(self) -> str | None:

@@ -92,7 +92,7 @@ class Commands:
             return self._say("nothing-to-undo")
         amends = match.make_amends()
         self._floor.announce(amends)
-        return "proceed" if amends else self._say("stands")
+        return "proceed" if amends else self._say("move-stands")
 
     def _pause(self, exchange: Exchange | None) -> Then:
         return self._say("paused", "pause")
@@ -168,7 +168,7 @@ class Commands:
             return self._new_game(None)
         match.change_seat(piece, companion=True)
         self._programme.remember_players(match)
-        self._floor.tell(fact("left", companion=companion_name(match.seats), player=piece))
+        self._floor.tell(fact("handed-over", companion=companion_name(match.seats), player=piece))
         return "proceed"
 
     def _game_roll_for_me(self, match: Match, subject: str | None) -> Then:

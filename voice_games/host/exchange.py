@@ -8,7 +8,9 @@ from voice_games.host.ladder import Ladder
 from voice_games.host.programme import Programme
 from voice_games.language.expectation import Expectation, Phrases, Stakes, Verdict
 from voice_games.language.lexicon import Lexicon
+from voice_games.settings import NO_LIMIT
 
+ECHO_SECONDS = 5.0
 _STAKES: dict[Style, Stakes] = {
     Style.ROLL: "free",
     Style.ECHO: "free",
@@ -21,6 +23,7 @@ _LONGEST_ORDERED = 5  # longer lists are not read out, so they have no "first on
 @dataclass
 class Exchange:
     question: Question
+    programme: Programme
     ladder: Ladder | None = None
     checking: Verdict | None = None  # "Did you say ball?"
     held: str | None = None  # said back, and waiting for the reveal
@@ -39,6 +42,29 @@ class Exchange:
     @property
     def confirming(self) -> bool:
         return self.checking is not None or self.ladder is not None
+
+    @property
+    def scanning(self) -> bool:
+        return self.programme.settings.answer_by == "switch" and self.ladder is not None
+
+    @property
+    def moves_on(self) -> bool:
+        """Silence is an answer too."""
+        return self.question.optional or self.question.style is Style.ECHO
+
+    @property
+    def patience(self) -> float:
+        settings = self.programme.settings
+        if self.scanning:
+            return settings.scan_seconds if len(self.question.choices) > 1 else NO_LIMIT
+        brisk = self.question.style is Style.ECHO and settings.patience < NO_LIMIT
+        return ECHO_SECONDS if brisk else settings.patience
+
+    def start_ladder(self) -> None:
+        if not self.yes_or_no or self.programme.settings.answer_by == "switch":
+            self.ladder = Ladder.of(
+                self.question, self.programme.floor.narrator.groups(self.question.choices)
+            )
 
     def opener(self, answer: str) -> Fact:
         """The first thing said to an answer. It never depends on anything hidden."""
@@ -70,7 +96,8 @@ class Exchange:
             return "confirm", {**fields, "among": among}
         return "confirm", {**fields, "answer": "pass" if among[0] == PASS else among[0]}
 
-    def expectation(self, programme: Programme) -> Expectation:
+    def expectation(self) -> Expectation:
+        programme = self.programme
         question, settings, match = self.question, programme.settings, programme.playing
         words = _Words(programme, question)
         by_yes_and_no = self.held is None and (self.confirming or settings.answer_by != "words")
@@ -88,7 +115,7 @@ class Exchange:
             stakes="normal" if self.confirming else _STAKES.get(question.style, "normal"),
             ordered=listed and question.style is Style.CHOICE and not by_yes_and_no,
             most=question.most,
-            any_sound=settings.answer_by == "switch" and self.ladder is not None,
+            any_sound=self.scanning,
             secret=self.secret,
         )
 

@@ -45,7 +45,7 @@ class Host:
                 floor.finished()
                 fire("spoken")
             case events.SpeechBegan(listen_id) if listen_id == floor.listen_id:
-                self._talking_to = None if self._conversation.keeps_pace else listen_id
+                self._talking_to = None if self._conversation.reactions.keeps_pace else listen_id
                 fire("voice")
             case events.Heard(listen_id, verdict) if listen_id == floor.listen_id:
                 self._heard(verdict)
@@ -63,15 +63,6 @@ class Host:
 
     def _heard(self, verdict: Verdict) -> None:
         self._talking_to, overdue, self._overdue = None, self._overdue, None
-        self._conversation.record(verdict)
-        self._conversation.fire(_trigger(verdict), verdict)
+        self._conversation.reactions.hear(verdict)
         if overdue:
             self._route(overdue)
-
-
-def _trigger(verdict: Verdict) -> str:
-    if verdict.outcome == "unsure":
-        return "unsure"
-    if verdict.meaning in ("answer", "command") and verdict.outcome == "ignored":
-        return "chatter"
-    return "stop" if (verdict.meaning, verdict.answer) == ("command", "stop") else verdict.meaning

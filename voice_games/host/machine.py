@@ -48,11 +48,11 @@ INPUTS = (
     Row("answer", ("holding",), "on_correction"),
     Row("answer", ("paused",), "carry_on"),
     Row("unsure", (*WAITING, "holding"), "on_unsure"),
-    Row("several", (*ASKING, "holding"), "ask_for_one"),
-    Row("denial", WAITING, "keep_waiting"),
+    Row("several", (*ASKING, "holding"), "on_several"),
+    Row("denial", WAITING, "on_chatter"),
     Row("denial", ("holding",), "ask_again"),
     Row("miss", WAITING, "on_miss"),
-    Row("chatter", WAITING, "keep_waiting"),
+    Row("chatter", WAITING, "on_chatter"),
     Row("command", AWAKE, "on_command"),
     Row("command", ("paused",), "carry_on"),
     Row("command", ("asleep",), "wake"),
@@ -63,7 +63,7 @@ INPUTS = (
     Row("press", ("asleep",), "wake"),
     Row("lost", AWAKE, "fall_silent", "unplugged"),
     Row("lost", ("leaving",), "quit", "gone"),
-    Row("back", ("unplugged",), "reconnect"),
+    Row("back", ("unplugged", *AWAKE), "reconnect"),
 )
 # What the host decides to do.
 MOVES = (
@@ -79,11 +79,11 @@ _HALF_HEARD = ("unsure", "denial", "miss", "chatter")
 _HEARD = ("voice", "answer", "several", *_HALF_HEARD)
 # Listed, so that an event which nobody thought about is an error and not a silence.
 IGNORED = {
-    "speaking": (*_HALF_HEARD, "back"),  # only a clear word is worth breaking off for
-    "listening": ("back",),
-    "confirming": ("back",),
-    "holding": ("voice", "miss", "chatter", "press", "back"),
-    "narrating": (*_HEARD, "press", "back"),
+    "speaking": _HALF_HEARD,  # only a clear word is worth breaking off for
+    "listening": (),
+    "confirming": (),
+    "holding": ("voice", "miss", "chatter", "press"),
+    "narrating": (*_HEARD, "press"),
     "paused": ("spoken", "voice", "several", *_HALF_HEARD, "lost", "back"),
     "asleep": ("spoken", *_HEARD, "stop", "lost", "back"),
     "unplugged": (*_HEARD, "command", "stop", "press", "lost"),

@@ -134,9 +134,7 @@ class Programme:
             return self.take(PASS)
         match = self.playing
         chance = Dice(self._seed, stream=f"menu {question.cue.key}")
-        answer = (
-            match.choose() if match else YES if YES in question.choices else chance.pick(question.choices)
-        )
+        answer = question.default or (match.choose() if match else chance.pick(question.choices))
         if question.style is Style.SECRET:
             self.floor.acknowledge(fact("secret-taken"))
         elif answer in (YES, NO):
@@ -223,8 +221,8 @@ class Programme:
             self._introduced = (plan.game, plan.variant)
             self.floor.tell(fact(f"intro-{plan.variant.name}"))
             if len(seated) > len(plan.seats):
-                self.floor.tell(fact("companion", player=seated[-1].piece))
-            if any(seat.name for seat in plan.seats):
+                self.floor.tell(fact("companion", player=seated[0].piece, other=seated[1].piece))
+            elif any(seat.name for seat in plan.seats):
                 self.floor.tell(fact("pieces", players=tuple(seat.piece for seat in seated)))
         self.floor.announce(facts)
         self.keep(fresh=True)

@@ -52,7 +52,7 @@ class Setup:
         cue = fact("resume", game=unfinished.game.name)
         others = tuple(name for name in games if name != unfinished.game.name)
         answer = yield Question(
-            cue, (YES, NO), traits={YES: ("carry", unfinished.game.name)}, unlisted=others
+            cue, (YES, NO), traits={YES: ("carry", unfinished.game.name)}, unlisted=others, default=YES
         )
         if answer == YES:
             return unfinished
@@ -62,7 +62,7 @@ class Setup:
         return (yield from self.any_game(games.get(answer)))
 
     def change(self, unfinished: Match) -> Flow[Outcome]:
-        answer = yield Question(fact("change"), (YES, NO), traits={NO: ("carry",)})
+        answer = yield Question(fact("change"), (YES, NO), traits={NO: ("carry",)}, default=NO)
         return (yield from self.any_game()) if answer == YES else unfinished
 
     def after(self, finished: Match, sore: bool) -> Flow[Outcome]:
@@ -76,13 +76,17 @@ class Setup:
             return (yield from self._seat(*team[0]))
         games = all_games()
         yield Table(tuple(games.values()))
-        answer = yield Question(fact("replay"), (YES, NO), traits={YES: ("again",)}, unlisted=tuple(games))
+        answer = yield Question(
+            fact("replay"), (YES, NO), traits={YES: ("again",)}, unlisted=tuple(games), default=YES
+        )
         if answer == YES:
             return Plan(finished.game, finished.variant, starting_from(people(finished.seats), 1))
         return None if answer == NO else (yield from self.any_game(games[answer]))
 
     def this_game(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
         setup = self if len(self.family) <= len(variant.pieces) else Setup(calm=self.calm)
+        if not (setup.certain and setup.settled):
+            yield fact("hello")
         return (yield from (yield from setup._checked())._seat(game, variant))
 
     def any_game(self, game: AnyGame | None = None) -> Flow[Outcome]:
@@ -129,7 +133,7 @@ class Setup:
         if self.certain or not self.family:
             return self
         yield Table(seats=self.family)
-        answer = yield Question(fact("same", players=_pieces(self.family)), (YES, NO))
+        answer = yield Question(fact("same", players=_pieces(self.family)), (YES, NO), default=NO)
         return replace(self, certain=True) if answer == YES else Setup(calm=self.calm)
 
     def _seat(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
@@ -151,7 +155,9 @@ def _new_players(variant: Variant) -> Flow[Seats]:
     numbers: list[str] = load_book("host").grammar["numbers"]
     most = len(variant.pieces)
     too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
-    count = yield Question(fact("count", most=most), tuple(numbers[1 : most + 1]), barred=too_many)
+    count = yield Question(
+        fact("count", most=most), tuple(numbers[1 : most + 1]), barred=too_many, default=numbers[2]
+    )
     taken: list[str] = []
     for seat in range(1, numbers.index(count) + 1):
         free = tuple(piece for piece in variant.pieces if piece not in taken)

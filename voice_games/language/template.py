@@ -55,7 +55,7 @@ class Filler:
         form = steps[0] if steps else None
         if name in PLAYER_FIELDS:
             texts = [self._player(str(piece), form) for piece in items]
-        elif form == "tally":
+        elif form and form.startswith("tally"):
             texts = [
                 self._form(form, count).replace("<>", str(item)) for item, count in Counter(items).items()
             ]

@@ -67,7 +67,7 @@ class Narrator:
         return Filler(self.books, self.names).lines(text, fact.about, self.wording.pronounce)
 
     def _entry(self, table: Table, key: str, tone: Tone) -> Entry:
-        """The most specific entry for `a-b-c`, `a-b` or `a`; with a tone, the most specific that has it."""
+        """The most specific entry for `a-b-c`, `a-b` or `a`; for a question, one with the tone."""
         parts = key.split("-")
         keys = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
         entries: list[Entry] = [
@@ -75,4 +75,4 @@ class Narrator:
         ]
         if not entries:
             raise LookupError(f"no prompt file has [{table}] {key}")
-        return next((entry for entry in entries if tone in entry), entries[0])
+        return next((entry for entry in entries if table == "ask" and tone in entry), entries[0])

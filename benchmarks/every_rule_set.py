@@ -1,0 +1,31 @@
+"""Plays every rule set to its end through real audio, each in a virtual room of its own.
+
+Usage: python -m benchmarks.every_rule_set [ROOMS AT ONCE]
+"""
+
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+from tests.support.app import App
+from tests.support.family import Family
+from tests.support.room import Room
+from tests.support.table import RULE_SETS
+
+
+def play(rule_set):
+    game, variant = rule_set
+    began = time.monotonic()
+    args = ("play", game, "--variant", variant, "--players", "Mia,Sam", "--seed", "11")
+    with Room() as room, App(room, *args) as app:
+        family = Family(room, app, game, seed=11)
+        winners = ", ".join(family.play()["winners"]) or "nobody"
+    minutes = (time.monotonic() - began) / 60
+    return f"| `{game} {variant}` | {minutes:.1f} | {family.first_tries} of {family.answers} | {winners} |"
+
+
+if __name__ == "__main__":
+    print("| Rule set | Minutes | Answers taken at the first try | Winners |\n|---|---|---|---|")
+    with ProcessPoolExecutor(int(sys.argv[1]) if sys.argv[1:] else 3) as pool:
+        for row in pool.map(play, RULE_SETS):
+            print(row, flush=True)

@@ -1,0 +1,127 @@
+import multiprocessing
+import os
+import random
+import resource
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import DOG, play, read_events, run
+from tests.support.table import NAMES, RULE_SETS, Reply, Table
+from voice_games import cli
+from voice_games.host import snapshot
+from voice_games.storage.saves import Saves
+
+SAMPLES = Path(__file__).parent / "saves"
+
+
+def test_resume_recaps_and_asks_again_with_the_same_dice_to_come():
+    first = play(*DOG, "--text", typed="roll\n")
+    resumed = play("resume", "--text", typed="sandpit\nlion\nroll\n")
+    whole = play(*DOG, "--text", typed="roll\nsandpit\nlion\nroll\n")
+    assert "dog game" in resumed.stdout
+    assert Reply(resumed.events).of("ask")[0] == first.events[-1]
+    assert Reply(first.events + resumed.events).facts() == Reply(whole.events).facts()
+
+
+def test_a_finished_game_is_not_resumed():
+    play("play", "bird", "--players", "Mia", "--text", typed="roll for me\n")
+    result = run("resume", "--text")
+    assert result.returncode == 1 and b"no unfinished game" in result.stderr
+
+
+def test_a_damaged_save_is_set_aside_and_the_one_before_is_used(home):
+    play(*DOG, "--text", typed="roll\n")
+    max((home / "saves").glob("*.json")).write_text("{")
+    result = play("resume", "--text")
+    assert (result.returncode, result.events[-1]["kind"]) == (0, "place")
+    assert "set aside" in result.stderr
+
+
+def test_with_a_full_disk_play_goes_on_and_says_so_once():
+    def no_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    result = run(*DOG, "--text", typed="roll\nsandpit\nlion\nroll\n", preexec_fn=no_room)
+    assert result.returncode == 0 and b"Traceback" not in result.stderr
+    assert result.stdout.count(b"can't save") == 1 and b"green" in result.stdout
+
+
+@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+def test_a_save_of_format_1_opens_whole(home, game, variant):
+    """The samples are never rewritten. Each was saved after the moves that are played here."""
+    (home / "saves").mkdir()
+    shutil.copy(SAMPLES / "1" / f"{game}-{variant}.json", home / "saves" / "00000001-sample.json")
+    opened, played = Table.resumed(Saves(home / "saves").latest()), sample_game(game, variant)
+    assert (opened.match.state, opened.match.seats) == (played.match.state, played.match.seats)
+    assert opened.play().all.of("end") == played.play().all.of("end")
+
+
+def sample_game(game, variant):
+    table = Table(game, variant, NAMES[:3], seed=8)
+    for _ in range(7):
+        table.say(table.ask["choices"][0])
+    return table
+
+
+def play_until_killed(home, args, typed):
+    os.environ["VOICE_GAMES_HOME"] = str(home)
+    sys.stdin, sys.stdout = typed.open(), Path(os.devnull).open("w")  # noqa: SIM115
+    cli.main([*args, "--text", "--events", str(home / "events")])
+
+
+def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_path):
+    # Forked from a process that has the modules loaded, so that the kills land in play and not in start-up.
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(
+        ["voice_games.commands.play", "voice_games.cli", "pytest", "tests.support.table"]
+    )
+    chance, mid_game = random.Random(0), 0
+    for trial in range(200):
+        (game, variant), home = RULE_SETS[trial % len(RULE_SETS)], tmp_path / str(trial)
+        whole = Table(game, variant, seed=trial)
+        states, answers = [whole.match.state], []
+        while not whole.all.of("end"):
+            match = whole.match
+            answers.append(
+                whole.buried_picture if whole.ask["kind"] == "guess" else chance.choice(whole.ask["choices"])
+            )
+            whole.say(answers[-1])
+            states.append(match.state)
+        home.mkdir()
+        (home / "typed").write_text("\n".join(answers))
+        args = ["play", game, "--variant", variant, "--players", "Mia,Sam", "--seed", str(trial)]
+        process = processes.Process(target=play_until_killed, args=(home, args, home / "typed"))
+        process.start()
+        wanted = chance.randint(1, len(answers))
+        while process.is_alive() and len(Reply(read_events(home / "events")).of("ask")) < wanted:
+            time.sleep(0.0005)
+        time.sleep(chance.uniform(0, 0.004))
+        process.kill()
+        process.join()
+
+        before, saves = Reply(read_events(home / "events")), Saves(home / "saves")
+        saved = saves.latest(snapshot.from_data)
+        assert saves.notices == []
+        if saved is None:
+            assert before.of("end")
+            continue
+        mid_game += 1
+        asked, state = len(before.of("ask")), snapshot.from_data(saved).match.state
+        # A save made between two turns that need no answer settles into the next question's state.
+        resumed = Table.resumed(saved)
+        reached = (state, resumed.match.state if resumed.match else states[-1])
+        done = next(at for at in (asked - 1, asked) if states[at] in reached)
+        for answer in answers[done:]:
+            resumed.say(answer)
+        assert resumed.all.of("end") == whole.all.of("end")
+        for kind in ("rolled", "collected"):
+            told, rest, everything = before.facts(kind), resumed.all.facts(kind), whole.all.facts(kind)
+            assert len(told) + len(rest) <= len(everything)
+            assert (told, rest) == (everything[: len(told)], everything[len(everything) - len(rest) :])
+    assert mid_game >= 100

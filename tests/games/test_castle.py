@@ -1,0 +1,105 @@
+import re
+
+import pytest
+
+from tests.support.table import Board, Table
+from voice_games.games.castle import SPACE_OF
+from voice_games.host.match import book_of
+
+
+def road(*spaces):
+    board = Board("castle", count=len(spaces))
+    return board.set(spaces=dict(zip(board.players, spaces, strict=True)))
+
+
+def spaces(board):
+    return tuple(board.public.spaces.values())
+
+
+def test_the_pictures_and_their_clues():
+    names = "snail sheep mushroom owl squirrel frog boat bridge swan horse dragon flag"
+    assert dict(zip(names.split(), (3, 5, 6, 8, 9, 11, 12, 13, 14, 16, 17, 18), strict=True)) == SPACE_OF
+    for picture in book_of(Board("castle").game).pictures:
+        assert len(picture.clues) == 2
+        assert picture.name not in " ".join(picture.clues).lower()
+
+
+def test_c1_everyone_begins_on_the_start_and_the_tiles_are_shuffled():
+    board = Board("castle", count=6)
+    assert spaces(board) == (0,) * 6
+    assert sorted(board.secret.tiles) == sorted(SPACE_OF)
+    assert board.secret != Board("castle", seed=1).secret
+
+
+@pytest.mark.parametrize(
+    ("start", "colour", "end"),
+    [
+        (0, "red", 1),
+        (0, "yellow", 2),
+        (0, "blue", 3),
+        (0, "orange", 4),
+        (0, "green", 5),
+        (1, "red", 6),
+        (9, "blue", 13),
+    ],
+)
+def test_c2_a_colour_moves_to_the_nearest_such_space_ahead(start, colour, end):
+    board = road(start, 0)
+    board.roll(colour)
+    assert spaces(board) == (end, 0)
+
+
+@pytest.mark.parametrize(("start", "colour", "end"), [(19, "red", 16), (16, "red", 11), (19, "orange", 14)])
+def test_c3_with_none_ahead_it_moves_back(start, colour, end):
+    board = road(start, 0)
+    board.roll(colour)
+    assert spaces(board) == (end, 0)
+
+
+def test_c4_every_piece_on_the_space_reached_goes_back_to_the_start():
+    board = road(0, 3, 3, 2)
+    board.roll("blue")
+    assert spaces(board) == (3, 0, 0, 2)
+
+
+@pytest.mark.parametrize("start", [0, 19])
+def test_c5_c8_white_jumps_to_the_tiles_picture_and_knocks_nobody_out(start):
+    board = road(start, 13).hide(tiles=("bridge", "owl"))
+    board.roll("white")
+    board.answer("bridge")
+    assert spaces(board) == (13, 13)
+    assert (board.public.tiles["unicorn"], board.secret.tiles) == (("bridge",), ("owl",))
+
+
+def test_c6_c10_the_first_at_the_gate_wins_and_picks_a_title():
+    board = road(15, 19)
+    board.roll("green")
+    assert (board.question.player, board.question.choices) == ("unicorn", ("king", "queen"))
+    assert board.answer("queen")[0].about["title"] == "queen"
+    assert board.public.winners == ("unicorn",)
+
+
+@pytest.mark.parametrize("words", ["wrong", "I don't know", "blah"])
+def test_c7_a_second_clue_follows_and_the_jump_happens_whatever_is_said(words):
+    table = Table("castle").play("riddle")
+    picture, first, player = table.match.state.secret.tiles[0], table.ask["clue"], table.match.public.player
+    words = next(name for name in SPACE_OF if name != picture) if words == "wrong" else words
+    table.say(words)
+    assert table.ask["kind"] == "riddle" and table.ask["clue"] != first
+    assert picture in table.say(words).text
+    assert table.match.public.spaces[player] == SPACE_OF[picture]
+
+
+def test_c9_an_empty_stack_is_made_anew_from_all_twelve():
+    board = road(0, 0).hide(tiles=("owl",)).set(tiles={"unicorn": ("frog",), "tiger": ("swan",)})
+    board.roll("white")
+    board.answer("owl")
+    assert sorted(board.secret.tiles) == sorted(SPACE_OF)
+    assert not any(board.public.tiles.values())
+
+
+def test_c10_positions_are_places_and_never_numbers():
+    table = Table("castle")
+    table.match.state = road(13, 14).state
+    assert "Mia is by the bridge, just behind Sam." in table.say("where am I?").text
+    assert not re.search(r"\d|space|teen", table.play().all.text)

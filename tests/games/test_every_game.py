@@ -1,0 +1,176 @@
+"""The rules that all games share."""
+
+import math
+import statistics
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.table import NAMES, RULE_SETS, Board, Table
+from voice_games.games.catalogue import all_games
+from voice_games.games.dice import Dice
+from voice_games.games.garden import COLOUR_OF
+from voice_games.games.questions import Style, fact
+from voice_games.host import companion
+
+
+def test_the_games_their_variants_and_their_seats():
+    found = {name: {way.name: len(way.pieces) for way in game.variants} for name, game in all_games().items()}
+    assert [(name, list(ways.items())) for name, ways in found.items()] == [
+        ("dog", [("classic", 4)]),
+        ("bird", [("race", 6), ("together", 6)]),
+        ("flower", [("race", 4), ("sharing", 4), ("together", 4)]),
+        ("castle", [("classic", 6)]),
+        ("bones", [("easy", 4), ("hide", 4)]),
+    ]
+
+
+def test_the_garden():
+    assert list(COLOUR_OF.items()) == [
+        ("pond", "blue"), ("tree", "green"), ("sandpit", "yellow"),
+        ("bucket", "red"), ("doghouse", "orange"), ("swing", "blue"),
+        ("flowers", "yellow"), ("wagon", "red"), ("bushes", "green"),
+    ]  # fmt: skip
+
+
+def test_g1_the_die_is_fair():
+    dice = Dice(7)
+    counts = Counter(dice.roll() for _ in range(60_000))
+    assert set(counts) == {"blue", "green", "yellow", "red", "orange", "white"}
+    assert sum((count - 10_000) ** 2 / 10_000 for count in counts.values()) < 20.5  # chi-squared, p = 0.001
+
+
+def test_g1_bones_has_no_die():
+    assert not Table("bones").play().all.facts("rolled")
+
+
+@given(st.integers(), st.integers(0, 50))
+def test_two_numbers_hold_the_dice_to_come(seed, drawn):
+    played = Dice(seed)
+    for _ in range(drawn):
+        played.roll()
+    assert Dice(seed, drawn).shuffled(range(9)) == played.shuffled(range(9))
+
+
+@pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if way[0] != "bones"])
+def test_g2_turns_go_round_from_the_first_named(game, variant):
+    rollers = [rolled["player"] for rolled in Table(game, variant, NAMES[:3]).play().all.facts("rolled")]
+    assert rollers == [NAMES[turn % 3] for turn in range(len(rollers))]
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("dog", "petted a dog"),
+        ("bird", "youngest"),
+        ("flower", "smallest"),
+        ("castle", "crown"),
+        ("bones", "youngest"),
+    ],
+)
+def test_g3_each_game_asks_its_own_starter_question(game, words):
+    table = Table(game, players=()).play("count")
+    table.say("two")
+    table.play("starter")
+    assert words in table.events[-2]["text"]
+    second = table.ask["players"][1]
+    table.say(table.ask["choices"][1])
+    assert table.ask["player"] == second
+
+
+def test_g3_the_host_picks_a_starter_if_nobody_answers():
+    table = Table(players=())
+    table.say("two")
+    table.play("starter")
+    assert "goes first" in table.wait(8).text
+    assert table.ask["kind"] == "roll"
+
+
+def test_g3_pieces_go_out_in_order():
+    assert "Mia the robin, Sam the owl and Leo the parrot" in Table("bird", players=NAMES[:3]).all.text
+
+
+@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+def test_g4_one_child_can_play_alone(game, variant):
+    table = Table(game, variant, ["Mia"]).play()
+    assert {ask["player"] for ask in table.all.of("ask")} <= {"Mia", None}
+    moved = {told.get("player") for told in table.all.facts()}
+    assert ("Buddy" in moved) == (variant != "together")
+
+
+def test_g5_the_companion_remembers_one_thing_unless_it_is_sharp():
+    board = Board("dog").set(face_up={}, colour="blue", place="pond")
+    seen = (fact("shown", place="pond", picture="ball"), fact("shown", place="tree", picture="fish"))
+    notes = companion.note(board.game, {}, seen)
+
+    def guesses(memory):
+        return {
+            board.game.choose(board.public, companion.recall(notes, memory), Dice(seed)) for seed in range(30)
+        }
+
+    assert guesses("sharp") == {"ball"}
+    assert len(guesses("gentle")) > 5
+
+
+def test_g5_a_child_can_beat_the_gentle_companion():
+    def wins(memory):
+        games = (Table(players=["Mia"], seed=seed, companion=memory).play() for seed in range(16))
+        return sum(table.all.of("end")[0]["winners"] == ["Mia"] for table in games)
+
+    gentle = wins("gentle")
+    assert gentle >= 6 and gentle > wins("sharp")  # a child who picks places at random, and forgets a lot
+
+
+@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+def test_g6_nobody_is_asked_to_choose_from_one_option(game, variant):
+    asks = Table(game, variant, NAMES[:3]).play().all.of("ask")
+    assert all(len(ask["choices"]) > 1 for ask in asks if ask["kind"] not in ("roll", "name"))
+
+
+def test_g6_the_only_option_is_said():
+    table = Table().play(lambda ask: ask.get("place") == "doghouse")
+    assert "That's the doghouse." in table.all.text
+
+
+def test_g7_the_die_is_the_same_however_the_players_fare():
+    def rolls(table):
+        return [rolled["colour"] for rolled in table.all.facts("rolled")][:12]
+
+    grumbling = Table(seed=5, hints=True)
+    for words in ("it's not fair", "roll", "you choose", "i don't know", "hint", "help"):
+        grumbling.say(words)
+    assert rolls(grumbling.play(seed=1)) == rolls(Table(seed=5).play(seed=2))
+
+
+def playouts(name, variant, count, games):
+    for seed in range(games):
+        board, picks, turns = Board(name, variant, count, seed), Dice(seed, stream="picks"), 0
+        while board.public.winners is None:
+            question = board.question
+            turns += question.style is Style.ROLL
+            board.answer(picks.pick(question.choices))
+        yield board.public.winners, turns
+
+
+@pytest.mark.parametrize(("name", "share"), [("bird", 0.682), ("flower", 0.699)])
+def test_expected_share_of_wins_together(name, share, games=2500):
+    won = statistics.fmean(bool(winners) for winners, _ in playouts(name, "together", 2, games))
+    assert won == pytest.approx(share, abs=3 * math.sqrt(share * (1 - share) / games))
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "mean"),
+    [
+        ("bird", 2, 22.1),
+        ("bird", 4, 34.1),
+        ("flower", 2, 20.3),
+        ("flower", 4, 32.2),
+        ("castle", 2, 21.6),
+        ("castle", 4, 33.4),
+    ],
+)
+def test_expected_length_of_a_race(name, count, mean, games=1500):
+    turns = [turns for _, turns in playouts(name, None, count, games)]
+    assert statistics.fmean(turns) == pytest.approx(mean, abs=3 * statistics.stdev(turns) / math.sqrt(games))

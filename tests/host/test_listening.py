@@ -1,0 +1,272 @@
+"""What children do when they answer, and what the host does about it."""
+
+import pytest
+
+from tests.support.table import Table
+from voice_games.host import effects, events
+from voice_games.language.expectation import Verdict
+
+
+def guessing(**settings):
+    return Table(**settings).play("guess")
+
+
+def choosing(**settings):
+    """Asked to pick one of two places, of which one is buried."""
+    return Table(**settings).play(lambda ask: len(ask.get("buried", ())) == len(ask.get("showing", ())) == 1)
+
+
+def said_back(reply):
+    return reply.of("say")[0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("words", "picture"),
+    [("ball", "ball"), ("the ball", "ball"), ("I think it's the ball", "ball"), ("is it a bunny?", "rabbit"),
+     ("um, maybe… ball", "ball")],
+)  # fmt: skip
+def test_l1_an_answer_is_taken_wherever_it_stands(words, picture):
+    assert said_back(guessing().say(words)) == f"The {picture}?"
+
+
+def test_l2_the_last_answer_in_one_breath():
+    assert said_back(guessing().say("fish… no, ball")) == "The ball?"
+
+
+def test_l2_a_correction_after_a_pause_counts_up_to_the_reveal():
+    table = guessing()
+    right, table.instant = table.buried_picture, False
+    assert not table.say(table.wrong_picture).facts() + table.speak().facts()
+    table.begin_talking()
+    assert not table.wait(3)  # the reveal waits for the child to finish
+    table.instant = True
+    assert table.say(f"no, the {right}").facts("collected")
+
+
+def test_l2_a_bare_no_stops_the_reveal_and_the_same_word_again_does_not():
+    table = guessing()
+    table.instant = False
+    table.say("pig")
+    table.speak()
+    table.say("no")
+    assert table.speak().of("ask")[0]["kind"] == "guess"
+    table.say("pig")
+    table.speak()
+    table.say("the pig")
+    assert table.wait(1).facts("shown")
+
+
+def test_l2_a_place_can_be_changed_until_the_reveal():
+    table = choosing()
+    (buried,), (showing,) = table.ask["buried"], table.ask["showing"]
+    table.say(buried)
+    table.say(f"no, the {showing}")
+    assert (table.ask["kind"], table.ask["place"]) == ("name", showing)
+
+
+def test_l3_a_denied_picture_is_no_answer():
+    table = guessing()
+    assert table.say("not the fish") == [{"event": "heard", "outcome": "ignored", "answer": None}]
+    assert said_back(table.say("it's not the fish, it's the ball")) == "The ball?"
+
+
+@pytest.mark.parametrize("words", ["ball or fish", "ball, banana, elephant, monkey, fish, cake"])
+def test_l4_a_list_gets_a_request_for_one(words):
+    reply = guessing().say(words)
+    assert "one" in said_back(reply)
+    assert (reply.facts(), reply.of("ask")[0]["kind"]) == ([], "guess")
+
+
+def test_l5_the_host_does_not_talk_over_a_child_who_is_thinking_aloud():
+    table = guessing()
+    table.wait(7)
+    table.begin_talking()
+    assert not table.wait(4)
+    assert said_back(table.say("I think it's the ball")) == "The ball?"
+
+
+@pytest.mark.parametrize("words", ["I don't know", "I forgot", "you choose", "pass"])
+def test_l6_not_knowing_reveals_a_guess_and_picks_a_choice(words):
+    assert guessing().say(words).facts("shown")
+    table = choosing()
+    choices = table.ask["choices"]
+    assert "I'll pick" in table.say(words).text
+    assert table.ask["place"] in choices
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_l7_places_by_their_order_or_their_state(seed):
+    ask, offer = choosing(seed=seed).ask, choosing(seed=seed).events[-2]["text"]
+    first, second = sorted(ask["choices"], key=offer.index)
+    meanings = {"the first one": first, "the other one": second, "the buried one": ask["buried"][0]}
+    for words, place in meanings.items():
+        assert choosing(seed=seed).say(words).of("heard")[0]["answer"] == place
+
+
+def test_l8_a_place_that_is_not_allowed_is_explained_and_costs_nothing():
+    table = choosing()
+    ask = table.ask
+    reply = table.say("the doghouse")
+    assert said_back(reply) == f"You rolled {ask['colour']}, and the doghouse is orange."
+    assert reply.of("ask") == [ask]
+    assert all(place in reply.of("say")[-1]["text"] for place in ask["choices"])
+
+
+def test_l8_a_bowl_that_has_gone_and_a_bird_that_cannot_move():
+    bones = Table("bones").play(lambda ask: len(ask["choices"]) < 9)
+    (gone,) = bones.match.question.barred
+    assert "has gone" in bones.say(gone).text
+    assert "puffin is resting" in Table("bird", "together").play("bird").say("the puffin").text
+
+
+def test_l9_a_place_and_a_guess_in_one_breath():
+    table = choosing()
+    (place,) = table.ask["buried"]
+    assert table.say(f"the {place}, it's the {table.match.state.secret.face_down[place]}").facts("collected")
+
+
+def test_l10_unsure_speech_is_checked():
+    table = guessing()
+    reply = table.mumble("ball")
+    assert reply.text == "Did you say ball?"
+    assert {"kind": "confirm", "choices": ["yes", "no"], "answer": "ball"}.items() <= table.ask.items()
+    assert not table.say("no").facts()
+    assert table.ask["kind"] == "guess"
+    table.mumble(table.buried_picture)
+    assert table.say("yes").facts("collected")
+
+
+def test_l10_the_right_word_can_be_given_in_place_of_no():
+    table = guessing()
+    table.mumble(table.wrong_picture)
+    assert table.say(f"no, {table.buried_picture}").facts("collected")
+
+
+def test_l10_an_unsure_command_is_checked_too():
+    table = guessing()
+    assert table.mumble("stop", "command").text == "Did you say stop?"
+    table.say("yes")
+    assert table.host.state == "asleep"
+
+
+def answer_by_yes_and_no(table, meant):
+    for questions in range(1, 16):
+        ask = table.ask
+        reply = table.say("yes" if meant in ask.get("among", [ask.get("answer")]) else "no")
+        if ask.get("answer") == meant:
+            return reply, questions
+    raise AssertionError(f"{meant} was never offered")
+
+
+def test_l11_a_short_list_is_offered_one_by_one():
+    table = choosing()
+    first, second = table.ask["choices"]
+    table.say("blah")
+    assert table.ask["kind"] == "place"
+    table.say("blah")
+    assert table.ask["answer"] == first
+    table.say("no")
+    table.say("yes")
+    assert table.ask["place"] == second
+
+
+def test_l11_groups_narrow_down_whatever_the_child_means():
+    saved = guessing().saved
+    for picture in guessing().ask["choices"]:
+        table = Table.resumed(saved)
+        table.say("blah")
+        assert "Is it an animal?" in table.say("blah").text
+        reply, questions = answer_by_yes_and_no(table, picture)
+        assert (said_back(reply), questions <= 7) == (f"The {picture}?", True)
+
+
+def test_l11_a_child_who_is_never_understood_on_a_guess_still_wins():
+    table = Table(players=["Mia"])
+    while not table.all.of("end"):
+        if table.ask["kind"] == "guess":
+            meant = table.buried_picture
+            table.hear(Verdict("ignored", "miss"))
+            table.mumble(table.wrong_picture)
+            table.say("no")
+            answer_by_yes_and_no(table, meant)
+        else:
+            table.say((table.ask.get("buried") or table.ask["choices"])[0])
+    assert table.all.of("end")[0]["winners"] == ["Mia"]
+
+
+def test_l11_no_to_everything_is_never_a_guess():
+    table = guessing()
+    state = table.match.state
+    for words in ("blah", "blah", *["no"] * 40):
+        table.say(words)
+    assert table.match.state == state
+    assert answer_by_yes_and_no(table, "pass")[0].facts("shown")
+
+
+def test_l11_a_child_who_is_only_ever_taken_for_chatter_is_helped_too():
+    table = guessing()
+    table.hear(Verdict("ignored", "chatter"))
+    table.wait(16)
+    assert "among" in table.ask
+
+
+def test_l12_chatter_is_ignored_with_no_nagging():
+    table = guessing()
+    for _ in range(20):
+        table.begin_talking()
+        reply = table.say("mum can we go to the shops after lunch today") + table.wait(4)
+        assert [event["event"] for event in reply] == ["heard"]
+
+
+def test_l13_an_early_answer_is_taken_and_the_news_that_it_cut_off_is_told():
+    table = guessing()
+    laid, table.instant = table.match.state.secret.stack[0], False
+    table.say(table.buried_picture)
+    table.speak()
+    table.wait(1)
+    assert laid not in table.speak(3).text
+    assert table.say("roll").facts("rolled")
+    assert table.last(effects.Say).lines[0].sound == "rattle"
+    assert laid in table.speak().text
+
+
+def test_l13_a_word_said_twice_does_not_take_the_next_players_turn():
+    table = Table("bird")
+    table.instant = False
+    table.say("roll")
+    table.speak(1)
+    assert not table.say("roll").facts()
+
+
+def test_l14_a_no_on_the_last_moment_of_the_question_is_heard():
+    table = guessing()
+    table.instant = False
+    table.mumble("ball")
+    table.speak(2)
+    table.say("no")
+    assert table.speak().of("ask")[0]["kind"] == "guess"
+
+
+def test_l16_silence_is_met_with_other_words_then_help_then_sleep():
+    table = guessing()
+    state, first = table.match.state, table.events[-2]["text"]
+    assert not table.wait(7.9)
+    again = table.wait(0.1)
+    assert again.of("ask") and again.text != first
+    assert "I don't know" in table.wait(8).text
+    assert "let's play" in table.wait(8).text
+    assert (table.host.state, table.match.state) == ("asleep", state)
+    assert Table.resumed(table.saved).ask["kind"] == "guess"
+    assert not table.wait(3600)
+
+
+def test_late_events_from_an_old_question_are_dropped():
+    table = Table()
+    listen, say, timer = (table.last(kind).id for kind in (effects.Listen, effects.Say, effects.StartTimer))
+    table.say("roll")
+    late = [
+        events.Heard(listen, Verdict("accepted", "answer", "roll")),
+        events.Spoke(say),
+        events.TimedOut(timer),
+    ]
+    assert [table.send(event) for event in late] == [[], [], []]
