@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _BEFORE_ONSET = 25  # frames of an utterance that come before the ear notices it
+_AFTER_VERDICT = 60  # frames for which the ear may take more words as part of the same utterance
 _SILENCE = np.zeros(FRAME, np.float32)
 
 
@@ -34,6 +35,7 @@ class Listener:
         self._talk_over = talk_over
         self._listening: Listen | None = None
         self._utterance: int | None = None  # its length so far, in frames
+        self._lingering = 0
 
     def begin(self, rate: int) -> None:
         """Start on a newly opened device, of which nothing is known."""
@@ -74,11 +76,13 @@ class Listener:
         return wanted is not None
 
     def _hear(self, ear: "Ear", frames: list[Samples | None]) -> None:
-        if self._utterance is None:
+        if self._utterance is None and self._lingering <= 0:
             # Barred frames are left out: silence in their place would upset the ear's measure of the noise.
             sound = [frame for frame in frames if frame is not None]
         else:
             sound = [_SILENCE if frame is None else frame for frame in frames]
+            self._lingering -= len(sound)
+        if self._utterance is not None:
             self._utterance += len(sound)
         for event in ear.feed(joined(sound)) if sound else ():
             if isinstance(event, Verdict):
@@ -89,7 +93,7 @@ class Listener:
                 self._post(SpeechBegan(self._listening.id))
 
     def _conclude(self, verdict: Verdict) -> None:
-        self._utterance = None
+        self._utterance, self._lingering = None, _AFTER_VERDICT
         if self._listening:
             log.debug("an utterance was %s", verdict.outcome)
             self._post(Heard(self._listening.id, verdict))

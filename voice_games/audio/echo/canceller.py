@@ -8,8 +8,8 @@ from typing import Any
 
 from voice_games.audio.echo import FRAME
 from voice_games.audio.echo.history import History
-from voice_games.audio.echo.path import LONGEST_DELAY, EchoPath, find_path
-from voice_games.audio.echo.subtractor import Subtractor
+from voice_games.audio.echo.path import LONGEST_DELAY, EchoPath, find_path, find_slip
+from voice_games.audio.echo.subtractor import MEMORY, Subtractor
 from voice_games.audio.samples import HEARING_RATE, Samples, decibels, rms
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ _SEARCH_EVERY = 40
 _SEARCHES_TO_FORGET = 6
 _PROOF = 25  # frames of loud echo that must have been cancelled before that is relied on
 _DYING_AWAY = 0.92  # the reverberation of a bare room, which takes 0.8 s to fall 60 dB
+_SLIP_COMPARED, _LONGEST_SLIP = 14, 5
 _EARLY = FRAME // 2  # samples of the filter that come before the echo's peak
 # What is left of the echo, as a share of it.
 _GOOD_SUPPRESSION = 0.05
@@ -40,16 +41,19 @@ class Canceller:
     def __init__(self) -> None:
         self.path: EchoPath | None = None
         self.searched = False  # until then, having no path does not mean that there is no echo
+        self.leftover = 1.0  # the share of the echo that subtraction usually leaves
         self.subtracts = False  # most of the echo is being taken away
         self.reliable = False  # and what is left can be told from a voice
+        self.practice = 0  # frames of loud echo that this filter has learned from
         self.steady_for = 0  # frames since the path was found, or changed
         self.played = History(LONGEST_DELAY + 4 * HEARING_RATE)
         self._heard = History(_COMPARED * FRAME)
+        self._expected = History(_COMPARED * FRAME)
         self._suppressor = _webrtc()
         self._subtractor = Subtractor(0.0)
         self._subtractor_delay = 0
         self._speech: deque[bool] = deque([False] * (LATEST + _COMPARED), maxlen=LATEST + _COMPARED)
-        self._frames = self._misses = 0
+        self._frames = self._misses = self._since_slip = 0
         self._echo = self._heard_power = self._rest_power = 0.0
         self._astray = False
         # For each recent frame of loud echo, the share left by subtraction, and by both means.
@@ -61,14 +65,18 @@ class Canceller:
         self._speech.append(speech)
         self._frames += 1
         self.steady_for += 1
+        self._since_slip += 1
         rest = suppressed = heard
         if self._suppressor and (self.path or not self.searched):
             suppressed = self._suppressor.process(heard, played)
         level = rms(suppressed)
         if self.path:
             rest = self._subtractor(heard, self.played.last(FRAME, self._subtractor_delay))
+            self._expected.add(heard - rest)
             level = min(level, rms(rest))
             self._measure(self.path, rms(heard), rms(rest), level, noise)
+        if self.path and self._frames % 5 == 0 and self._rest_power > 0.1 * self._heard_power:
+            self._follow_slip(self.path)
         if self._frames % 10 == 0:
             self._review()
         if self._frames % _SEARCH_EVERY == 0:
@@ -87,7 +95,9 @@ class Canceller:
             return
         self._misses, self.searched = 0, True
         moved = abs(found.delay - self._subtractor_delay - _EARLY) > _EARLY * 3 // 4
-        if self.path is None or self._astray or (moved and not self._subtracting_now()):
+        # A filter that has only just gone astray is given time to find that the echo has slipped.
+        lost = self.steady_for > 30 if self._astray else moved and not self._subtracting_now()
+        if self.path is None or lost:
             self._begin(found)
         else:
             # Slow to rise, because a child's voice adds to the measure.
@@ -99,6 +109,7 @@ class Canceller:
         coming = path.gain * rms(self.played.last(FRAME, max(0, path.delay - FRAME)))
         self._echo = max(direct, coming, self._echo * _DYING_AWAY)
         if direct > max(0.5 * self._echo, 2 * noise, 0.002):
+            self.practice += 1
             self._left.append((_above(rest, noise) / direct, _above(level, noise) / direct))
         self._heard_power = 0.9 * self._heard_power + 0.1 * heard**2
         self._rest_power = 0.9 * self._rest_power + 0.1 * rest**2
@@ -108,10 +119,25 @@ class Canceller:
             self._astray = True
             self._distrust()
 
+    def _follow_slip(self, path: EchoPath) -> None:
+        """A busy machine drops a few samples now and then. The room is the same, so the filter is kept."""
+        count, most = _SLIP_COMPARED * FRAME, _LONGEST_SLIP * FRAME
+        if self._since_slip < _SLIP_COMPARED + 2 * _LONGEST_SLIP or self._echo < 0.004:
+            return
+        slip = find_slip(self._heard.last(count, most), self._expected.last(count + 2 * most), most)
+        if slip is None or not 0 <= self._subtractor_delay + round(slip) <= LONGEST_DELAY - _EARLY:
+            return
+        log.debug("the echo has slipped by %.1f ms", 1000 * slip / HEARING_RATE)
+        self._subtractor_delay += round(slip)
+        self._subtractor.realign(self.played.last(MEMORY, self._subtractor_delay), slip - round(slip))
+        self.path = EchoPath(max(0, min(LONGEST_DELAY, path.delay + round(slip))), path.gain)
+        self._astray, self._since_slip, self._rest_power = False, 0, 0.0
+
     def _review(self) -> None:
         """Medians, because a child who talks over the host is not poor cancellation."""
         proven = len(self._left) >= _PROOF and not self._astray
-        self.subtracts = proven and median(left[0] for left in self._left) < _GOOD_SUBTRACTION
+        self.leftover = median(left[0] for left in self._left) if proven else 1.0
+        self.subtracts = self.leftover < _GOOD_SUBTRACTION
         suppresses = proven and median(left[1] for left in self._left) < _GOOD_SUPPRESSION
         reliable = suppresses and self._suppressor is not None
         if reliable != self.reliable:
@@ -143,10 +169,11 @@ class Canceller:
         """Start a new filter, and let it learn from the sound in which the path was found."""
         log.debug("echo after %d ms, at %.0f dB", 1000 * path.delay // HEARING_RATE, decibels(path.gain))
         self._distrust()
-        self.path, self._astray = path, False
+        self.path, self._astray, self._since_slip = path, False, 0
         self._subtractor = Subtractor(path.gain, self._subtractor.drift)
         self._subtractor_delay = max(0, path.delay - _EARLY)
         self._heard_power = self._rest_power = 0.0
+        self.practice = 0
         for ago in range((_COMPARED - 1) * FRAME, -1, -FRAME):
             played = self.played.last(FRAME, ago + self._subtractor_delay)
             self._subtractor(self._heard.last(FRAME, ago), played)

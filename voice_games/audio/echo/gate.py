@@ -17,14 +17,16 @@ log = logging.getLogger(__name__)
 _LOOK_BACK = 22  # a word is noticed at its vowel, so what came just before is let through too
 _STAY_OPEN = 20
 _AFTER_SPEECH = 4
+_NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
 _AT_REST = LATEST + 80  # by now every echo has died away
 _WARY = 1500  # of the host's speech, for which it takes turns after it has heard itself
 _LONGEST_CHECKED = 380
 # How loud a voice must be to be let through, as a share of the echo.
-_OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.08, 0.5, 1.6
+_OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.12, 0.5, 1.6
+_PRACTICE = 300  # a new filter leaks in bursts, so the bar comes down slowly
 _LEFTOVER = 0.1
 _INAUDIBLE = 0.001
-_OWN_VOICE = 0.45
+_OWN_VOICE = 0.4
 
 
 class EchoGate:
@@ -65,9 +67,13 @@ class EchoGate:
                 return self._hold(frame.samples)
             return self._decide([*[None] * len(self._held), None])
         if frame.echo < max(_INAUDIBLE, 0.2 * self._noise):
-            return self._decide([*self._held, heard] if safe else [*[None] * len(self._held), heard])
-        share = _OVER_CANCELLED if reliable else _OVER_SUBTRACTED if subtracts else _OVER_UNCANCELLED
-        return self._gate(frame, share)
+            kept = list(self._held)[-_NEARLY_GONE:]
+            return self._decide([*[None] * (len(self._held) - len(kept)), *kept, heard])
+        if reliable:
+            unpractised = 1 - self.canceller.practice / _PRACTICE
+            distorted = min(1.0, 2 * self.canceller.leftover)
+            return self._gate(frame, max(_OVER_CANCELLED, unpractised * _OVER_SUBTRACTED, distorted))
+        return self._gate(frame, _OVER_SUBTRACTED if subtracts else _OVER_UNCANCELLED)
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""

@@ -11,6 +11,7 @@ from voice_games.audio.samples import HEARING_RATE, Samples, frame_levels
 LONGEST_DELAY = round(1.2 * HEARING_RATE)
 # How far a peak must stand above the other delays, in standard deviations. Chance reaches about 6.
 _CLEAR_PEAK = 9.0
+_LEAST_LIKENESS = 0.22  # a lone word against a lone word can make a clear peak too
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,30 @@ def find_path(heard: Samples, played: Samples) -> EchoPath | None:
     nearby = match[max(0, start - 2000) : min(start + 2000, LONGEST_DELAY + 1)]
     if match[start] <= _CLEAR_PEAK * np.median(nearby) / 0.6745:
         return None
-    sent, received = frame_levels(played[start : start + len(heard)], FRAME), frame_levels(heard, FRAME)
+    source = played[start : start + len(heard)]
+    if likeness(heard, source) < _LEAST_LIKENESS:
+        return None
+    sent, received = frame_levels(source, FRAME), frame_levels(heard, FRAME)
     loud = sent > 0.4 * sent.max()
     if loud.sum() < 8:
         return None
     return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])))
+
+
+def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
+    """How many samples later than expected the echo now comes, if it has clearly slipped.
+
+    `heard` is `most` shorter than `expected` at each end.
+    """
+    heard, expected, fine = np.diff(heard), np.diff(expected), 8
+    cross, size = _cross_spectrum(heard, expected)
+    match = fine * np.fft.irfft(cross, fine * size)[: 2 * most * fine + 1]
+    energy = np.cumsum(np.append(0.0, expected.astype(float) ** 2))
+    energy = np.repeat(energy[len(heard) :] - energy[: -len(heard)], fine)[: len(match)]
+    match /= np.sqrt(np.maximum(energy, 0) * np.dot(heard, heard)) + 1e-9
+    best = int(match.argmax())
+    clear = match[best] > max(0.6, match[most * fine] + 0.15)
+    return most - best / fine if clear else None
 
 
 def likeness(heard: Samples, played: Samples) -> float:

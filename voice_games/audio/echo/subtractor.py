@@ -10,6 +10,7 @@ from voice_games.audio.echo import FRAME
 from voice_games.audio.samples import Samples
 
 PARTITIONS = 28  # frames of reverberation that are followed
+MEMORY = (PARTITIONS + 1) * FRAME
 _CHANGE = 4e-4  # how much of the path is expected to change in a frame
 _RADIANS = np.linspace(0, np.pi, FRAME + 1, dtype=np.float32)  # a sample's delay, at each frequency
 _FASTEST_DRIFT = 300e-6 * FRAME
@@ -33,14 +34,23 @@ class Subtractor:
         self._latest = np.zeros((2, 2 * FRAME), np.float32)
 
     def __call__(self, heard: Samples, played: Samples) -> Samples:
-        self._window = np.concatenate((self._window[FRAME:], played))
-        self._played[1:], self._power[1:] = self._played[:-1], self._power[:-1]
-        self._played[0] = np.fft.rfft(self._window)
-        self._power[0] = np.abs(self._played[0]) ** 2
+        self._take_in(played)
         echo = np.fft.irfft((self._path * self._played).sum(axis=0))[FRAME:]
         rest: Samples = (heard - echo).astype(np.float32)
         self._learn(echo, rest)
         return rest
+
+    def realign(self, played: Samples, fraction: float) -> None:
+        """Keep what was learned, for a new delay: the last `MEMORY` samples at it, and any part of a sample."""
+        for start in range(0, len(played), FRAME):
+            self._take_in(played[start : start + FRAME])
+        self._path = self._path * np.exp(-1j * _RADIANS * fraction)
+
+    def _take_in(self, played: Samples) -> None:
+        self._window = np.concatenate((self._window[FRAME:], played))
+        self._played[1:], self._power[1:] = self._played[:-1], self._power[:-1]
+        self._played[0] = np.fft.rfft(self._window)
+        self._power[0] = np.abs(self._played[0]) ** 2
 
     def _learn(self, echo: np.ndarray, rest: Samples) -> None:
         self._latest[:, FRAME:] = echo, rest
