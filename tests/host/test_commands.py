@@ -244,6 +244,7 @@ def test_a_game_that_rolls_by_itself_is_the_same_game_and_can_be_interrupted():
 def test_a_lost_device_pauses_and_its_return_recaps():
     table = Table().play("guess")
     ask = table.ask
-    assert not table.send(events.DeviceLost()) + table.wait(3600)
+    assert "can't hear" in table.send(events.DeviceLost()).text
+    assert not table.wait(3600)
     reply = table.send(events.DeviceBack())
     assert "dog game" in reply.text and reply.of("ask") == [ask]

@@ -22,7 +22,19 @@ def test_two_players_finish_dog_by_voice_with_no_network_and_no_recording(
     models_folder, tmp_path, monkeypatch
 ):
     trace = tmp_path / "trace"
-    strace = ("strace", "-f", "--seccomp-bpf", "-qq", "-e", WRITES, "-e", "signal=none", "-o", str(trace))
+    strace = (
+        "strace",
+        "-D",
+        "-f",
+        "--seccomp-bpf",
+        "-qq",
+        "-e",
+        WRITES,
+        "-e",
+        "signal=none",
+        "-o",
+        str(trace),
+    )
     args = ("play", "dog", "--players", "Mia,Sam", "--seed", str(SEED))
     with Room() as room, App(room, *args, home=tmp_path / "home", prefix=strace) as app:
         family = Family(room, app, "dog", SEED)

@@ -108,7 +108,8 @@ class Conversation:
     def fall_asleep(self, *_: object) -> None:
         self._speak_last(Expectation(commands=("wake",)))
 
-    def fall_silent(self) -> None:
+    def wait_for_device(self) -> None:
+        self._floor.remark(fact("cut-off"))  # heard only if it is just the microphone that has gone
         self._speak_last(Expectation())
 
     def quit(self, *_: object) -> None:

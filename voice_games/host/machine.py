@@ -21,7 +21,7 @@ STATES = (
 WAITING = ("listening", "confirming")
 ASKING = ("speaking", *WAITING)
 AWAKE = (*ASKING, "holding", "narrating")
-_ABOUT_TO_SPEAK = ("starting", *AWAKE, "paused", "asleep", "unplugged")
+_GOING_ON = ("starting", *AWAKE, "paused", "unplugged")
 
 
 class Row(NamedTuple):
@@ -61,18 +61,18 @@ INPUTS = (
     Row("press", ASKING, "on_press"),
     Row("press", ("paused",), "carry_on"),
     Row("press", ("asleep",), "wake"),
-    Row("lost", AWAKE, "fall_silent", "unplugged"),
+    Row("lost", AWAKE, "wait_for_device", "unplugged"),
     Row("lost", ("leaving",), "quit", "gone"),
     Row("back", ("unplugged", *AWAKE), "reconnect"),
 )
 # What the host decides to do.
 MOVES = (
-    Row("ask", _ABOUT_TO_SPEAK, "put_question", "speaking"),
+    Row("ask", (*_GOING_ON, "asleep"), "put_question", "speaking"),
     Row("hold", (*ASKING, "holding"), "say_back", "holding"),
-    Row("narrate", _ABOUT_TO_SPEAK, "narrate", "narrating"),
+    Row("narrate", _GOING_ON, "narrate", "narrating"),
     Row("pause", AWAKE, "fall_still", "paused"),
-    Row("sleep", _ABOUT_TO_SPEAK, "fall_asleep", "asleep"),
-    Row("leave", _ABOUT_TO_SPEAK, "narrate", "leaving"),
+    Row("sleep", _GOING_ON, "fall_asleep", "asleep"),
+    Row("leave", ("starting", *AWAKE), "narrate", "leaving"),
 )
 
 _HALF_HEARD = ("unsure", "denial", "miss", "chatter")
@@ -86,7 +86,7 @@ IGNORED = {
     "narrating": (*_HEARD, "press"),
     "paused": ("spoken", "voice", "several", *_HALF_HEARD, "lost", "back"),
     "asleep": ("spoken", *_HEARD, "stop", "lost", "back"),
-    "unplugged": (*_HEARD, "command", "stop", "press", "lost"),
+    "unplugged": ("spoken", *_HEARD, "command", "stop", "press", "lost"),
     "leaving": (*_HEARD, "command", "press", "back"),
     "gone": (*_HEARD, "command", "stop", "press", "lost", "back"),
 }

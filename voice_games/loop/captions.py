@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from voice_games.host.effects import Effect, Record, Show
+from voice_games.loop.keyboard import is_terminal
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -40,6 +41,8 @@ class Captions:
             event["event"] == "heard" and event["outcome"] != "ignored" and event["answer"] and not self.typed
         ):
             self._heard(event["answer"].replace("_", " ") + ("?" if event["outcome"] == "unsure" else ""))
+        elif event["event"] == "heard" and event["outcome"] == "ignored" and self.typed and is_terminal():
+            print("(not taken as an answer)", file=sys.stderr)
         elif event["event"] == "ask" and self._board and self._board != self._shown:
             # Only now, so that the screen never runs ahead of the voice.
             self._shown = self._board
