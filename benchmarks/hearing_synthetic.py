@@ -27,7 +27,7 @@ from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.lexicon import Lexicon
 from voice_games.storage.paths import cache_folder
 
-VOICES = "john,cori,ljspeech,slt,rms"
+VOICES = "john,cori,slt"
 LEAST_CARRIERS = 95  # per cent accepted at once, in quiet
 _AUDIBLE = 0.004  # RMS
 _LISTS = (

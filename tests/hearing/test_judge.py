@@ -55,3 +55,7 @@ def test_a_cough_is_no_miss() -> None:
 )
 def test_a_sleeping_host_never_asks_back(scores: dict[str, float]) -> None:
     assert weigh(scores, ASLEEP) in (Verdict("accepted", "command", "wake"), Verdict("ignored", "chatter"))
+
+
+def test_an_answer_inside_another_word_is_not_taken() -> None:
+    assert weigh({"guinea": 0, "big pig": -0.5, "the pig": -3}).outcome == "unsure"

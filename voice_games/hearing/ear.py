@@ -28,7 +28,7 @@ _SETTLE = 20  # decoding starts this late, when the voice's loudness is known
 _RESUMED = 8  # less voice than this after an early verdict is only the release of a last consonant
 _WENT_ON = 40  # more voice than this is more than the rest of a word
 _BATCH = 10  # each call into Vosk has a cost of its own
-_GLANCE_BUDGET = 700  # a wasted glance means decoding again, so a long speech gets only so many
+_GLANCE_BUDGET = 450  # a wasted glance means decoding again, so a long speech gets only so many
 _LONG, _LONGEST = 700, 1000  # endless talk is cut at the next gap, or failing that anywhere
 
 
@@ -111,8 +111,9 @@ class Ear:
         if due and utterance.age >= _SETTLE and turn.judgement is None:
             self._catch_up(turn)
         if utterance.quiet == gap and self._worth_a_glance(turn):
-            turn.glanced += len(utterance)
-            if self._look(turn).complete:
+            judgement = self._look(turn)
+            turn.glanced += _GLANCE_BUDGET if judgement.talk else len(utterance)
+            if judgement.complete:
                 return self._tell(turn)
         return None
 

@@ -16,16 +16,17 @@ _TEMPERATURE = 2.0  # the model is far surer of itself than it should be
 _NOTHING_SAID = -4.0  # Silero heard a voice, so an empty transcript is unlikely
 
 # The shares that are needed. A lone word competes with hundreds of decoys, so a small share says much.
-_WORD = {"free": 0.03, "normal": 0.08, "costly": 0.12}
+_WORD = {"free": 0.03, "normal": 0.06, "costly": 0.08}
 _IN_NOISE = 0.6  # noise spreads the likelihood over more decoys
-_LEAD = 3.3  # times the share of the nearest rival
-_PHRASE, _SENTENCE, _ONE_WORD_COMMAND, _STOP, _WAKE = 0.35, 0.6, 0.6, 0.3, 0.7
+_LEAD = 3.0  # times the share of the nearest rival
+_PHRASE, _SENTENCE, _ONE_WORD_COMMAND, _STOP, _WAKE = 0.35, 0.55, 0.6, 0.3, 0.7
 _STRICTER = 0.15  # added for all but plain answers and "stop", where a radio or passengers may be talking
-_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.015, 0.12, 0.2
+_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.012, 0.12, 0.2
 _MOST = 0.6  # a clear majority
 
 _SHORT = 2  # words
-_CLEAR_VOICE = 0.55  # Silero's probability; below it the sound may be a cough or a dish
+_TALK = 2  # strange words
+_CLEAR_VOICE = 0.45  # Silero's probability; below it the sound may be a cough or a dish
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Judgement:
     verdict: Verdict
     complete: bool = False  # plainly a whole reply: there is no need to wait for more
     unfinished: bool = False  # plainly half of one
+    talk: bool = False  # too strange to be the start of a plain reply
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Judge:
 
     def is_talk(self, text: str) -> bool:
         """Whether these first words are already too strange to be the start of a plain reply."""
-        return self._matcher.read(text).strangers >= 2
+        return self._matcher.read(text).strangers >= _TALK
 
     def weigh(self, transcripts: Sequence[Transcript], voice: float, noisy: bool) -> Judgement:
         """`voice` is how sure Silero was that somebody spoke."""
@@ -64,7 +66,7 @@ class Judge:
         judgement = self._reply(votes, voice, noisy) or self._no_reply(votes, voice)
         if self._expectation.any_sound and judgement.verdict.outcome != "accepted":
             return Judgement(ANY_SOUND, complete=True) if voice >= _CLEAR_VOICE else Judgement(CHATTER)
-        return judgement
+        return replace(judgement, talk=bool(votes) and votes[0][0].strangers >= _TALK)
 
     def _votes(self, transcripts: Sequence[Transcript]) -> list[tuple[Reading, float]]:
         """Each reading with its share, the likeliest first."""
@@ -108,7 +110,9 @@ class Judge:
         return None
 
     def _answer_is_sure(self, tally: _Tally, short: bool, noisy: bool) -> bool:
-        if short and tally.plain >= _WORD[self._expectation.stakes] * (_IN_NOISE if noisy else 1):
+        word = _WORD[self._expectation.stakes] * (_IN_NOISE if noisy else 1)
+        # "Salad" can pass for "say one": an answer that leans on a strange word is part of another word.
+        if short and tally.plain >= max(word, tally.ending):
             return True
         sentence = _SENTENCE + _STRICTER * self._expectation.strict
         return tally.plain >= _PHRASE or tally.plain + tally.ending + tally.doubtful / 2 >= sentence
@@ -127,9 +131,11 @@ class Judge:
         for reading, share in votes:
             verdict = reading.verdict
             if verdict.answer or verdict.meaning in ("several", "denial"):
-                verdict = CHATTER if reading.strangers > 1 else MISS if verdict.answer else verdict
+                verdict = CHATTER if reading.strangers >= _TALK else MISS if verdict.answer else verdict
             shares[verdict] += share
-        unfinished = sum(share for reading, share in votes if reading.unfinished and reading.strangers < 2)
+        unfinished = sum(
+            share for reading, share in votes if reading.unfinished and reading.strangers < _TALK
+        )
         # Waiting costs less than talking over a child, so a phrase needs only a hint of more to come.
         needed = _PHRASE if votes[0][0].length <= _SHORT else _ASK_SENTENCE
         return Judgement(max(shares, key=shares.__getitem__), unfinished=unfinished >= needed)

@@ -65,7 +65,9 @@ class _Follower:
                 if named and named[-1] != key and named is self.mentions.answers:
                     self.mentions.follow_ups.clear()  # they went with the answer taken back
                 self._take_back(named)
-            named.append(key)
+            # Further repeats would change nothing, and would make a long line slow to read.
+            if named.count(key) <= self._expectation.most:
+                named.append(key)
             self._latest = named
         self._just_denied = self._negated
         self._negated = self._correcting = self._retracting = False
