@@ -9,6 +9,7 @@ one line of JSON. Then `ORDER`s come in, and a `BLOCK` goes out for each callbac
 """
 
 import json
+import math
 import os
 import signal
 import struct
@@ -36,9 +37,13 @@ BLOCK_S, LATENCY_S = 0.01, 0.03
 DOZING_BLOCK_S, DOZING_LATENCY_S = 0.08, 0.16
 EASY_BATCH = 5
 
+# How far the callback may fall behind before it is mended: in the next pause, or at once.
+BEHIND_S, FAR_BEHIND_S = 0.015, 0.25
+PAUSE_BLOCKS = 10
+
 FADE_S = 0.008
 OPENING_LIMIT_S = 10.0
-STALL_LIMIT_S = 1.5
+STALL_LIMIT_S = 2.0
 BACKLOG_LIMIT = 2_000_000
 WIDTH = 4
 # These stand for a sound server, which takes any rate, and most often runs at this one.
@@ -61,6 +66,9 @@ class Playlist:
         self._lock = threading.Lock()
         self._fade_bytes = round(FADE_S * rate) * WIDTH
         self.begun = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._pieces)
 
     def add(self, number: int, speech: bool, data: bytes) -> None:
         with self._lock:
@@ -101,7 +109,16 @@ class Pump:
         self.pace = EASY
         self._pipe = pipe
         self._channels = channels
+        self._rate = rate
         self._backlog = bytearray()
+        self.late = threading.Event()
+        self.start_clock()
+
+    def start_clock(self) -> None:
+        self._due = math.inf
+        self._behind: deque[float] = deque(maxlen=PAUSE_BLOCKS)
+        self._silent_blocks = 0
+        self.late.clear()
 
     def play(self, out: Any, frames: int, clock: Any, status: Any) -> None:
         self.exchange(b"", out, frames, clock, status)
@@ -114,6 +131,8 @@ class Pump:
             memoryview(out).cast("f")[channel :: self._channels] = memoryview(mono).cast("f")
         played = played and mono
         self.blocks += 1
+        if recorded and self.pace != DOZING:
+            self._keep_time(frames, silent=not played.strip(b"\0"))
         if len(self._backlog) < BACKLOG_LIMIT:
             header = BLOCK.pack(self.playlist.begun, speech, bool(status), len(recorded), len(played))
             self._backlog += b"".join((header, recorded, played))
@@ -125,6 +144,19 @@ class Pump:
             pass  # the parent is busy, and will catch up
         except OSError:
             os._exit(0)
+
+    def _keep_time(self, frames: int, silent: bool) -> None:
+        """A duplex stream never catches up: a sound server holds back, for good, each block that was missed.
+
+        Every reply would be that much later. Only opening the device again mends it.
+        """
+        now = time.monotonic()
+        self._due = min(now, self._due + 1.0003 * frames / self._rate)  # the device's clock may be slow
+        self._behind.append(now - self._due)
+        self._silent_blocks = self._silent_blocks + 1 if silent else 0
+        between_sentences = self._silent_blocks >= PAUSE_BLOCKS and self.playlist and self.pace == EASY
+        if min(self._behind) > (BEHIND_S if between_sentences else FAR_BEHIND_S):
+            self.late.set()
 
 
 def find_device(sounddevice: Any, name: str | None, kind: str) -> Json:
@@ -246,17 +278,30 @@ def _serve(orders: BinaryIO, pipe: int) -> None:
 
 
 def _obey(orders: BinaryIO, stream: Any, opener: Opener, pump: Pump) -> None:
+    reopening = threading.Lock()
+
+    def reopen() -> None:
+        nonlocal stream
+        with reopening:
+            stream.close()
+            stream = opener()
+            pump.start_clock()
+            stream.start()
+
+    def catch_up() -> None:
+        while pump.late.wait():
+            reopen()  # if this fails, the watch sees a stall
+
+    threading.Thread(target=catch_up, daemon=True).start()
     stream.start()
     while len(header := orders.read(ORDER.size)) == ORDER.size:
         kind, number, size = ORDER.unpack(header)
         if kind == HUSH:
             pump.playlist.hush()
         elif kind == SET_PACE:
-            reopen, pump.pace = DOZING in (number, pump.pace), number
-            if reopen:
-                stream.close()
-                stream = opener()
-                stream.start()
+            was, pump.pace = pump.pace, number
+            if DOZING in (was, number):
+                reopen()
         elif len(data := orders.read(size)) == size:
             pump.playlist.add(number, kind == PLAY_SPEECH, data)
 

@@ -124,6 +124,8 @@ class Canceller:
         count, most = _SLIP_COMPARED * FRAME, _LONGEST_SLIP * FRAME
         if self._since_slip < _SLIP_COMPARED + 2 * _LONGEST_SLIP or self._echo < 0.004:
             return
+        if self.practice < 3 * _PROOF:
+            return  # a filter that has learned little matches by chance
         slip = find_slip(self._heard.last(count, most), self._expected.last(count + 2 * most), most)
         if slip is None or not 0 <= self._subtractor_delay + round(slip) <= LONGEST_DELAY - _EARLY:
             return

@@ -39,7 +39,7 @@ def find_path(heard: Samples, played: Samples) -> EchoPath | None:
         return None
     sent, received = frame_levels(source, FRAME), frame_levels(heard, FRAME)
     loud = sent > 0.4 * sent.max()
-    if loud.sum() < 8:
+    if loud.sum() < 8 or np.median(received[loud]) < 1e-5:
         return None
     return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])))
 

@@ -41,7 +41,7 @@ class Subtractor:
         return rest
 
     def realign(self, played: Samples, fraction: float) -> None:
-        """Keep what was learned, for a new delay: the last `MEMORY` samples at it, and any part of a sample."""
+        """Keep what was learned for a new delay, given `MEMORY` samples at it and any odd fraction."""
         for start in range(0, len(played), FRAME):
             self._take_in(played[start : start + FRAME])
         self._path = self._path * np.exp(-1j * _RADIANS * fraction)
