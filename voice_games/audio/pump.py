@@ -33,8 +33,9 @@ BLOCK = struct.Struct("=Q??II")
 PROMPT = 0  # every block is sent at once
 EASY = 1  # blocks are sent several at a time
 DOZING = 2  # the device itself is opened with long blocks
-BLOCK_S, LATENCY_S = 0.01, 0.03
-DOZING_BLOCK_S, DOZING_LATENCY_S = 0.08, 0.16
+# The speaker's buffer is longer than it need be: each time that it runs dry, the echo moves.
+BLOCK_S, LATENCY_S = 0.01, (0.02, 0.05)
+DOZING_BLOCK_S, DOZING_LATENCY_S = 0.08, (0.16, 0.16)
 EASY_BATCH = 5
 
 # How far the callback may fall behind before it is mended: in the next pause, or at once.
@@ -194,7 +195,8 @@ def negotiate(sounddevice: Any, request: Json, pipe: int) -> tuple[Any, Opener, 
         block_s, latency_s = (
             (DOZING_BLOCK_S, DOZING_LATENCY_S) if pump.pace == DOZING else (BLOCK_S, LATENCY_S)
         )
-        frames, common = round(rate * block_s), {"dtype": "float32", "latency": latency_s}
+        frames = round(rate * block_s)
+        common = {"dtype": "float32", "latency": latency_s if microphone else latency_s[1]}
         if microphone is None:
             return sounddevice.RawOutputStream(
                 rate, frames, speaker["index"], outputs, callback=pump.play, **common

@@ -126,7 +126,13 @@ class Canceller:
             return
         if self.practice < 3 * _PROOF:
             return  # a filter that has learned little matches by chance
-        slip = find_slip(self._heard.last(count, most), self._expected.last(count + 2 * most), most)
+        heard = self._heard.last(count, most)
+        if (
+            rms(heard) < 0.2 * self._echo
+            or not self._speech[-1 - min(LATEST, path.delay // FRAME + _SLIP_COMPARED)]
+        ):
+            return  # too little to go on, or only a note, which matches itself anywhere
+        slip = find_slip(heard, self._expected.last(count + 2 * most), most)
         if slip is None or not 0 <= self._subtractor_delay + round(slip) <= LONGEST_DELAY - _EARLY:
             return
         log.debug("the echo has slipped by %.1f ms", 1000 * slip / HEARING_RATE)

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # Times are in frames.
 _LOOK_BACK = 22  # a word is noticed at its vowel, so what came just before is let through too
-_STAY_OPEN = 20
+_STAY_OPEN, _WORD_END = 30, 8
 _AFTER_SPEECH = 4
 _NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
 _AT_REST = LATEST + 80  # by now every echo has died away
@@ -24,7 +24,7 @@ _LONGEST_CHECKED = 380
 # How loud a voice must be to be let through, as a share of the echo.
 _OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.12, 0.5, 1.6
 _PRACTICE = 300  # a new filter leaks in bursts, so the bar comes down slowly
-_LEFTOVER = 0.1
+_LEFTOVER, _LEFTOVER_AFTER_WORD = 0.1, 0.35
 _INAUDIBLE = 0.001
 _OWN_VOICE = 0.4
 
@@ -98,7 +98,8 @@ class EchoGate:
         self._open_for = _STAY_OPEN if self._loud_for >= 3 else max(0, self._open_for - 1)
         # What is no louder than leftover echo is turned down, or the ear would not notice a word end.
         level = rms(frame.samples) + 1e-9
-        gain = max((level / (_LEFTOVER * frame.echo)) ** 2, 1.5 * self._noise / level)
+        leftover = _LEFTOVER_AFTER_WORD if 0 < self._open_for < _STAY_OPEN - _WORD_END else _LEFTOVER
+        gain = max((level / (leftover * frame.echo)) ** 2, 1.5 * self._noise / level)
         samples = frame.samples * np.float32(min(1.0, gain))
         return self._decide([*self._held, samples]) if self._open_for else self._hold(samples)
 

@@ -54,10 +54,11 @@ def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
     match = fine * np.fft.irfft(cross, fine * size)[: 2 * most * fine + 1]
     energy = np.cumsum(np.append(0.0, expected.astype(float) ** 2))
     energy = np.repeat(energy[len(heard) :] - energy[: -len(heard)], fine)[: len(match)]
-    match /= np.sqrt(np.maximum(energy, 0) * np.dot(heard, heard)) + 1e-9
-    best = int(match.argmax())
-    clear = match[best] > max(0.6, match[most * fine] + 0.15)
-    return most - best / fine if clear else None
+    # What subtraction would leave at each slip. Shape alone is not enough: a child's vowel can match it.
+    left = np.dot(heard, heard) + energy - 2 * match
+    best = int(left.argmin())
+    clear = left[best] < 0.3 * min(np.dot(heard, heard), left[most * fine])
+    return most - best / fine if clear and fine < best < len(left) - fine else None
 
 
 def likeness(heard: Samples, played: Samples) -> float:

@@ -1,0 +1,27 @@
+"""Memory over many games in one run of the real command, on a sound card that runs fast."""
+
+import tempfile
+import time
+
+from benchmarks.speed import meters
+from benchmarks.speed.player import DOG, Players
+from tests.support.app import App
+from tests.support.sound_card import SoundCard
+
+PACE = 20
+
+
+def games_in_a_row(games):
+    peaks = []
+    with tempfile.TemporaryDirectory() as folder:
+        card = SoundCard(folder, pace=PACE)
+        with App(card, *DOG) as app:
+            players = Players(app)
+            while len(peaks) < games:
+                event = app.wait_for("ask", "end", limit_s=60)
+                if event["event"] == "end":
+                    peaks.append(meters.peak_megabytes(app.process.pid))
+                else:
+                    time.sleep(0.03)
+                    card.say(players.answer(event).samples)
+    return {"games": games, "first": peaks[0], "last": peaks[-1]}
