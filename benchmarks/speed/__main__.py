@@ -8,11 +8,12 @@ import json
 import multiprocessing
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 from benchmarks.speed import echo, marathon, report, stages, turns
 
 PARTS = ("turns", "one-core", "launch", "cpu", "talk-over", "self-hearing", "memory")
+UNTIMED = ("self-hearing", "memory")  # these can share the machine
 
 
 def measure(part, options):
@@ -33,6 +34,13 @@ def measure(part, options):
     return marathon.games_in_a_row(options.games)
 
 
+def _measure_and_tell(part, options):
+    began = time.monotonic()
+    found = measure(part, options)
+    print(f"{part} ({time.monotonic() - began:.0f} s): {json.dumps(found)}", file=sys.stderr)
+    return found
+
+
 def _in_both_rooms(work, minutes):
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         running = {name: pool.submit(work, name, minutes) for name in echo.ROOMS}
@@ -44,8 +52,8 @@ def main():
         prog="python -m benchmarks.speed", description=__doc__.partition("\n")[2]
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--turns", type=int, default=24, help="answers timed in the first game")
-    parser.add_argument("--room-minutes", type=float, default=2.5, help="of talk-over in each virtual room")
+    parser.add_argument("--turns", type=int, default=18, help="answers timed in the first game")
+    parser.add_argument("--room-minutes", type=float, default=2, help="of talk-over in each virtual room")
     parser.add_argument("--minutes", type=float, default=30, help="of self-hearing in each simulated room")
     parser.add_argument("--games", type=int, default=10, help="played in a row for the memory part")
     parser.add_argument(
@@ -54,11 +62,11 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {', '.join(unknown)}; choose from {', '.join(PARTS)}")
-    results = {}
-    for part in options.parts or PARTS:
-        began = time.monotonic()
-        results[part] = measure(part, options)
-        print(f"{part} ({time.monotonic() - began:.0f} s): {json.dumps(results[part])}", file=sys.stderr)
+    parts = options.parts or PARTS
+    results = {part: _measure_and_tell(part, options) for part in parts if part not in UNTIMED}
+    with ThreadPoolExecutor() as pool:
+        running = {part: pool.submit(_measure_and_tell, part, options) for part in parts if part in UNTIMED}
+        results |= {part: job.result() for part, job in running.items()}
     rows = report.rows(results)
     print(report.table(rows))
     if options.write:

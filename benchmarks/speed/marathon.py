@@ -14,11 +14,15 @@ PACE = 20
 def games_in_a_row(games):
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
-        card = SoundCard(folder, pace=PACE)
+        card = SoundCard(folder, rates=(16000,), claims=16000, pace=PACE, echo=False)
         with App(card, *DOG) as app:
             players = Players(app)
             while len(peaks) < games:
-                event = app.wait_for("ask", "end", limit_s=60)
+                try:
+                    event = app.wait_for("ask", "end", limit_s=30)
+                except TimeoutError:  # it has missed three answers, and gone to sleep
+                    card.say(players.words("wake", "let's play").samples)
+                    event = app.wait_for("ask")
                 if event["event"] == "end":
                     peaks.append(meters.peak_megabytes(app.process.pid))
                 else:

@@ -37,7 +37,7 @@ def test_l13_l15_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itsel
         app.wait_for("ask", kind="roll")
         room.say(speak("how do you play"))
         app.wait_for("heard", answer="rules")
-        # A second try is allowed: on a busy machine the sound can skip, and the host then takes turns.
+        # More tries are allowed: on a busy machine the sound can skip, and the host then takes turns.
         for samples, answer in ((roll, "roll"), (stop, "stop")):
             for _ in range(3):
                 app.wait_for("say")

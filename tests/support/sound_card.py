@@ -12,9 +12,9 @@ from voice_games.audio.samples import resampled
 class SoundCard:
     """Give a process `env`, as with a `Room`. It takes only these rates and this number of channels."""
 
-    def __init__(self, folder, rates=(48000,), claims=48000, channels=1, pace=1.0):
+    def __init__(self, folder, rates=(48000,), claims=48000, channels=1, pace=1.0, echo=True):
         self._folder, self._rate, self._channels = Path(folder), rates[0], channels
-        card = {"rates": rates, "claims": claims, "channels": channels, "pace": pace}
+        card = {"rates": rates, "claims": claims, "channels": channels, "pace": pace, "echo": echo}
         (self._folder / "card.json").write_text(json.dumps(card))
         (self._folder / "player").touch()
         stand_in = str(Path(__file__).with_name("odd_device"))

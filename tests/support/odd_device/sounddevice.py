@@ -36,7 +36,7 @@ def query_devices(kind=None):
 
 
 class RawStream:
-    """Its microphone gives what is written to the file `player`, and otherwise what was just played."""
+    """Its microphone gives what is written to the file `player`, and otherwise any echo."""
 
     latency = (0.01, 0.01)
 
@@ -61,6 +61,6 @@ class RawStream:
         while self._open and not (_FOLDER / "stall").exists():
             played, echo = bytearray(size), in_the_air.pop(0)
             self._callback((_PLAYER.read(size) or echo).ljust(size, b"\0"), played, self._frames, None, 0)
-            in_the_air.append(bytes(played))
+            in_the_air.append(bytes(played if _CARD["echo"] else size))
             due += self._frames / self._rate / _CARD["pace"]
             time.sleep(max(0, due - time.monotonic()))

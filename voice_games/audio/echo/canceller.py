@@ -33,6 +33,7 @@ class Cancelled:
     samples: Samples  # the best there is for the recogniser
     level: float  # of what cannot be put down to the echo
     echo: float  # the most that the echo's own level is likely to be
+    dying_away: bool  # only reverberation is left
 
 
 class Canceller:
@@ -53,7 +54,7 @@ class Canceller:
         self._subtractor = Subtractor(0.0)
         self._subtractor_delay = 0
         self._speech: deque[bool] = deque([False] * (LATEST + _COMPARED), maxlen=LATEST + _COMPARED)
-        self._frames = self._misses = self._since_slip = 0
+        self._frames = self._misses = self._since_slip = self._dying_for = 0
         self._echo = self._heard_power = self._rest_power = 0.0
         self._astray = False
         # For each recent frame of loud echo, the share left by subtraction, and by both means.
@@ -82,7 +83,7 @@ class Canceller:
         if self._frames % _SEARCH_EVERY == 0:
             self.search()
         best = rest if self.subtracts else suppressed if self.reliable else heard
-        return Cancelled(best, level, self._echo if self.path else 0.0)
+        return Cancelled(best, level, self._echo if self.path else 0.0, self._dying_for > 25)
 
     def search(self) -> None:
         """Look for the echo in the latest sound."""
@@ -107,6 +108,7 @@ class Canceller:
     def _measure(self, path: EchoPath, heard: float, rest: float, level: float, noise: float) -> None:
         direct = path.gain * rms(self.played.last(FRAME, path.delay))
         coming = path.gain * rms(self.played.last(FRAME, max(0, path.delay - FRAME)))
+        self._dying_for = 0 if direct > 0.5 * self._echo else self._dying_for + 1
         self._echo = max(direct, coming, self._echo * _DYING_AWAY)
         if direct > max(0.5 * self._echo, 2 * noise, 0.002):
             self.practice += 1

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # Times are in frames.
 _LOOK_BACK = 22  # a word is noticed at its vowel, so what came just before is let through too
-_STAY_OPEN, _WORD_END = 30, 8
+_STAY_OPEN, _WORD_END = 48, 8
 _AFTER_SPEECH = 4
 _NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
 _AT_REST = LATEST + 80  # by now every echo has died away
@@ -23,7 +23,7 @@ _WARY = 1500  # of the host's speech, for which it takes turns after it has hear
 _LONGEST_CHECKED = 380
 # How loud a voice must be to be let through, as a share of the echo.
 _OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.12, 0.5, 1.6
-_PRACTICE = 300  # a new filter leaks in bursts, so the bar comes down slowly
+_PRACTICE = 240  # a new filter leaks in bursts, so the bar comes down slowly
 _LEFTOVER, _LEFTOVER_AFTER_WORD = 0.1, 0.35
 _INAUDIBLE = 0.001
 _OWN_VOICE = 0.4
@@ -69,11 +69,7 @@ class EchoGate:
         if frame.echo < max(_INAUDIBLE, 0.2 * self._noise):
             kept = list(self._held)[-_NEARLY_GONE:]
             return self._decide([*[None] * (len(self._held) - len(kept)), *kept, heard])
-        if reliable:
-            unpractised = 1 - self.canceller.practice / _PRACTICE
-            distorted = min(1.0, 2 * self.canceller.leftover)
-            return self._gate(frame, max(_OVER_CANCELLED, unpractised * _OVER_SUBTRACTED, distorted))
-        return self._gate(frame, _OVER_SUBTRACTED if subtracts else _OVER_UNCANCELLED)
+        return self._gate(frame, self._bar(frame))
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""
@@ -91,6 +87,18 @@ class EchoGate:
         log.debug("heard its own voice (likeness %.2f), and will take turns for a while", alike)
         self._wary_for = _WARY
         return True
+
+    def _bar(self, frame: Cancelled) -> float:
+        canceller = self.canceller
+        if not (canceller.reliable or canceller.subtracts):
+            return _OVER_UNCANCELLED
+        # A long reverberation outlasts the filter, so the end of an echo is cancelled worst.
+        lowest = _OVER_CANCELLED if canceller.reliable and not frame.dying_away else _OVER_SUBTRACTED
+        unpractised = _OVER_UNCANCELLED * (_OVER_CANCELLED / _OVER_UNCANCELLED) ** (
+            canceller.practice / _PRACTICE
+        )
+        distorted = min(1.0, 2 * canceller.leftover)
+        return float(max(lowest, unpractised, distorted))
 
     def _gate(self, frame: Cancelled, share: float) -> list[Samples | None]:
         loud = frame.level > max(share * frame.echo, 2 * self._noise, 2 * _INAUDIBLE)
