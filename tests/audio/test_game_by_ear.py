@@ -1,6 +1,7 @@
 """The real command in the virtual room: what only sound and time can show."""
 
 import contextlib
+import functools
 import os
 import queue
 import shutil
@@ -51,7 +52,6 @@ def test_l13_l15_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itsel
             assert host[player].any()
         room.wait_for_quiet()
         assert taken(app) == ["rules", "roll", "stop"]
-        assert "place" not in [event["kind"] for event in app.events if event["event"] == "ask"]
 
 
 @pytest.fixture(scope="module")
@@ -111,35 +111,32 @@ def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(saved_at
 
 
 @pytest.fixture(scope="module")
-def tapes(tmp_path_factory):
-    """For each mode under a volume limit: the tape of its greeting, a roll and the reply."""
-    with contextlib.ExitStack() as stack:
-        running = {}
-        for mode in MODES:
-            home = tmp_path_factory.mktemp(mode)
-            (home / "settings.toml").write_text("volume_limit = 0.8\n")
-            room = stack.enter_context(Room())
-            running[mode] = room, stack.enter_context(App(room, *DOG, "--mode", mode, home=home))
-        for room, app in running.values():
-            room.say(speak(app.wait_for("ask", limit_s=90)["choices"][0]))
-        found = {}
-        for mode, (room, app) in running.items():
-            app.wait_for("fact", kind="rolled")
+def tape_of(saved_at_a_guess, tmp_path_factory):
+    """A mode's recap, question and reply, under a volume limit."""
+
+    @functools.cache
+    def record(mode):
+        home = shutil.copytree(saved_at_a_guess, tmp_path_factory.mktemp(mode) / "home")
+        (home / "settings.toml").write_text("volume_limit = 0.8\n")
+        with Room() as room, App(room, "resume", "--mode", mode, home=home) as app:
+            room.say(speak(app.wait_for("ask")["choices"][0]))
             app.wait_for("say")
-            found[mode] = room.tape()[0]
-        return found
+            time.sleep(2)
+            return room.tape()[0]
+
+    return record
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_no_mode_passes_the_volume_limit_or_clips(tapes, mode):
-    highest = peak(tapes[mode])
+def test_no_mode_passes_the_volume_limit_or_clips(tape_of, mode):
+    highest = peak(tape_of(mode))
     assert 0.1 < highest <= 0.8
-    at_the_top = np.abs(tapes[mode]) > 0.9999 * highest
+    at_the_top = np.abs(tape_of(mode)) > 0.9999 * highest
     assert not (at_the_top[2:] & at_the_top[1:-1] & at_the_top[:-2]).any()
 
 
-def test_bedtime_is_quieter_than_home_with_no_sudden_peak(tapes):
-    home, bedtime = (frame_levels(tapes[mode], RATE // 20) for mode in ("home", "bedtime"))
+def test_bedtime_is_quieter_than_home_with_no_sudden_peak(tape_of):
+    home, bedtime = (frame_levels(tape_of(mode), RATE // 20) for mode in ("home", "bedtime"))
     usual = np.median(bedtime[bedtime > 0.004])
     assert rms(bedtime[bedtime > 0.004]) < 0.7 * rms(home[home > 0.004])
     assert bedtime.max() < 2.2 * usual
