@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 from tests.support.room import echo_response
 from tests.support.voices import RATE
-
 from voice_games.audio.samples import joined
 from voice_games.audio.stream import Block
 from voice_games.hearing.ear import Ear
@@ -31,7 +31,9 @@ def monologue(narrator, questions, pause_s=1.0, manner=None):
     samples, speech, places, length = [], [], [], 0
     for sentences in questions:
         start = length
-        for piece in narrator.pieces([Line(sentences=sentences), Line(sound="cue")], manner or Manner(), RATE):
+        for piece in narrator.pieces(
+            [Line(sentences=sentences), Line(sound="cue")], manner or Manner(), RATE
+        ):
             samples.append(piece.samples)
             speech.append(np.full(len(piece.samples), piece.speech))
             length += len(piece.samples)
