@@ -17,6 +17,7 @@ import numpy as np
 from tests.support.table import NAMES, SEATINGS, Table
 from tests.support.voices import RECOGNISER_FOLDER, pause, speak
 from voice_games.games.catalogue import all_games
+from voice_games.games.pictures import Picture
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host import events
 from voice_games.host.match import book_of
@@ -68,6 +69,8 @@ def sentences():
             Table(game, variant, NAMES[:count], seed).play(seed=seed)
             wander(Table(game, variant, NAMES[:count], seed, answer_by=way, hints=True), random.Random(seed))
             wander(Table(None, players=(), seed=seed, answer_by=way), random.Random(seed))
+        plain = tuple(Picture(picture.name) for picture in BOOKS["dog"].pictures)
+        Table(opening={"pack": plain}, hints=True).play("guess").say("hint")
 
     found = {clue for book in BOOKS.values() for picture in book.pictures for clue in picture.clues}
     found |= {clue for pack in ("animals", "food") for picture in load_pack(pack) for clue in picture.clues}

@@ -226,7 +226,13 @@ def test_an_answer_beats_a_command_except_stop() -> None:
 
 @pytest.mark.parametrize(
     ("text", "result"),
-    cases({"miss": "blah blah | I think it's the wug", "chatter": "| ?! | are we nearly at grandma's house"}),
+    cases(
+        {
+            "miss": "blah blah | I think it's the wug | wibble wobble wug | I think it's the bed",
+            "chatter": "| ?! | are we nearly at grandma's house | mum I'm hungry | what's for dinner"
+            " | it's raining outside",
+        }
+    ),
 )
 def test_a_miss_is_told_from_chatter(text: str, result: str) -> None:
     assert told(text, GUESS) == result

@@ -55,6 +55,13 @@ def _openings() -> frozenset[Words]:
     )
 
 
+@cache
+def _everyday() -> frozenset[str]:
+    lexicon = Lexicon.load()
+    carriers = {word for phrases in lexicon.roles.values() for phrase in phrases for word in phrase.split()}
+    return frozenset(lexicon.decoys) - carriers
+
+
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
@@ -69,7 +76,7 @@ class Matcher:
         verdict = (
             self._command(tokens, strangers)
             or self._answer(tokens, strangers)
-            or self._no_answer(tokens, strangers)
+            or self._no_answer(words, tokens, strangers)
         )
         if self._expectation.any_sound and verdict.outcome == "ignored":
             verdict = ANY_SOUND
@@ -158,7 +165,7 @@ class Matcher:
             return DENIAL
         return Verdict("accepted", "answer", answer)
 
-    def _no_answer(self, tokens: list[Token], strangers: int) -> Verdict:
+    def _no_answer(self, words: Words, tokens: list[Token], strangers: int) -> Verdict:
         if not tokens or not self._expectation.answers:
             return CHATTER
         unplaced = strangers + sum(bool(t.follow_up or t.subject) for t in tokens)
@@ -166,9 +173,11 @@ class Matcher:
             return DENIAL if any(token.role in _DANGLING for token in tokens) else CHATTER
         if any(token.role == "negation" for token in tokens):
             return CHATTER
-        short = sum(token.length for token in tokens) <= _SHORT_TRY
+        # "Nice weather today" is as short as a try, but is made of the words that talk is made of.
+        if len(words) >= _SHORT_TRY and unplaced > 1 and _everyday().intersection(words):
+            return CHATTER
         carried = unplaced <= 2 and any(token.role == "opener" for token in tokens)
-        return MISS if short or carried else CHATTER
+        return MISS if len(words) <= _SHORT_TRY or carried else CHATTER
 
     def _unfinished(self, tokens: list[Token], verdict: Verdict) -> bool:
         if not tokens:
