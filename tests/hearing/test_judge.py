@@ -12,7 +12,7 @@ from voice_games.language.expectation import Expectation, Verdict
 
 
 def weigh(scores: dict[str, float], expectation: Expectation = GUESS, voice: float = 1.0) -> Verdict:
-    return Judge(expectation).weigh([Transcript(*each) for each in scores.items()], voice, False).verdict
+    return Judge(expectation).weigh([[Transcript(*each) for each in scores.items()]], voice, False).verdict
 
 
 def test_l10_two_close_answers_are_asked_back() -> None:
@@ -21,7 +21,7 @@ def test_l10_two_close_answers_are_asked_back() -> None:
 
 
 def test_a_mistake_that_costs_nothing_is_risked() -> None:
-    faint = {"wall": 0.0, "ball": -5.0}
+    faint = {"wall": 0.0, "ball": -6.0}
     assert weigh(faint).outcome == "unsure"
     assert weigh(faint, replace(GUESS, stakes="free")).outcome == "accepted"
 
@@ -59,3 +59,33 @@ def test_a_sleeping_host_never_asks_back(scores: dict[str, float]) -> None:
 
 def test_an_answer_inside_another_word_is_not_taken() -> None:
     assert weigh({"guinea": 0, "big pig": -0.5, "the pig": -3}).outcome == "unsure"
+
+
+def test_a_likelier_thing_that_is_not_on_offer_makes_it_ask() -> None:
+    assert weigh({"bowl": 0, "ball": -3}) == Verdict("unsure", "answer", "ball")
+    assert weigh({"all": 0, "ball": -3}) == Verdict("accepted", "answer", "ball")
+
+
+def test_an_answer_beats_a_command_that_is_only_a_little_likelier() -> None:
+    assert weigh({"pause": 0, "ball": -0.5}) == Verdict("accepted", "answer", "ball")
+    assert weigh({"stop": 0, "ball": -0.5}) == Verdict("accepted", "command", "stop")
+
+
+def test_a_long_ramble_that_ends_in_an_answer_is_only_asked_back() -> None:
+    assert weigh({"daddy likes the fish": 0}).outcome == "accepted"
+    assert weigh({"yesterday grandma took us shopping and we bought some fish": 0}).outcome == "unsure"
+
+
+def test_a_denial_amid_strange_words_is_never_taken() -> None:
+    assert weigh({"mummy says it's not the fish": 0}).outcome != "accepted"
+
+
+def test_only_doubt_calls_for_a_second_opinion_which_can_settle_it() -> None:
+    def judged(*opinions):
+        return Judge(GUESS).weigh([[Transcript(*each) for each in one.items()] for one in opinions], 1, False)
+
+    close = {"pig": 0.0, "fish": -0.5}
+    assert judged(close).doubtful
+    assert not judged({"pig": 0, "fish": -6}).doubtful and not judged({"cup": 0}).doubtful
+    settled = judged(close, {"fish": 0})
+    assert (settled.verdict, settled.doubtful) == (Verdict("accepted", "answer", "fish"), False)

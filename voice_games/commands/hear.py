@@ -2,16 +2,15 @@
 
 import json
 import sys
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import judge_samples, read_recording
+from voice_games.language.books import load_book
 from voice_games.language.expectation import Expectation
 from voice_games.language.lexicon import Lexicon
-from voice_games.resources import PROMPTS
 from voice_games.settings import Settings
 from voice_games.storage.models import ensure_recogniser
 from voice_games.storage.paths import cache_folder
@@ -38,7 +37,7 @@ def run(choices: str, files: Sequence[str], settings: Settings) -> int:
 def question(choices: Sequence[str], *, strict: bool = False) -> Expectation:
     """What a game would listen for, had it offered these choices."""
     lexicon = Lexicon.load()
-    other_names = tomllib.loads((PROMPTS / "dog.toml").read_text(encoding="utf-8")).get("words", {})
+    other_names = load_book("dog").words
     names = {choice: choice.casefold() for choice in choices}
     plain = set(names.values())
     return Expectation(

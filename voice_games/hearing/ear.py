@@ -2,9 +2,11 @@
 
 People leave about 200 ms between turns, which is no longer than the silence inside "tractor". So the ear
 glances at the words in the first short gap, and ends the turn there only if they are a whole reply.
-Otherwise the glance is thrown away, and the turn ends at a real pause.
+Otherwise the glance is thrown away, and the turn ends at a real pause. The wait for that pause is used
+to hear doubtful words a second time.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +14,7 @@ import numpy as np
 from voice_games.hearing import grammar
 from voice_games.hearing.detector import FRAME, Detector, Frame
 from voice_games.hearing.judge import Judge, Judgement
-from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Samples
+from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Samples, Transcript
 from voice_games.hearing.utterance import Utterance
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.matcher import CHATTER
@@ -22,6 +24,7 @@ _FAINTEST = 0.001  # RMS
 
 # Times are in frames of 10 ms.
 _GLANCE, _GLANCE_IN_NOISE = 9, 18
+_RECONSIDER = 25
 _PAUSE = 45
 _THINKING = 260
 _SETTLE = 20  # decoding starts this late, when the voice's loudness is known
@@ -45,6 +48,7 @@ class _Turn:
     decoded: int = 0  # frames that the decoder has had in this pass
     glanced: int = 0  # frames that glances have used up
     judgement: Judgement | None = None  # of the words so far
+    transcripts: Sequence[Transcript] = ()  # behind that judgement
     told: Verdict | None = None  # an early verdict, which the speaker may yet add to
     voiced_when_told: int = 0
     owed: bool = True  # a Began awaits its verdict
@@ -105,7 +109,7 @@ class Ear:
         if len(utterance) >= (_LONG if utterance.quiet >= gap else _LONGEST):
             return self._end(turn)
         if utterance.quiet >= _PAUSE:
-            thinking = self._look(turn).unfinished and utterance.quiet < _THINKING
+            thinking = self._study(turn).unfinished and utterance.quiet < _THINKING
             return None if thinking else self._end(turn)
         due = len(utterance) - turn.decoded >= _BATCH or utterance.quiet == gap // 2
         if due and utterance.age >= _SETTLE and turn.judgement is None:
@@ -115,6 +119,9 @@ class Ear:
             turn.glanced += _GLANCE_BUDGET if judgement.talk else len(utterance)
             if judgement.complete:
                 return self._tell(turn)
+        glanced_at = turn.judgement and not turn.judgement.talk
+        if utterance.quiet == _RECONSIDER and glanced_at and self._study(turn).complete:
+            return self._tell(turn)
         return None
 
     def _linger(self, turn: _Turn) -> Began | None:
@@ -133,24 +140,39 @@ class Ear:
         if turn.decoded and turn.utterance.outgrown:
             self._decoder, turn.decoded = None, 0
         if self._decoder is None:
-            self._grammar = self._grammar or grammar.weights(self._expectation, self._recogniser.knows)
-            self._decoder = self._recogniser.decoder(self._grammar)
+            self._decoder = self._fresh_decoder()
         if turn.decoded < len(turn.utterance):
             self._decoder.feed(turn.utterance.sound(turn.decoded))
             turn.decoded = len(turn.utterance)
         return self._decoder
 
+    def _fresh_decoder(self) -> Decoder:
+        self._grammar = self._grammar or grammar.weights(self._expectation, self._recogniser.knows)
+        return self._recogniser.decoder(self._grammar)
+
     def _look(self, turn: _Turn) -> Judgement:
         if turn.judgement is None:
             decoder = self._catch_up(turn)
-            transcripts = decoder.finish()
+            turn.transcripts = decoder.finish()
             self._recogniser.give_back(self._grammar, decoder)
-            turn.judgement = self._judge.weigh(transcripts, turn.utterance.voice, turn.utterance.noisy)
+            turn.judgement = self._weigh(turn)
             self._decoder, turn.decoded = None, 0
         return turn.judgement
 
+    def _study(self, turn: _Turn) -> Judgement:
+        """A look, and where that leaves doubt, a second opinion."""
+        if self._look(turn).doubtful:
+            decoder = self._fresh_decoder()
+            turn.judgement = self._weigh(turn, decoder.second_opinion(turn.utterance.sound(0)))
+            self._recogniser.give_back(self._grammar, decoder)
+        return self._look(turn)
+
+    def _weigh(self, turn: _Turn, *more: Sequence[Transcript]) -> Judgement:
+        return self._judge.weigh((turn.transcripts, *more), turn.utterance.voice, turn.utterance.noisy)
+
     def _tell(self, turn: _Turn) -> Verdict:
-        verdict = self._look(turn).verdict
+        judgement = self._look(turn)
+        verdict = (judgement if judgement.complete else self._study(turn)).verdict
         if _is_news(verdict, turn):
             turn.told = verdict
         else:

@@ -13,16 +13,20 @@ from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
 _TEMPERATURE = 2.0  # the model is far surer of itself than it should be
+_SECOND_SAY = 0.6  # the second opinion knows the speaker better
 _NOTHING_SAID = -4.0  # Silero heard a voice, so an empty transcript is unlikely
 
 # The shares that are needed. A lone word competes with hundreds of decoys, so a small share says much.
-_WORD = {"free": 0.03, "normal": 0.06, "costly": 0.08}
-_IN_NOISE = 0.6  # noise spreads the likelihood over more decoys
-_LEAD = 3.0  # times the share of the nearest rival
-_PHRASE, _SENTENCE, _ONE_WORD_COMMAND, _STOP, _WAKE = 0.35, 0.55, 0.6, 0.3, 0.7
+_WORD = {"free": 0.03, "normal": 0.05, "costly": 0.06}
+_IN_NOISE = 0.75  # noise spreads the likelihood over more decoys
+_LEAD = 2.0  # times the share of the nearest rival
+_PHRASE, _TWO_WORDS, _ONE_WORD_COMMAND, _STOP, _WAKE = 0.35, 0.45, 0.6, 0.3, 0.7
 _STRICTER = 0.15  # added for all but plain answers and "stop", where a radio or passengers may be talking
-_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.012, 0.12, 0.2
+_ASK_WORD, _ASK_SENTENCE, _ASK_COMMAND = 0.01, 0.12, 0.2
 _MOST = 0.6  # a clear majority
+_PROMISE, _CERTAIN, _CERTAIN_IN_TALK = 0.05, 0.7, 0.9  # between these, a second opinion is taken
+_OFF_LIST = 6.0  # a thing that is not on offer may be this much likelier, and still be no rival
+_RAMBLING = 5  # strange words
 
 _SHORT = 2  # words
 _TALK = 2  # strange words
@@ -35,6 +39,7 @@ class Judgement:
     complete: bool = False  # plainly a whole reply: there is no need to wait for more
     unfinished: bool = False  # plainly half of one
     talk: bool = False  # too strange to be the start of a plain reply
+    doubtful: bool = False  # a second opinion could change the verdict
 
 
 @dataclass
@@ -44,11 +49,16 @@ class _Tally:
     readings: dict[Reading, float]
     plain: float = 0.0  # nothing else was said
     ending: float = 0.0  # it ends a sentence with other words in it
-    doubtful: float = 0.0  # it ends a jumble of several answers, or stands in mid-sentence
+    doubtful: float = 0.0  # it ends a jumble of answers or a long ramble, or stands in mid-sentence
 
     @property
     def total(self) -> float:
         return self.plain + self.ending + self.doubtful
+
+    @property
+    def support(self) -> float:
+        """Doubtful votes can tip the balance, and never suffice alone."""
+        return self.plain + self.ending + self.doubtful / 5
 
 
 class Judge:
@@ -60,16 +70,22 @@ class Judge:
         """Whether these first words are already too strange to be the start of a plain reply."""
         return self._matcher.read(text).strangers >= _TALK
 
-    def weigh(self, transcripts: Sequence[Transcript], voice: float, noisy: bool) -> Judgement:
-        """`voice` is how sure Silero was that somebody spoke."""
-        votes = self._votes(transcripts)
+    def weigh(self, opinions: Sequence[Sequence[Transcript]], voice: float, noisy: bool) -> Judgement:
+        """One opinion or two. `voice` is how sure Silero was that somebody spoke."""
+        says = (1.0,) if len(opinions) == 1 else (1 - _SECOND_SAY, _SECOND_SAY)
+        votes = [
+            (reading, share * say)
+            for opinion, say in zip(opinions, says, strict=True)
+            for reading, share in self._votes(opinion)
+        ]
+        votes.sort(key=lambda vote: -vote[1])
         judgement = self._reply(votes, voice, noisy) or self._no_reply(votes, voice)
         if self._expectation.any_sound and judgement.verdict.outcome != "accepted":
             return Judgement(ANY_SOUND, complete=True) if voice >= _CLEAR_VOICE else Judgement(CHATTER)
-        return replace(judgement, talk=bool(votes) and votes[0][0].strangers >= _TALK)
+        talk = bool(votes) and votes[0][0].strangers >= _TALK
+        return replace(judgement, talk=talk, doubtful=len(opinions) == 1 and _in_doubt(votes, talk))
 
     def _votes(self, transcripts: Sequence[Transcript]) -> list[tuple[Reading, float]]:
-        """Each reading with its share, the likeliest first."""
         scored = sorted(
             ((t.score + (0 if t.text else _NOTHING_SAID), t.text) for t in transcripts), reverse=True
         )
@@ -85,15 +101,13 @@ class Judge:
         ]
         if not likely:
             return None
-        reply = max(likely, key=lambda key: tallies[key].total)
+        reply = max(likely, key=lambda key: _standing(key, tallies[key]))
         tally = tallies.pop(reply)
         # "Not the fish" and "ball or fish" are rivals too.
         withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
         if withheld > tally.total or (voice < _CLEAR_VOICE and tally.plain < _ASK_SENTENCE):
             return None
-        rival = max(
-            [withheld, *(t.total / (1 if k.meaning == "answer" else _LEAD) for k, t in tallies.items())]
-        )
+        rival = max([withheld, _other_thing(votes) / _OFF_LIST, *map(_standing, tallies, tallies.values())])
         short = votes[0][0].length <= _SHORT
         if reply.meaning == "command":
             sure = self._command_is_sure(reply, tally)
@@ -114,15 +128,15 @@ class Judge:
         # "Salad" can pass for "say one": an answer that leans on a strange word is part of another word.
         if short and tally.plain >= max(word, tally.ending):
             return True
-        sentence = _SENTENCE + _STRICTER * self._expectation.strict
-        return tally.plain >= _PHRASE or tally.plain + tally.ending + tally.doubtful / 2 >= sentence
+        needed = (_TWO_WORDS if short else _PHRASE) + _STRICTER * self._expectation.strict
+        return tally.plain >= _PHRASE or tally.support >= needed
 
     def _command_is_sure(self, reply: Verdict, tally: _Tally) -> bool:
         if reply.answer == "stop":
             return tally.total >= _STOP
         one_word = max(tally.readings, key=tally.readings.__getitem__).length == 1
         needed = _WAKE if reply.answer == "wake" else _ONE_WORD_COMMAND if one_word else _PHRASE
-        return tally.total >= needed + _STRICTER * self._expectation.strict
+        return tally.support >= needed + _STRICTER * self._expectation.strict
 
     def _no_reply(self, votes: list[tuple[Reading, float]], voice: float) -> Judgement:
         if not votes or voice < _CLEAR_VOICE or not self._expectation.answers:
@@ -154,11 +168,36 @@ def _tally(votes: list[tuple[Reading, float]]) -> dict[Verdict, _Tally]:
         tally.readings[reading] += share
         if verdict.answer and not reading.strangers:
             tally.plain += share
-        elif verdict.answer and reading.ends_with:
+        elif verdict.answer and reading.ends_with and reading.strangers < _RAMBLING:
             tally.ending += share
         else:
             tally.doubtful += share if reading.ends_with or verdict.meaning == "command" else share / 3
     return tallies
+
+
+def _in_doubt(votes: list[tuple[Reading, float]], talk: bool) -> bool:
+    """Talk is dear to hear twice, and any mumble resembles a command, so those must show some promise."""
+    tallies = _tally(votes)
+    promising = any(
+        tally.total >= _PROMISE or (reply.meaning == "answer" and not talk)
+        for reply, tally in tallies.items()
+    )
+    certain = any(t.plain >= _CERTAIN or t.plain + t.ending >= _CERTAIN_IN_TALK for t in tallies.values())
+    return promising and not certain
+
+
+def _standing(reply: Verdict, tally: _Tally) -> float:
+    """Where a word could be either, an answer beats any command but "stop"."""
+    return tally.total / (1 if reply.meaning == "answer" or reply.answer == "stop" else 3)
+
+
+def _other_thing(votes: list[tuple[Reading, float]]) -> float:
+    """The share of the likeliest thing that was not on offer: "coat", where "goat" is."""
+    shares: dict[str, float] = defaultdict(float)
+    for reading, share in votes:
+        if reading.other_thing:
+            shares[reading.other_thing] += share
+    return max(shares.values(), default=0.0)
 
 
 def _with_details(reply: Verdict, tally: _Tally) -> tuple[Verdict, bool]:

@@ -2,16 +2,19 @@
 
 import json
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from voice_games.audio.samples import resampled
 from voice_games.errors import Failure
 
 Samples = NDArray[np.float32]
@@ -23,16 +26,19 @@ _ALTERNATIVES = 30
 _SPARES = 2
 _MOST_USES = 30  # a decoder's graph grows with all that it hears
 # The model learnt from adults. Played a little slower, a child's voice is nearer to theirs.
-_SLOWED = 0.95
+_SLOWED, _SLOWED_FURTHER = 0.95, 0.88
 _OPTIONS = {
     # A wider search keeps the runners-up, whose scores are the only honest measure of doubt.
     # The network is cheaper to run in longer chunks.
-    "model.conf": ("--beam=14", "--lattice-beam=8", "--frames-per-chunk=51"),
+    "model.conf": ("--beam=12", "--lattice-beam=7", "--max-active=800", "--frames-per-chunk=51"),
     # Kaldi's own dither is random, so the same sound could get two verdicts. `feed` adds a fixed one.
-    "mfcc.conf": ("--dither=0", "--allow-upsample=true"),
+    # Children speak slowly, and frames 12 ms apart bring them to an adult's pace at the same pitch.
+    "mfcc.conf": ("--dither=0", "--allow-upsample=true", "--frame-shift=12"),
 }
 _DITHER = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
-_QUIET = np.zeros(RATE * 3 // 10, np.float32)
+_QUIET = np.zeros(RATE // 10, np.float32)
+_FLUSH = np.zeros(RATE * 9 // 10, np.float32)  # pushes the last word out of the network's pipeline
+_LEARNT_BY = 2 * RATE  # in a longer utterance the model adapts to the speaker as it goes
 
 
 @dataclass(frozen=True)
@@ -71,16 +77,29 @@ class Decoder:
         self.uses += 1
         return [Transcript(each["text"].strip(), each["confidence"]) for each in found]
 
+    def second_opinion(self, samples: Samples) -> list[Transcript]:
+        """Hear a whole utterance afresh, in a way that makes other mistakes.
+
+        A short one is over before the model has adapted to its speaker, so it is first heard just for that.
+        """
+        slower = resampled(samples, RATE * _SLOWED_FURTHER, RATE * _SLOWED)
+        if len(samples) < _LEARNT_BY:
+            self.feed(np.concatenate([slower, _FLUSH]))
+            self._kaldi.Result()  # unlike FinalResult, this keeps what it has learnt
+        self.feed(slower)
+        return self.finish()
+
 
 class Recogniser:
     def __init__(self, model_folder: Path, cache_folder: Path) -> None:
         try:
-            import vosk
+            vosk = _import_vosk()
         except (ImportError, OSError) as error:
             raise Failure(f"The speech recogniser would not start ({error}). Reinstall vosk.") from error
         vosk.SetLogLevel(-2)
         self._vosk = vosk
         self._spares: dict[Grammar, Decoder] = {}
+        self._known: dict[str, bool] = {}
         try:
             with _stand_in(model_folder.absolute(), cache_folder) as folder:
                 self._model = vosk.Model(str(folder))
@@ -96,7 +115,9 @@ class Recogniser:
 
     def knows(self, word: str) -> bool:
         """Whether the word, in lower case, is in the model's vocabulary."""
-        return word.isprintable() and bool(self._model.vosk_model_find_word(word) > 0)
+        if word not in self._known:
+            self._known[word] = word.isprintable() and self._model.vosk_model_find_word(word) > 0
+        return self._known[word]
 
     def decoder(self, grammar: Grammar) -> Decoder:
         """A decoder for any mixture of the grammar's words."""
@@ -119,8 +140,20 @@ class Recogniser:
     def transcribe(self, samples: Samples) -> str:
         """What was said, from the whole vocabulary. Too slow and too loose for play."""
         decoder = Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, RATE))
-        decoder.feed(np.concatenate([_QUIET, samples]))
+        decoder.feed(np.pad(samples, RATE * 3 // 10))
         return next((transcript.text for transcript in decoder.finish()), "")
+
+
+def _import_vosk() -> Any:
+    """Without `requests`, which it wants only for its own downloads, and which opens a socket on import."""
+    blank = ModuleType("requests")
+    sys.modules.setdefault("requests", blank)
+    try:
+        import vosk
+    finally:
+        if sys.modules["requests"] is blank:
+            del sys.modules["requests"]
+    return vosk
 
 
 @contextmanager

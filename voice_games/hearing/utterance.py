@@ -18,7 +18,7 @@ _VOICED = 0.2  # Silero's probability
 _FADED = 0.02  # of the loudest frame
 _NOISY = 0.1  # the background, as a share of the loudest frame
 _AUDIBLE_NOISE = 0.05  # below this, filtering does more harm than good
-_BEST_LEVEL = 0.35  # the model does not normalise loudness, and hears faint speech worse
+_BEST_LEVEL = 0.2  # the model does not normalise loudness, and hears faint speech worse
 _MOST_GAIN = 10.0
 
 

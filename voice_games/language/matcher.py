@@ -30,6 +30,7 @@ class Reading:
     strangers: int = 0  # words that play no part
     names: bool = False  # an answer was mentioned, if only to deny it
     ends_with: str | None = None  # the answer that is its last phrase
+    other_thing: str | None = None  # all that it names is this, which is not on offer
     unfinished: bool = False  # more must follow
     opening: bool = False  # a command that often starts something else: "what", "I don't know"
 
@@ -82,12 +83,15 @@ class Matcher:
             verdict = ANY_SOUND
         if verdict.meaning != "command":
             strangers += sum(bool(t.command) and not (t.role or t.answer) for t in tokens)
+        names = any(token.answer and not token.weak for token in tokens)
+        lone_stranger = strangers == 1 and not names and tokens[-1].strange
         return Reading(
             verdict,
             len(words),
             strangers,
-            names=any(token.answer and not token.weak for token in tokens),
+            names=names,
             ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
+            other_thing=words[-1] if lone_stranger and words[-1] in Lexicon.load().things else None,
             unfinished=self._unfinished(tokens, verdict),
             opening=verdict.meaning == "command" and self._may_open(words, tokens[-1]),
         )
