@@ -72,7 +72,7 @@ def groups() -> dict[str, list[Line]]:
             *(Line(text, "roll", ROLL) for text in ("Roll!", "Roll the dice.", "Go!")),
             Line("Let's play.", "wake", ASLEEP),
         ],
-        "commands": [Line(_command(name), name, GUESS) for name in lexicon.in_game],
+        "commands": [Line(_command(name), name, GUESS) for name in lexicon.in_game if name != "play"],
     }
 
 

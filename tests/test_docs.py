@@ -51,7 +51,9 @@ def test_every_command_in_what_to_say_is_understood():
     page = (REPOSITORY / "docs/what-to-say.md").read_text(encoding="utf-8")
     rows = re.findall(r'^\| (".*?") \|', page[page.index("## At any time") :], re.M)
     phrases = [phrase for row in rows for phrase in re.findall(r'"(.*?)"', row) if phrase != "let's play"]
-    expectation = Table().expectation
+    table = Table()
+    table.say("roll for me")
+    expectation = table.play("roll").expectation
     assert len(phrases) > 25
     assert [phrase for phrase in phrases if match(phrase, expectation).meaning != "command"] == []
 

@@ -12,11 +12,15 @@ PICTURES = (
     *("crocodile", "tractor", "lion", "snowman", "kangaroo"),
 )
 PLACES = ("pond", "tree", "sandpit", "bucket", "doghouse", "swing", "flowers", "wagon", "bushes")
-_SUBJECTS = question([*PLACES, "Sam", "Mia"]).answers
+_PLAYERS = ("Sam", "Mia")
+_IN_A_GAME = {
+    "subjects": question([*PLACES, *_PLAYERS]).answers,
+    "slots": {"under": PLACES, "leave": _PLAYERS, "where_am_i": _PLAYERS, "play": ()},
+}
 
-GUESS = replace(question(PICTURES), subjects=_SUBJECTS)
+GUESS = replace(question(PICTURES), **_IN_A_GAME)
 YES_NO = question(["yes", "no"])
-ROLL = replace(question(["roll"]), subjects=_SUBJECTS)
+ROLL = replace(question(["roll"]), **_IN_A_GAME)
 ASLEEP = Expectation(commands=("wake",))
 
 
@@ -26,4 +30,4 @@ def any_of(words: Sequence[str]) -> Expectation:
 
 def two_places(*offered: str) -> Expectation:
     barred = question([place for place in PLACES if place not in offered]).answers
-    return replace(any_of(offered), barred=barred, follow_ups=GUESS.answers, subjects=_SUBJECTS)
+    return replace(any_of(offered), barred=barred, follow_ups=GUESS.answers, **_IN_A_GAME)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.hearing.questions import ASLEEP, GUESS, ROLL, YES_NO, two_places
+from tests.support.table import Table
 from tests.support.voices import RATE, on_the_road, pause, road_noise, speak
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser, Samples
@@ -147,6 +148,28 @@ def test_the_rest_of_a_reply_does_not_answer_the_next_question(recogniser: Recog
 def test_a_command_is_heard_with_its_subject(recogniser: Recogniser) -> None:
     verdict = judge_samples(recogniser, PLACE, said("What's under the swing?"))
     assert verdict == Verdict("accepted", "command", "under", subject="swing")
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "subject"),
+    [
+        ("Sam's not playing.", "leave", "beagle"),
+        ("How many has Sam got?", "where_am_i", "beagle"),
+        ("Can we play the castle game?", "play", "castle game"),
+    ],
+)
+def test_a_player_or_a_game_is_heard_by_name_in_a_real_game(
+    recogniser: Recogniser, text: str, command: str, subject: str
+) -> None:
+    verdict = judge_samples(recogniser, Table().expectation, said(text))
+    assert verdict == Verdict("accepted", "command", command, subject=subject)
+
+
+@pytest.mark.parametrize(("text", "key"), [("There's three of us.", "three"), ("Four players.", "four")])
+def test_the_number_of_players_is_heard_in_a_phrase(recogniser: Recogniser, text: str, key: str) -> None:
+    table = Table(None, players=())
+    table.say("dog")
+    assert judge_samples(recogniser, table.expectation, said(text)) == answer(key)
 
 
 def test_only_the_wake_phrase_wakes(recogniser: Recogniser) -> None:

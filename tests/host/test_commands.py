@@ -248,3 +248,38 @@ def test_a_lost_device_pauses_and_its_return_recaps():
     assert not table.wait(3600)
     reply = table.send(events.DeviceBack())
     assert "dog game" in reply.text and reply.of("ask") == [ask]
+
+
+@pytest.mark.parametrize("words", ["can we play the castle game", "let's play castle", "switch to castle"])
+def test_a9_another_game_can_be_asked_for_by_name(words):
+    table = Table().play("guess")
+    assert table.say(words).of("ask")[-1]["kind"] == "change"
+    table.say("yes")
+    assert table.match.game.name == "castle"
+
+
+@pytest.mark.parametrize("words", ["I want to play", "let's play the dog game", "play on the swing"])
+def test_a9_other_talk_of_playing_leaves_the_game_alone(words):
+    table = Table()
+    table.say(words)
+    assert table.ask["kind"] == "roll"
+
+
+@pytest.mark.parametrize("words", ["the pond has gone", "I don't want to play the dog game"])
+def test_a10_only_a_player_can_leave(words):
+    table = Table()
+    table.say(words)
+    assert not any(seat.companion for seat in table.match.seats)
+
+
+@pytest.mark.parametrize(
+    ("words", "player"),
+    [("how many bones have I got", "Mia"), ("how many has Sam got", "Sam"), ("how many do I need", "Mia")],
+)
+def test_a3_anybodys_position_can_be_asked_for(words, player):
+    assert Table("bones", "easy").say(words).text.startswith(f"{player} has no bones")
+
+
+@pytest.mark.parametrize("words", ["I want to roll", "let me roll", "it's my turn"])
+def test_wanting_to_roll_is_a_roll_unless_the_host_is_rolling_for_somebody(words):
+    assert Table().say(words).facts("rolled")

@@ -125,3 +125,24 @@ def test_it_can_start_asleep():
     table = menu(opening={"asleep": True})
     assert not table.events
     assert kinds(table, "let's play") == ["game"]
+
+
+@pytest.mark.parametrize(("words", "game"), [("the first one", "castle"), ("the last one", "dog")])
+def test_a_game_is_picked_by_its_place_among_those_read_out(words, game):
+    table = menu()
+    table.say("something else")
+    assert table.say(words).text.startswith(f"The {game} game!")
+
+
+def test_asking_what_games_there_are_names_them_all():
+    told = menu().say("what games are there?").of("say")[0]["text"]
+    assert all(game in told for game, _ in RULE_SETS)
+
+
+@pytest.mark.parametrize("words", ["just me and my brother", "mummy and me", "me and Sam and my dad"])
+def test_a_list_of_people_is_not_taken_for_one_player(words):
+    table = menu()
+    table.say("dog")
+    assert "tell me the number" in table.say(words).text
+    assert table.ask["kind"] == "count"
+    assert table.say(f"{words}, three").text.startswith("Three players.")

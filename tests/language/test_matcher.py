@@ -199,7 +199,7 @@ def test_a_command_is_nearly_all_of_the_utterance(text: str, result: str) -> Non
 
 @pytest.mark.parametrize("expectation", [GUESS, PLACE, YES_NO, ROLL])
 def test_every_phrase_of_every_command_is_understood(expectation: Expectation) -> None:
-    for name in LEXICON.in_game:
+    for name in set(LEXICON.in_game) - {"play"}:  # which needs a game
         for phrase in LEXICON.commands[name]:
             assert match(phrase, expectation) == Verdict("accepted", "command", name), phrase
 

@@ -35,9 +35,8 @@ def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
     def add_names(table: Phrases, own: int, other: int) -> None:
         add(table, own)
         for phrases in table.values():
-            plurals = {lexicon.plural(phrase) for phrase in phrases} - set(phrases[:1])
             add(phrases, _RARE)
-            add((phrase for phrase in phrases if phrase not in plurals), other)
+            add(lexicon.singulars(phrases), other)
 
     def frame(kind: str, names: Iterable[str]) -> None:
         add((each.replace("*", name) for name in names for each in lexicon.frames[kind]), _RARE)
@@ -53,8 +52,7 @@ def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
         phrases = lexicon.commands[command]
         add(phrases[:1], _STOP if command == "stop" else _COMMAND)
         add(phrases, _WORDING)
-        if command in lexicon.frames:
-            frame(command, expectation.subjects)
+        add((sentence for sentence, _ in lexicon.framed(command, expectation)), _TALK)
     if expectation.ordered:
         for phrases in lexicon.ordinals.values():
             add(phrases, _ASIDE)

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
+from voice_games.games.catalogue import all_games
 from voice_games.games.questions import Fact, Facts, Style, fact
 from voice_games.host.exchange import Exchange
 from voice_games.host.match import Match
 from voice_games.host.programme import Programme
 from voice_games.host.seats import companion_name
 from voice_games.language.expectation import Verdict
+from voice_games.language.lexicon import Lexicon
 
 # ask: put the open question again, in full. repeat: as it was. proceed: the question has changed.
 Then = Literal["ask", "repeat", "proceed", "pause"]
@@ -144,7 +146,7 @@ class Commands:
         return self._tell(match.game.standings(match.public))
 
     def _game_where_am_i(self, match: Match, subject: str | None) -> Then:
-        return self._tell(match.game.position(match.public, _speaker(match)))
+        return self._tell(match.game.position(match.public, subject or _speaker(match)))
 
     def _game_showing(self, match: Match, subject: str | None) -> Then:
         return self._tell(match.game.showing(match.public))
@@ -153,7 +155,7 @@ class Commands:
         return self._tell(match.game.board(match.public))
 
     def _game_under(self, match: Match, subject: str | None) -> Then:
-        if subject is None or subject not in match.game.places:
+        if subject is None:
             return self._say("secret")
         return self._tell(match.game.under(match.public, subject))
 
@@ -163,12 +165,19 @@ class Commands:
         return "proceed"
 
     def _game_leave(self, match: Match, subject: str | None) -> Then:
-        piece = subject if subject and subject in match.public.players else _speaker(match)
+        piece = subject or _speaker(match)
         if all(seat.companion or seat.piece == piece for seat in match.seats) or match.seat(piece).companion:
             return self._new_game(None)
         match.change_seat(piece, companion=True)
         self._programme.remember_players(match)
         self._floor.tell(fact("handed-over", companion=companion_name(match.seats), player=piece))
+        return "proceed"
+
+    def _game_play(self, match: Match, subject: str | None) -> Then:
+        game = {Lexicon.load().game.format(name): game for name, game in all_games().items()}[subject or ""]
+        if game.name == match.game.name:
+            return "ask"
+        self._programme.change_game(game)
         return "proceed"
 
     def _game_roll_for_me(self, match: Match, subject: str | None) -> Then:

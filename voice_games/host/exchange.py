@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from voice_games.games.catalogue import all_games
 from voice_games.games.questions import NO, PASS, YES, Fact, Question, Style, Value, fact
 from voice_games.host.ladder import Ladder
 from voice_games.host.programme import Programme
@@ -121,11 +122,15 @@ class Exchange:
 
 
 def between_questions(programme: Programme) -> Expectation:
-    match = programme.playing
-    subjects = (*match.game.places, *match.public.players) if match else ()
+    lexicon, match = Lexicon.load(), programme.playing
+    places, players = (tuple(match.game.places), match.public.players) if match else ((), ())
+    games = {(called := lexicon.game.format(name)): (called, name) for name in all_games() if match}
+    # Where nobody is being rolled for, "I want to roll" is simply a roll.
+    rolled_for = match is not None and any(seat.rolls_by_itself for seat in match.seats)
     return Expectation(
-        commands=Lexicon.load().in_game,
-        subjects=_Words(programme).of(subjects),
+        commands=tuple(name for name in lexicon.in_game if rolled_for or name != "roll_myself"),
+        subjects=_Words(programme).of((*places, *players)) | games,
+        slots={"under": places, "leave": players, "where_am_i": players, "play": tuple(games)},
         strict=programme.settings.strict_hearing,
     )
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from voice_games.games.dice import Dice
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, PASS, ROLL, YES, Fact, Question, Style, fact
 from voice_games.host import seats, snapshot
 from voice_games.host.effects import Remember, Save, Show, StartTimer
@@ -70,9 +71,9 @@ class Programme:
         latest = self.match and self.habits.last_seed in (None, self.match.dice.seed)
         self._open_menu(self._setup().welcome, greeting, self.match if latest else None)
 
-    def change_game(self) -> None:
+    def change_game(self, game: AnyGame | None = None) -> None:
         if match := self.playing:
-            self._open_menu(self._setup().change, match)
+            self._open_menu(self._setup().change, match, game)
         else:
             self._open_menu(self._setup().any_game)
 

@@ -11,8 +11,9 @@ from voice_games.host.match import Match
 from voice_games.host.seats import Seat, Seats, people, starting_from, with_pieces
 from voice_games.language.books import load_book
 
-_PAGE = 3
-_MORE, _NEW_PLAYERS, _ME = "more", "players", "me"
+_PLACES = ("first", "second", "third")  # in one page of the menu
+_PAGE = len(_PLACES)
+_MORE, _NEW_PLAYERS, _ME, _US = "more", "players", "me", "me and"
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ class Setup:
             yield fact("same-players", players=_pieces(self.family))
         return (yield from self.any_game(games.get(answer)))
 
-    def change(self, unfinished: Match) -> Flow[Outcome]:
+    def change(self, unfinished: Match, game: AnyGame | None) -> Flow[Outcome]:
         answer = yield Question(fact("change"), (YES, NO), traits={NO: ("carry",)}, default=NO)
-        return (yield from self.any_game()) if answer == YES else unfinished
+        return (yield from self.any_game(game)) if answer == YES else unfinished
 
     def after(self, finished: Match, sore: bool) -> Flow[Outcome]:
         team = [(game, variant) for game, variant in self._ways() if variant.together]
@@ -127,7 +128,12 @@ class Setup:
             if name not in choices
         }
         cue = fact("game", games=choices[:_PAGE])
-        return Question(cue, choices, barred=barred, unlisted=(_MORE, _NEW_PLAYERS))
+        read_out = choices[:_PAGE]
+        places: dict[str, tuple[str, ...]] = {
+            name: (place,) for name, place in zip(read_out, _PLACES, strict=False)
+        }
+        places[read_out[-1]] += ("last",)
+        return Question(cue, choices, barred=barred, traits=places, unlisted=(_MORE, _NEW_PLAYERS))
 
     def _checked(self) -> Flow["Setup"]:
         if self.certain or not self.family:
@@ -155,8 +161,9 @@ def _new_players(variant: Variant) -> Flow[Seats]:
     numbers: list[str] = load_book("host").grammar["numbers"]
     most = len(variant.pieces)
     too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
+    no_number = {**too_many, _US: fact("count-everybody")}
     count = yield Question(
-        fact("count", most=most), tuple(numbers[1 : most + 1]), barred=too_many, default=numbers[2]
+        fact("count", most=most), tuple(numbers[1 : most + 1]), barred=no_number, default=numbers[2]
     )
     taken: list[str] = []
     for seat in range(1, numbers.index(count) + 1):

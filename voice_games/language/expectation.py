@@ -27,14 +27,18 @@ class Expectation:
     barred: Phrases = field(default_factory=dict)
     # Answers to the next question, which may come in the same breath.
     follow_ups: Phrases = field(default_factory=dict)
-    # What can fill a command's slot: the place in "what's under the swing", or a player.
+    # What can fill a command's slot: the place in "what's under the swing", a player or a game.
     subjects: Phrases = field(default_factory=dict)
+    slots: Phrases = field(default_factory=dict)  # the subjects that a command takes, if not all of them
     stakes: Stakes = "normal"
     ordered: bool = False  # "the first one" and "the other one" refer to the order of `answers`
     most: int = 1  # how many answers one utterance may list
     strict: bool = False  # a noisy cabin
     any_sound: bool = False  # a voice is a switch: words other than commands do not matter
     secret: bool = False  # the answer must not be shown or logged
+
+    def subjects_of(self, command: str) -> tuple[str, ...]:
+        return self.slots.get(command, tuple(self.subjects))
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from voice_games.language.expectation import Phrases
+from voice_games.language.expectation import Expectation, Phrases
 from voice_games.resources import PROMPTS
 
 Words = tuple[str, ...]
@@ -28,6 +28,7 @@ class Lexicon:
     same: Mapping[str, str]
     plurals: tuple[tuple[str, str], ...]
     possessive: str
+    game: str  # how a game is spoken of, with {} for its name
 
     @staticmethod
     @cache
@@ -48,6 +49,7 @@ class Lexicon:
             same=data["spelling"]["same"],
             plurals=tuple((pattern, ending) for pattern, ending in data["spelling"]["plurals"]),
             possessive=data["spelling"]["possessive"],
+            game=data["spelling"]["game"],
         )
 
     @property
@@ -60,6 +62,18 @@ class Lexicon:
         names = (answer, *others)
         more = self.answers[answer] if answer in self.answers else map(self.plural, names)
         return tuple(dict.fromkeys((*names, *more)))
+
+    def singulars(self, phrases: Words) -> Words:
+        """Without the plurals that `phrases` adds."""
+        plurals = {self.plural(phrase) for phrase in phrases} - set(phrases[:1])
+        return tuple(phrase for phrase in phrases if phrase not in plurals)
+
+    def framed(self, command: str, expectation: Expectation) -> Iterator[tuple[str, str]]:
+        """Each whole sentence for a command with a slot, and the subject in it."""
+        for frame in self.frames.get(command, ()):
+            for subject in expectation.subjects_of(command):
+                for name in self.singulars(expectation.subjects[subject]):
+                    yield frame.replace("*", name), subject
 
     def spoken(self, text: str) -> Words:
         """The words of a text as the recogniser spells them."""

@@ -15,7 +15,7 @@ CHATTER = Verdict("ignored", "chatter")
 ANY_SOUND = Verdict("accepted", "answer")
 
 _POLAR = ("yes", "no")
-_SLOTTED = ("under", "leave")
+_SLOTTED = ("under", "leave", "where_am_i", "play")
 _DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
 _SHORT_TRY = 3  # words
 _LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
@@ -105,12 +105,13 @@ class Matcher:
         if not said:
             return None
         chosen = max(reversed(said), key=lambda t: (t.command == "stop", t.command in _SLOTTED, t.length))
-        name = chosen.command
+        name = chosen.command or ""
         rest = [token for token in tokens if token.command is None or token.answer is not None]
-        subjects = [token.subject for token in rest if token.subject is not None]
+        named = [token.subject for token in (*rest, chosen) if token.subject is not None]
+        subjects = [subject for subject in named if subject in self._expectation.subjects_of(name)]
         # An unknown name in "Bob's not playing" must not be taken for the speaker's own.
         spare = name == "under" or (chosen.length >= _LONG_COMMAND and name not in ("leave", "wake"))
-        if strangers > spare:
+        if strangers + len(named) - len(subjects) > spare:
             return None
         for token in rest:
             if token.command == "stop" or (name in _SLOTTED and (token.subject or name == "under")):
@@ -122,6 +123,8 @@ class Matcher:
             if names and not overruled:
                 return None
         subject = subjects[-1] if subjects and name in _SLOTTED else None
+        if name == "play" and subject is None:
+            return None
         return Verdict("accepted", "command", name, subject=subject)
 
     def _answer(self, tokens: list[Token], strangers: int) -> Verdict | None:

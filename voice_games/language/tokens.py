@@ -57,6 +57,10 @@ class Tokeniser:
             self._add_ordinals(list(expectation.answers))
         self._add("follow_up", expectation.follow_ups)
         self._add("subject", expectation.subjects)
+        for command in expectation.commands:
+            for sentence, subject in self._lexicon.framed(command, expectation):
+                words = _words(sentence)
+                self._table.setdefault(words, Token(len(words), command=command, subject=subject))
         self._longest: dict[str, int] = {}
         for words in self._table:
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
