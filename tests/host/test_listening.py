@@ -238,6 +238,18 @@ def test_l13_a_word_said_twice_does_not_take_the_next_players_turn():
     assert not table.say("roll").facts()
 
 
+@pytest.mark.parametrize("command", ["again", "who's winning"])
+def test_l13_the_same_word_after_a_command_is_a_new_answer(command):
+    table = Table("bird")
+    table.say("roll")
+    table.instant = False
+    table.say(command)
+    table.speak(1)
+    table.say("roll")
+    table.speak()
+    assert len(table.all.facts("rolled")) == 2
+
+
 def test_l14_a_no_on_the_last_moment_of_the_question_is_heard():
     table = guessing()
     table.instant = False

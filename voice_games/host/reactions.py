@@ -46,6 +46,8 @@ class Reactions:
     def hear(self, verdict: Verdict) -> None:
         if verdict.meaning != "chatter":
             self._silences = 0
+        if (verdict.outcome, verdict.meaning) == ("accepted", "command"):
+            self._last_answer = None  # the same answer after this is a new one
         if verdict.meaning == "answer" and self._trails_last_answer(verdict):
             verdict = _LEFTOVER
         if verdict.meaning == "command" or not self.keeps_pace:
