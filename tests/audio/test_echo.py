@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.echoes import echo_of, monologue, verdicts, with_player
 from tests.support.voices import HOST_VOICE, RATE, road_noise, speak
+from voice_games.audio.echo.gate import EchoGate
 from voice_games.audio.echo.path import LONGEST_DELAY, find_path
 from voice_games.audio.echo.subtractor import Subtractor
 from voice_games.audio.samples import joined, resampled, rms
@@ -89,6 +90,25 @@ def test_l13_words_said_over_the_host_are_heard(taken, host, room):
     words = ["tractor", "stop", "fish"]
     over = [(start + RATE, speak(word)) for (start, _), word in zip(host.questions[1:], words, strict=True)]
     assert taken(room, over) == words
+
+
+@pytest.mark.parametrize("voice", ["slt", "rms"])
+def test_l13_a_word_over_the_start_of_a_reply_is_no_part_of_what_came_before(taken, host, voice):
+    said, before = [], speak("fish")
+    for start, _ in host.questions[2:]:
+        said += [(start - len(before) - RATE // 10, before), (start + RATE * 3 // 10, speak("stop", voice))]
+    assert taken("reverberant", said) == ["fish", "stop"] * 2
+
+
+def test_the_echo_is_still_subtracted_after_the_clocks_have_drifted_through_a_silence(host):
+    played = joined([host.samples, np.zeros(20 * RATE, np.float32), host.samples[: 2 * RATE]])
+    heard, gate = ROOMS["two clocks"](played), EchoGate()
+    left = []
+    for at in range(0, len(played) - 160, 160):
+        sound = played[at : at + 160]
+        gate.feed(heard[at : at + 160], sound, bool(sound.any()))
+        left.append(gate.canceller.subtracts)
+    assert all(left[-200:])
 
 
 @pytest.mark.parametrize("room", ["headphones", "plain", "reverberant"])

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _BEFORE_ONSET = 25  # frames of an utterance that come before the ear notices it
 _AFTER_VERDICT = 60  # frames for which the ear may take more words as part of the same utterance
+_REPLYING = 8  # frames in which only the host is heard
 _SILENCE = np.zeros(FRAME, np.float32)
 
 
@@ -35,7 +36,7 @@ class Listener:
         self._talk_over = talk_over
         self._listening: Listen | None = None
         self._utterance: int | None = None  # its length so far, in frames
-        self._lingering = 0
+        self._lingering = self._shut_for = 0
 
     def begin(self, rate: int) -> None:
         """Start on a newly opened device, of which nothing is known."""
@@ -76,6 +77,10 @@ class Listener:
         return wanted is not None
 
     def _hear(self, ear: "Ear", frames: list[Samples | None]) -> None:
+        self._shut_for = 0 if any(frame is not None for frame in frames) else self._shut_for + 1
+        if self._utterance is None and self._shut_for == _REPLYING:
+            ear.reset()  # what is said over the reply is new, and no part of what it replies to
+            self._lingering = 0
         if self._utterance is None and self._lingering <= 0:
             # Barred frames are left out: silence in their place would upset the ear's measure of the noise.
             sound = [frame for frame in frames if frame is not None]

@@ -26,6 +26,8 @@ _EARLY = FRAME // 2  # samples of the filter that come before the echo's peak
 # What is left of the echo, as a share of it.
 _GOOD_SUPPRESSION = 0.05
 _GOOD_SUBTRACTION = 0.25
+_UNRELATED = 0.3  # an echo that has moved gives 0.5
+_OVERRULING = 0.3  # without WebRTC's word for it, a voice counts for less
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Canceller:
         self.reliable = False  # and what is left can be told from a voice
         self.practice = 0  # frames of loud echo that this filter has learned from
         self.steady_for = 0  # frames since the path was found, or changed
+        self.rested = 0  # frames of silence that were not fed to it, since the last that was
         self.played = History(LONGEST_DELAY + 4 * HEARING_RATE)
         self._heard = History(_COMPARED * FRAME)
         self._expected = History(_COMPARED * FRAME)
@@ -56,11 +59,15 @@ class Canceller:
         self._speech: deque[bool] = deque([False] * (LATEST + _COMPARED), maxlen=LATEST + _COMPARED)
         self._frames = self._misses = self._since_slip = self._dying_for = 0
         self._echo = self._heard_power = self._rest_power = 0.0
+        self._unexplained = self._shared = 0.0
         self._astray = False
         # For each recent frame of loud echo, the share left by subtraction, and by both means.
         self._left: deque[tuple[float, float]] = deque(maxlen=150)
 
     def __call__(self, heard: Samples, played: Samples, speech: bool, noise: float) -> Cancelled:
+        if self.rested:  # the two clocks drifted apart meanwhile
+            self._shift(self._subtractor.drift * self.rested)
+            self.rested = 0
         self._heard.add(heard)
         self.played.add(played)
         self._speech.append(speech)
@@ -76,7 +83,9 @@ class Canceller:
             self._expected.add(heard - rest)
             level = min(level, rms(rest))
             self._measure(self.path, rms(heard), rms(rest), level, noise)
-        if self.path and self._frames % 5 == 0 and self._rest_power > 0.1 * self._heard_power:
+            if self._is_another_voice(rest, heard - rest):
+                level = max(level, _OVERRULING * rms(rest))
+        if self.path and self._frames % 3 == 0 and self._rest_power > 0.03 * self._heard_power:
             self._follow_slip(self.path)
         if self._frames % 10 == 0:
             self._review()
@@ -121,6 +130,15 @@ class Canceller:
             self._astray = True
             self._distrust()
 
+    def _is_another_voice(self, rest: Samples, expected: Samples) -> bool:
+        """WebRTC can suppress a whole short word. What a good filter leaves is a voice if it owes nothing
+        to the echo: an echo that has moved or grown leaves something like itself.
+        """
+        self._unexplained = 0.8 * self._unexplained + float(rest @ rest)
+        self._shared = 0.8 * self._shared + float(rest @ expected)
+        proven = self.reliable and self.leftover < _GOOD_SUPPRESSION
+        return proven and abs(self._shared) < _UNRELATED * self._unexplained
+
     def _follow_slip(self, path: EchoPath) -> None:
         """A busy machine drops a few samples now and then. The room is the same, so the filter is kept."""
         count, most = _SLIP_COMPARED * FRAME, _LONGEST_SLIP * FRAME
@@ -135,13 +153,19 @@ class Canceller:
         ):
             return  # too little to go on, or only a note, which matches itself anywhere
         slip = find_slip(heard, self._expected.last(count + 2 * most), most)
-        if slip is None or not 0 <= self._subtractor_delay + round(slip) <= LONGEST_DELAY - _EARLY:
-            return
-        log.debug("the echo has slipped by %.1f ms", 1000 * slip / HEARING_RATE)
+        if slip is not None and self._shift(slip):
+            log.debug("the echo has slipped by %.1f ms", 1000 * slip / HEARING_RATE)
+            self._astray, self._since_slip, self._rest_power = False, 0, 0.0
+
+    def _shift(self, slip: float) -> bool:
+        """Expect the echo so many samples later, if that is within reach."""
+        path = self.path
+        if path is None or not 0 <= self._subtractor_delay + round(slip) <= LONGEST_DELAY - _EARLY:
+            return False
         self._subtractor_delay += round(slip)
         self._subtractor.realign(self.played.last(MEMORY, self._subtractor_delay), slip - round(slip))
         self.path = EchoPath(max(0, min(LONGEST_DELAY, path.delay + round(slip))), path.gain)
-        self._astray, self._since_slip, self._rest_power = False, 0, 0.0
+        return True
 
     def _review(self) -> None:
         """Medians, because a child who talks over the host is not poor cancellation."""

@@ -14,7 +14,7 @@ from voice_games.audio.samples import Samples, rms
 log = logging.getLogger(__name__)
 
 # Times are in frames.
-_LOOK_BACK = 22  # a word is noticed at its vowel, so what came just before is let through too
+_LOOK_BACK = 32  # a word is noticed at its vowel, and "stop" without its hiss is "talk"
 _STAY_OPEN, _WORD_END = 48, 8
 _AFTER_SPEECH = 4
 _NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
@@ -55,6 +55,7 @@ class EchoGate:
         heard = self._without_offset(heard)
         self._follow_noise(rms(heard))
         if self._since_sound > _AT_REST:
+            self.canceller.rested += 1
             return [heard]
         frame = self.canceller(heard, played, speech, self._noise)
         reliable, subtracts = self.canceller.reliable, self.canceller.subtracts
@@ -67,6 +68,7 @@ class EchoGate:
                 return self._hold(frame.samples)
             return self._decide([*[None] * len(self._held), None])
         if frame.echo < max(_INAUDIBLE, 0.2 * self._noise):
+            self._open_for = 0  # or the start of the next echo would pass for the rest of this word
             kept = list(self._held)[-_NEARLY_GONE:]
             return self._decide([*[None] * (len(self._held) - len(kept)), *kept, heard])
         return self._gate(frame, self._bar(frame))

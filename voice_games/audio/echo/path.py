@@ -11,6 +11,7 @@ from voice_games.audio.samples import HEARING_RATE, Samples, frame_levels
 LONGEST_DELAY = round(1.2 * HEARING_RATE)
 # How far a peak must stand above the other delays, in standard deviations. Chance reaches about 6.
 _CLEAR_PEAK = 9.0
+_TINY_SLIP = 10  # samples
 _LEAST_LIKENESS = 0.22  # a lone word against a lone word can make a clear peak too
 
 
@@ -57,8 +58,11 @@ def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
     # What subtraction would leave at each slip. Shape alone is not enough: a child's vowel can match it.
     left = np.dot(heard, heard) + energy - 2 * match
     best = int(left.argmin())
-    clear = left[best] < 0.3 * min(np.dot(heard, heard), left[most * fine])
-    return most - best / fine if clear and fine < best < len(left) - fine else None
+    slip = most - best / fine
+    # So few slips are tiny that one is seldom matched by chance, and it can be believed under a voice.
+    share = 0.8 if 0.25 < abs(slip) < _TINY_SLIP else 0.3
+    clear = left[best] < share * min(np.dot(heard, heard), left[most * fine])
+    return slip if clear and fine < best < len(left) - fine else None
 
 
 def likeness(heard: Samples, played: Samples) -> float:

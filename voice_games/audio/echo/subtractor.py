@@ -14,6 +14,7 @@ MEMORY = (PARTITIONS + 1) * FRAME
 _CHANGE = 4e-4  # how much of the path is expected to change in a frame
 _RADIANS = np.linspace(0, np.pi, FRAME + 1, dtype=np.float32)  # a sample's delay, at each frequency
 _FASTEST_DRIFT = 300e-6 * FRAME
+_FIRST_RATE, _SETTLED_RATE, _SETTLING = 2e-3, 1e-4, 250
 
 
 class Subtractor:
@@ -22,6 +23,7 @@ class Subtractor:
     def __init__(self, gain: float, drift: float = 0.0) -> None:
         # A USB microphone and a speaker each keep their own time, so the echo slides: samples a frame.
         self.drift = drift
+        self._followed = 0  # frames in which there was an echo to measure that by
         shape = (PARTITIONS, FRAME + 1)
         self._played = np.zeros(shape, np.complex64)
         self._power = np.zeros(shape, np.float32)
@@ -73,6 +75,10 @@ class Subtractor:
         """How much later the echo will be in the next frame: a phase-locked loop on what was left."""
         slope = _RADIANS * expected
         weight = 1 / (self._other_sound + 1e-5)
-        late = -(weight * (error * slope.conj()).imag).sum() / ((weight * np.abs(slope) ** 2).sum() + 100)
-        self.drift = min(_FASTEST_DRIFT, max(-_FASTEST_DRIFT, self.drift + 0.002 * float(late)))
-        return self.drift + 0.1 * float(late)
+        evidence = float((weight * np.abs(slope) ** 2).sum())
+        late = -float((weight * (error * slope.conj()).imag).sum()) / (evidence + 100)
+        # Clocks hardly change their pace, so once it is known, a voice over the echo must not upset it.
+        self._followed += evidence > 100
+        rate = max(_SETTLED_RATE, _FIRST_RATE / (1 + (self._followed / _SETTLING) ** 2))
+        self.drift = min(_FASTEST_DRIFT, max(-_FASTEST_DRIFT, self.drift + rate * late))
+        return self.drift + 0.1 * late
