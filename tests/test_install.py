@@ -46,8 +46,8 @@ def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_fol
     environment = {"PATH": os.environ["PATH"], "HOME": str(elsewhere), "VOICE_GAMES_MODELS": str(models)}
     options = {"cwd": elsewhere, "env": environment}
 
-    transcript = run(*offline, "demo", "--out", "demo.wav", **options).stdout
-    assert "roll" in transcript.lower()
+    transcript = run(*offline, "demo", "bones", "--out", "demo.wav", **options).stdout
+    assert "wins!" in transcript
     assert len(transcript.splitlines()) > 20
     with wave.open(str(elsewhere / "demo.wav")) as recording:
         samples = np.frombuffer(recording.readframes(recording.getnframes()), np.int16)
