@@ -187,3 +187,9 @@ def test_the_check_names_unknown_words_and_pairs_that_sound_alike(tmp_path, caps
         '"flour" and "flower" sound too alike. Change one of them.',
         'The recogniser does not know "zorblax". Check the spelling, or use a more common word.',
     ]
+
+
+def test_play_is_a_word_that_a_pack_may_have(tmp_path):
+    path = tmp_path / "spelling.txt"
+    path.write_text(LIST + "play\n", encoding="utf-8")
+    assert load_pack(str(path))[-1] == Picture("play")

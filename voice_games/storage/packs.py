@@ -106,5 +106,8 @@ def _as_heard(name: str) -> str:
 
 @cache
 def _reserved() -> frozenset[str]:
-    commands = (phrase for phrases in Lexicon.load().commands.values() for phrase in phrases)
+    # "Play" is no command by itself, and is on many a spelling list.
+    commands = (
+        each for name, phrases in Lexicon.load().commands.items() if name != "play" for each in phrases
+    )
     return frozenset(map(_as_heard, (*commands, "yes", "no")))
