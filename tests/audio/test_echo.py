@@ -100,6 +100,21 @@ def test_l13_a_word_over_the_start_of_a_reply_is_no_part_of_what_came_before(tak
     assert taken("reverberant", said) == ["fish", "stop"] * 2
 
 
+@pytest.mark.parametrize(("later_each_time", "is_echo"), [(170, False), (0, True)])
+def test_a_faint_likeness_is_an_echo_only_if_it_comes_twice_on_time(later_each_time, is_echo):
+    """A child who repeats the host's last word can match a third of it."""
+    word, other = speak("Say roll!", "rms"), np.resize(speak("Say roll!", "slt"), RATE)
+    turn = np.pad(word, (0, 3 * RATE - len(word)))
+    alike = np.pad(other, (0, 2 * RATE)) * (rms(np.diff(word)) / rms(np.diff(other))) + 0.4 * turn
+    delays = [RATE * 6 // 10 + later_each_time * count for count in range(3)]
+    heard = joined([0 * turn, *(np.roll(alike, delay) for delay in delays)])
+    played, gate, found = np.tile(turn, 4), EchoGate(), False
+    for at in range(0, len(played), 160):
+        gate.feed(heard[at : at + 160], played[at : at + 160], bool(played[at : at + 160].any()))
+        found = found or gate.canceller.path is not None
+    assert found == is_echo
+
+
 def test_the_echo_is_still_subtracted_after_the_clocks_have_drifted_through_a_silence(host):
     played = joined([host.samples, np.zeros(20 * RATE, np.float32), host.samples[: 2 * RATE]])
     heard, gate = ROOMS["two clocks"](played), EchoGate()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from tests.hearing.questions import ASLEEP, GUESS, ROLL, YES_NO, two_places
 from tests.support.table import Table
 from tests.support.voices import RATE, on_the_road, pause, road_noise, speak
+from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser, Samples
 from voice_games.hearing.recording import judge_samples, verdicts
@@ -115,6 +116,15 @@ def test_l12_talk_is_ignored_and_an_answer_just_after_it_is_heard(recogniser: Re
         Verdict("ignored", "chatter"),
         answer("giraffe"),
     ]
+
+
+def test_short_words_are_still_noticed_after_minutes_of_road_noise() -> None:
+    detector, surest = Detector(), []
+    for turn in range(30):
+        sound = np.concatenate([pause(5), speak("Roll!", ("john", "slt")[turn % 2]), pause(0.5)])
+        sound += road_noise(len(sound) / RATE + 1, 0.02, turn)[: len(sound)]
+        surest.append(max(frame.voice for frame in detector.frames(sound)))
+    assert min(surest) > 0.5
 
 
 def test_l14_a_short_no_at_the_very_start_is_heard(recogniser: Recogniser) -> None:

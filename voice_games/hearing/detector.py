@@ -15,6 +15,10 @@ _WINDOW = 512  # what Silero takes
 _SILENT = 0.0007  # no voice is this faint, so Silero can rest
 _REST_AFTER = 30  # frames
 _HISTORY = 200  # frames
+# Left running in steady noise, Silero's memory drifts until it misses half of all short words.
+_STALE_AFTER = 125  # windows, or 4 s
+_WARM_UP = 16  # windows
+_NO_VOICE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +46,7 @@ class Detector:
         self._window: Samples = np.zeros(0, np.float32)
         self._silent_for = 0
         self._voice = 0.0
-        # Until it has heard some quiet, it misses words that start at once.
-        for hush in np.random.default_rng(0).normal(0, 1e-4, (16, _WINDOW)):
-            self._silero.process_samples(hush.tolist())
+        self._start_afresh(np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * _WINDOW).astype(np.float32))
 
     def frames(self, samples: Samples) -> Iterator[Frame]:
         sound = np.concatenate(
@@ -64,5 +66,20 @@ class Detector:
         if len(self._window) >= _WINDOW:
             window, self._window = self._window[:_WINDOW], self._window[_WINDOW:]
             resting = self._silent_for > _REST_AFTER
-            self._voice = 0.0 if resting else self._silero.process_samples(window.tolist())
+            self._voice = 0.0 if resting else self._probability(window)
         return Frame(samples, level, self._voice)
+
+    def _probability(self, window: Samples) -> float:
+        self._age += 1
+        if self._age > _STALE_AFTER and self._voice < _NO_VOICE:
+            lately = list(self.history)[-_WARM_UP * _WINDOW // FRAME :]
+            if all(frame.voice < _NO_VOICE for frame in lately):
+                self._start_afresh(np.concatenate([frame.samples for frame in lately]))
+        return float(self._silero.process_samples(window.tolist()))
+
+    def _start_afresh(self, quiet: Samples) -> None:
+        """Until it has heard some quiet, it misses words that start at once."""
+        self._silero.reset()
+        self._age = 0
+        for window in quiet[: _WARM_UP * _WINDOW].reshape(_WARM_UP, _WINDOW):
+            self._silero.process_samples(window.tolist())

@@ -23,6 +23,8 @@ _PROOF = 25  # frames of loud echo that must have been cancelled before that is 
 _DYING_AWAY = 0.92  # the reverberation of a bare room, which takes 0.8 s to fall 60 dB
 _SLIP_COMPARED, _LONGEST_SLIP = 14, 5
 _EARLY = FRAME // 2  # samples of the filter that come before the echo's peak
+_SAME_DELAY = 8  # samples
+_PLAIN_COPY = 0.45  # likeness; another voice saying the same word reaches 0.3
 # What is left of the echo, as a share of it.
 _GOOD_SUPPRESSION = 0.05
 _GOOD_SUBTRACTION = 0.25
@@ -60,6 +62,7 @@ class Canceller:
         self._frames = self._misses = self._since_slip = self._dying_for = 0
         self._echo = self._heard_power = self._rest_power = 0.0
         self._unexplained = self._shared = 0.0
+        self._suspect = (-FRAME, 0)  # a delay that may be a new echo's, and when it was first seen
         self._astray = False
         # For each recent frame of loud echo, the share left by subtraction, and by both means.
         self._left: deque[tuple[float, float]] = deque(maxlen=150)
@@ -94,6 +97,10 @@ class Canceller:
         best = rest if self.subtracts else suppressed if self.reliable else heard
         return Cancelled(best, level, self._echo if self.path else 0.0, self._dying_for > 25)
 
+    @property
+    def no_echo(self) -> bool:
+        return self.searched and self.path is None
+
     def search(self) -> None:
         """Look for the echo in the latest sound."""
         if not any(self._speech):
@@ -102,6 +109,8 @@ class Canceller:
         found = find_path(heard, self.played.last(len(heard) + LONGEST_DELAY))
         if found is None:
             self._missed()
+            return
+        if self.no_echo and not self._is_confirmed(found):
             return
         self._misses, self.searched = 0, True
         moved = abs(found.delay - self._subtractor_delay - _EARLY) > _EARLY * 3 // 4
@@ -113,6 +122,13 @@ class Canceller:
             # Slow to rise, because a child's voice adds to the measure.
             gain = 0.7 * self.path.gain + 0.3 * min(found.gain, 2 * self.path.gain)
             self.path = EchoPath(self.path.delay, gain)
+
+    def _is_confirmed(self, found: EchoPath) -> bool:
+        """A child who answers "Say roll!" with "Roll!" is a little like an echo, but never twice on time."""
+        delay, since = self._suspect
+        if abs(found.delay - delay) > _SAME_DELAY:
+            self._suspect = delay, since = found.delay, self._frames
+        return found.likeness >= _PLAIN_COPY or self._frames - since >= _COMPARED
 
     def _measure(self, path: EchoPath, heard: float, rest: float, level: float, noise: float) -> None:
         direct = path.gain * rms(self.played.last(FRAME, path.delay))

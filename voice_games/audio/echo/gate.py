@@ -26,7 +26,7 @@ _OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.12, 0.5, 1.6
 _PRACTICE = 240  # a new filter leaks in bursts, so the bar comes down slowly
 _LEFTOVER, _LEFTOVER_AFTER_WORD = 0.1, 0.35
 _INAUDIBLE = 0.001
-_OWN_VOICE = 0.4
+_OWN_VOICE, _OWN_VOICE_UNEXPECTED = 0.4, 0.55  # likeness
 
 
 class EchoGate:
@@ -59,7 +59,7 @@ class EchoGate:
             return [heard]
         frame = self.canceller(heard, played, speech, self._noise)
         reliable, subtracts = self.canceller.reliable, self.canceller.subtracts
-        safe = reliable or (self.canceller.searched and not self.canceller.path)
+        safe = reliable or self.canceller.no_echo
         self.deaf = not (safe and self._talk_over and not self._wary_for) and self._speech_is_in_the_room()
         if self.deaf:
             self._open_for = 0
@@ -84,7 +84,7 @@ class EchoGate:
         passed = self._passed.last(min(frames, _LONGEST_CHECKED) * FRAME)
         played = self.canceller.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
         alike = likeness(passed, played)
-        if alike < _OWN_VOICE:
+        if alike < (_OWN_VOICE_UNEXPECTED if self.canceller.no_echo else _OWN_VOICE):
             return False
         log.debug("heard its own voice (likeness %.2f), and will take turns for a while", alike)
         self._wary_for = _WARY

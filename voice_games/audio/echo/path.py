@@ -19,6 +19,7 @@ _LEAST_LIKENESS = 0.22  # a lone word against a lone word can make a clear peak 
 class EchoPath:
     delay: int  # in samples
     gain: float
+    likeness: float = 1.0  # of the sound in which it was found
 
 
 def find_path(heard: Samples, played: Samples) -> EchoPath | None:
@@ -36,13 +37,13 @@ def find_path(heard: Samples, played: Samples) -> EchoPath | None:
     if match[start] <= _CLEAR_PEAK * np.median(nearby) / 0.6745:
         return None
     source = played[start : start + len(heard)]
-    if likeness(heard, source) < _LEAST_LIKENESS:
+    if (alike := likeness(heard, source)) < _LEAST_LIKENESS:
         return None
     sent, received = frame_levels(source, FRAME), frame_levels(heard, FRAME)
     loud = sent > 0.4 * sent.max()
     if loud.sum() < 8 or np.median(received[loud]) < 1e-5:
         return None
-    return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])))
+    return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])), alike)
 
 
 def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
