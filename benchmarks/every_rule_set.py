@@ -12,6 +12,8 @@ from tests.support.family import Family
 from tests.support.room import Room
 from tests.support.table import RULE_SETS
 
+UNFINISHED = "**did not finish**"
+
 
 def play(rule_set):
     game, variant = rule_set
@@ -19,7 +21,11 @@ def play(rule_set):
     args = ("play", game, "--variant", variant, "--players", "Mia,Sam", "--seed", "11")
     with Room() as room, App(room, *args) as app:
         family = Family(room, app, game, seed=11)
-        winners = ", ".join(family.play()["winners"]) or "nobody"
+        try:
+            winners = ", ".join(family.play()["winners"]) or "nobody"
+        except TimeoutError as error:
+            print(error, file=sys.stderr)
+            winners = UNFINISHED
     minutes = (time.monotonic() - began) / 60
     return f"| `{game} {variant}` | {minutes:.1f} | {family.first_tries} of {family.answers} | {winners} |"
 
@@ -27,5 +33,6 @@ def play(rule_set):
 if __name__ == "__main__":
     print("| Rule set | Minutes | Answers taken at the first try | Winners |\n|---|---|---|---|")
     with ProcessPoolExecutor(int(sys.argv[1]) if sys.argv[1:] else 3) as pool:
-        for row in pool.map(play, RULE_SETS):
-            print(row, flush=True)
+        rows = "\n".join(pool.map(play, RULE_SETS))
+    print(rows)
+    sys.exit(UNFINISHED in rows)

@@ -127,6 +127,15 @@ def test_short_words_are_still_noticed_after_minutes_of_road_noise() -> None:
     assert min(surest) > 0.5
 
 
+def test_a_word_after_silence_is_as_plain_whatever_was_said_before() -> None:
+    def surest(before: str) -> float:
+        detector = Detector()
+        list(detector.frames(np.resize(np.concatenate([speak(before), pause(4)]), 4 * RATE)))
+        return max(frame.voice for frame in detector.frames(speak("Roll!", "slt")))
+
+    assert surest(TALK[:20]) == surest("No.") > 0.7
+
+
 def test_l14_a_short_no_at_the_very_start_is_heard(recogniser: Recogniser) -> None:
     assert judge_samples(recogniser, YES_NO, speak("No.", "slt")) == answer("no")
 

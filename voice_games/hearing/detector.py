@@ -19,6 +19,7 @@ _HISTORY = 200  # frames
 _STALE_AFTER = 125  # windows, or 4 s
 _WARM_UP = 16  # windows
 _NO_VOICE = 0.2
+_HUSH = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * _WINDOW).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class Detector:
         self._window: Samples = np.zeros(0, np.float32)
         self._silent_for = 0
         self._voice = 0.0
-        self._start_afresh(np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * _WINDOW).astype(np.float32))
+        self._start_afresh(_HUSH)
 
     def frames(self, samples: Samples) -> Iterator[Frame]:
         sound = np.concatenate(
@@ -66,6 +67,8 @@ class Detector:
         if len(self._window) >= _WINDOW:
             window, self._window = self._window[:_WINDOW], self._window[_WINDOW:]
             resting = self._silent_for > _REST_AFTER
+            if resting and self._age > _WARM_UP:  # or it would wake with the last word still in mind
+                self._start_afresh(_HUSH)
             self._voice = 0.0 if resting else self._probability(window)
         return Frame(samples, level, self._voice)
 
