@@ -43,6 +43,11 @@ def test_links_lead_somewhere(page):
             assert f"# {heading.replace('-', ' ')}\n" in path.read_text(encoding="utf-8").lower(), heading
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_placeholder_is_left(page):
+    assert not re.findall(r"^[A-Z]{4,}$|TODO|@[A-Z]+", page.read_text(encoding="utf-8"), re.M)
+
+
 def test_the_state_diagram_is_the_one_that_the_table_draws():
     assert machine.diagram() in (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
 
