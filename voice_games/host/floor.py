@@ -1,7 +1,7 @@
 """Who has the floor: gathers what is to be said, and keeps count of speech, listening and timers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -60,12 +60,24 @@ class Floor:
             self._record_fact(told)
 
     def repeat(self) -> None:
-        again = [part for part in self._last_told if part not in self._unsaid()]
-        self._next += (*again, *self._unsaid())
-        self.drop_unsaid()
+        # What has been heard once is no longer news.
+        self._next += (replace(part, news=False) for part in self._last_told if part not in self._unsaid())
+        self.catch_up()
         for told in _facts(self._next):
             if told.kind in self.retold:
                 self._record_fact(told)
+
+    def catch_up(self) -> None:
+        """Put whatever was cut off after what has been gathered so far."""
+        self._next += self._unsaid()
+        self.drop_unsaid()
+
+    def take_untold(self) -> Facts:
+        """Hand over the news that was cut off, to be told another time."""
+        unsaid = self._unsaid()
+        self.drop_unsaid()
+        self._cut_off = [part for part in unsaid if not part.news]
+        return _facts(part for part in unsaid if part.news)
 
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)

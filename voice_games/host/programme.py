@@ -41,6 +41,7 @@ class Programme:
         self.sore = False  # somebody found this game unfair
         self.lights_out_id: int | None = None
         self.lights_out = False
+        self._untold = opening.unfinished.untold if opening.unfinished else ()  # until the match goes on
         self._seed = opening.seed
         self._has_played = False
         self._saved: object = None
@@ -67,9 +68,12 @@ class Programme:
             self.welcome(fact("greeting"))
 
     def welcome(self, greeting: Fact) -> None:
+        if self.playing:
+            self._untold += self.floor.take_untold()
         self.lay(Table())
         latest = self.match and self.habits.last_seed in (None, self.match.dice.seed)
         self._open_menu(self._setup().welcome, greeting, self.match if latest else None)
+        self.floor.catch_up()
 
     def change_game(self, game: AnyGame | None = None) -> None:
         if match := self.playing:
@@ -216,7 +220,7 @@ class Programme:
     def _begin(self, plan: Plan) -> None:
         seated = seats.with_companion(plan.seats, plan.variant)
         self.match, facts = Match.begin(plan.game, plan.variant, seated, self._seed, self.opening.pack)
-        self._seed, self.sore = self._seed + 1, False
+        self._seed, self.sore, self._untold = self._seed + 1, False, ()
         self._sit_down(self.match)
         if self._introduced != (plan.game, plan.variant):
             self._introduced = (plan.game, plan.variant)
@@ -232,10 +236,10 @@ class Programme:
         stored = self.opening.unfinished
         from_disk = stored is not None and stored.match is match and not self._has_played
         self._sit_down(match)
-        if stored and from_disk:
-            if "mode" not in self.settings.chosen and stored.chosen.get("mode") in MODES:
-                self.change_settings(mode=stored.chosen["mode"])
-            self.floor.tell(*stored.untold, tone="watched", news=True)
+        if stored and from_disk and "mode" not in self.settings.chosen and stored.chosen.get("mode") in MODES:
+            self.change_settings(mode=stored.chosen["mode"])
+        self.floor.tell(*self._untold, tone="watched", news=True)
+        self._untold = ()
         self.recap()
 
     def _sit_down(self, match: Match) -> None:
