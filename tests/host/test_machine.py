@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import NAMES, RULE_SETS, Table
-from voice_games.host import events, machine
+from voice_games.host import effects, events, machine
 from voice_games.language.expectation import Verdict
 from voice_games.language.lexicon import Lexicon
 from voice_games.settings import MODES
@@ -81,6 +81,8 @@ def test_no_run_of_events_breaks_the_host_or_leaves_it_stuck(way, count, mode, a
     table.instant = instant
     for _ in range(80):
         act(table, chance.choice(ACTIONS), chance.randrange(1000))
+    saves = [effect.game for effect in table.effects if isinstance(effect, effects.Save) and effect.game]
+    assert all(Table.resumed(saved).all.text for saved in saves[-2:])
     table.instant = True
     table.send(events.DeviceBack())
     table.say("stop")

@@ -61,7 +61,7 @@ class Floor:
 
     def repeat(self) -> None:
         # What has been heard once is no longer news.
-        self._next += (replace(part, news=False) for part in self._last_told if part not in self._unsaid())
+        self._next += _stale(part for part in self._last_told if part not in self._unsaid())
         self.catch_up()
         for told in _facts(self._next):
             if told.kind in self.retold:
@@ -78,6 +78,12 @@ class Floor:
         self.drop_unsaid()
         self._cut_off = [part for part in unsaid if not part.news]
         return _facts(part for part in unsaid if part.news)
+
+    def close_news(self) -> None:
+        """What is waiting will still be said, but no longer counts as untold."""
+        unsaid = self._unsaid()
+        self.drop_unsaid()
+        self._cut_off, self._next = _stale(unsaid), _stale(self._next)
 
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)
@@ -161,6 +167,10 @@ class Floor:
         if isinstance(value, tuple):
             return [names.get(item, item) for item in value]
         return names.get(value, value) if isinstance(value, str) else value
+
+
+def _stale(parts: Iterable[_Part]) -> list[_Part]:
+    return [replace(part, news=False) for part in parts]
 
 
 def _facts(parts: Iterable[_Part]) -> Facts:

@@ -88,7 +88,7 @@ IGNORED = {
     "asleep": ("spoken", *_HEARD, "stop", "lost", "back"),
     "unplugged": ("spoken", *_HEARD, "command", "stop", "press", "lost"),
     "leaving": (*_HEARD, "command", "press", "back"),
-    "gone": (*_HEARD, "command", "stop", "press", "lost", "back"),
+    "gone": ("spoken", *_HEARD, "command", "stop", "press", "lost", "back"),
 }
 
 

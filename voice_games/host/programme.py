@@ -218,6 +218,7 @@ class Programme:
         return None
 
     def _begin(self, plan: Plan) -> None:
+        self.floor.close_news()  # this game's save and wording know nothing of the last one
         seated = seats.with_companion(plan.seats, plan.variant)
         self.match, facts = Match.begin(plan.game, plan.variant, seated, self._seed, self.opening.pack)
         self._seed, self.sore, self._untold = self._seed + 1, False, ()
