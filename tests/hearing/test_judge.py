@@ -89,3 +89,13 @@ def test_only_doubt_calls_for_a_second_opinion_which_can_settle_it() -> None:
     assert not judged({"pig": 0, "fish": -6}).doubtful and not judged({"cup": 0}).doubtful
     settled = judged(close, {"fish": 0})
     assert (settled.verdict, settled.doubtful) == (Verdict("accepted", "answer", "fish"), False)
+
+
+def test_a_faint_stop_waits_for_a_second_opinion_and_no_longer() -> None:
+    def judged(scores, opinions):
+        return Judge(GUESS).weigh([[Transcript(*each) for each in scores.items()]] * opinions, 1, False)
+
+    faint = {"stop": 0.0, "stuck": 0.0, "top": 0.0}
+    assert judged(faint, 1).verdict == judged(faint, 2).verdict == Verdict("accepted", "command", "stop")
+    assert not judged(faint, 1).complete and judged(faint, 2).complete
+    assert not judged({"ball": 0.0, "stuck": 0.0, "top": 0.0}, 2).complete

@@ -79,7 +79,7 @@ class Judge:
             for reading, share in self._votes(opinion)
         ]
         votes.sort(key=lambda vote: -vote[1])
-        judgement = self._reply(votes, voice, noisy) or self._no_reply(votes, voice)
+        judgement = self._reply(votes, voice, noisy, len(opinions) > 1) or self._no_reply(votes, voice)
         if self._expectation.any_sound and judgement.verdict.outcome != "accepted":
             return Judgement(ANY_SOUND, complete=True) if voice >= _CLEAR_VOICE else Judgement(CHATTER)
         talk = bool(votes) and votes[0][0].strangers >= _TALK
@@ -93,7 +93,9 @@ class Judge:
         total = sum(weights)
         return [(self._matcher.read(text), w / total) for (_, text), w in zip(scored, weights, strict=True)]
 
-    def _reply(self, votes: list[tuple[Reading, float]], voice: float, noisy: bool) -> Judgement | None:
+    def _reply(
+        self, votes: list[tuple[Reading, float]], voice: float, noisy: bool, reconsidered: bool
+    ) -> Judgement | None:
         tallies = _tally(votes)
         # There are so many commands that one of them resembles any mumble.
         likely = [
@@ -118,7 +120,8 @@ class Judge:
         if sure and whole and (voice >= _CLEAR_VOICE or tally.plain >= _MOST):
             opening = sum(n for r, n in tally.readings.items() if r.opening) > _MOST * tally.total
             plain = tally.plain >= (_PHRASE if short else _MOST)
-            return Judgement(verdict, plain and not (unfinished or opening), unfinished)
+            urgent = reconsidered and short and reply.answer == "stop"  # the host talks on meanwhile
+            return Judgement(verdict, (plain or urgent) and not (unfinished or opening), unfinished)
         if self._expectation.answers and tally.total >= (_ASK_WORD if short else _ASK_SENTENCE):
             return Judgement(replace(verdict, outcome="unsure"), unfinished=unfinished)
         return None
