@@ -11,8 +11,13 @@ from voice_games.hearing.recogniser import Transcript
 from voice_games.language.expectation import Expectation, Verdict
 
 
+def judged(*opinions, expectation=GUESS, voice=1.0):
+    transcripts = [[Transcript(*each) for each in one.items()] for one in opinions]
+    return Judge(expectation).weigh(transcripts, voice, False)
+
+
 def weigh(scores: dict[str, float], expectation: Expectation = GUESS, voice: float = 1.0) -> Verdict:
-    return Judge(expectation).weigh([[Transcript(*each) for each in scores.items()]], voice, False).verdict
+    return judged(scores, expectation=expectation, voice=voice).verdict
 
 
 def test_l10_two_close_answers_are_asked_back() -> None:
@@ -81,9 +86,6 @@ def test_a_denial_amid_strange_words_is_never_taken() -> None:
 
 
 def test_only_doubt_calls_for_a_second_opinion_which_can_settle_it() -> None:
-    def judged(*opinions):
-        return Judge(GUESS).weigh([[Transcript(*each) for each in one.items()] for one in opinions], 1, False)
-
     close = {"pig": 0.0, "fish": -0.5}
     assert judged(close).doubtful
     assert not judged({"pig": 0, "fish": -6}).doubtful and not judged({"cup": 0}).doubtful
@@ -92,10 +94,8 @@ def test_only_doubt_calls_for_a_second_opinion_which_can_settle_it() -> None:
 
 
 def test_a_faint_stop_waits_for_a_second_opinion_and_no_longer() -> None:
-    def judged(scores, opinions):
-        return Judge(GUESS).weigh([[Transcript(*each) for each in scores.items()]] * opinions, 1, False)
-
     faint = {"stop": 0.0, "stuck": 0.0, "top": 0.0}
-    assert judged(faint, 1).verdict == judged(faint, 2).verdict == Verdict("accepted", "command", "stop")
-    assert not judged(faint, 1).complete and judged(faint, 2).complete
-    assert not judged({"ball": 0.0, "stuck": 0.0, "top": 0.0}, 2).complete
+    assert judged(faint).verdict == judged(faint, faint).verdict == Verdict("accepted", "command", "stop")
+    assert not judged(faint).complete and judged(faint, faint).complete
+    guess = {"ball": 0.0, "stuck": 0.0, "top": 0.0}
+    assert not judged(guess, guess).complete

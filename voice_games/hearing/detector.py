@@ -11,6 +11,7 @@ from voice_games.errors import Failure
 from voice_games.hearing.recogniser import RATE, Samples
 
 FRAME = RATE // 100
+VOICED = 0.2  # Silero's probability; a frame below it is background
 _WINDOW = 512  # what Silero takes
 _SILENT = 0.0007  # no voice is this faint, so Silero can rest
 _REST_AFTER = 30  # frames
@@ -18,7 +19,6 @@ _HISTORY = 200  # frames
 # Left running in steady noise, Silero's memory drifts until it misses half of all short words.
 _STALE_AFTER = 125  # windows, or 4 s
 _WARM_UP = 16  # windows
-_NO_VOICE = 0.2
 _HUSH = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * _WINDOW).astype(np.float32)
 
 
@@ -74,9 +74,9 @@ class Detector:
 
     def _probability(self, window: Samples) -> float:
         self._age += 1
-        if self._age > _STALE_AFTER and self._voice < _NO_VOICE:
+        if self._age > _STALE_AFTER and self._voice < VOICED:
             lately = list(self.history)[-_WARM_UP * _WINDOW // FRAME :]
-            if all(frame.voice < _NO_VOICE for frame in lately):
+            if all(frame.voice < VOICED for frame in lately):
                 self._start_afresh(np.concatenate([frame.samples for frame in lately]))
         return float(self._silero.process_samples(window.tolist()))
 

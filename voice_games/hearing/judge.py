@@ -72,18 +72,19 @@ class Judge:
 
     def weigh(self, opinions: Sequence[Sequence[Transcript]], voice: float, noisy: bool) -> Judgement:
         """One opinion or two. `voice` is how sure Silero was that somebody spoke."""
-        says = (1.0,) if len(opinions) == 1 else (1 - _SECOND_SAY, _SECOND_SAY)
+        reconsidered = len(opinions) > 1
+        says = (1 - _SECOND_SAY, _SECOND_SAY) if reconsidered else (1.0,)
         votes = [
             (reading, share * say)
             for opinion, say in zip(opinions, says, strict=True)
             for reading, share in self._votes(opinion)
         ]
         votes.sort(key=lambda vote: -vote[1])
-        judgement = self._reply(votes, voice, noisy, len(opinions) > 1) or self._no_reply(votes, voice)
+        judgement = self._reply(votes, voice, noisy, reconsidered) or self._no_reply(votes, voice)
         if self._expectation.any_sound and judgement.verdict.outcome != "accepted":
             return Judgement(ANY_SOUND, complete=True) if voice >= _CLEAR_VOICE else Judgement(CHATTER)
         talk = bool(votes) and votes[0][0].strangers >= _TALK
-        return replace(judgement, talk=talk, doubtful=len(opinions) == 1 and _in_doubt(votes, talk))
+        return replace(judgement, talk=talk, doubtful=not reconsidered and _in_doubt(votes, talk))
 
     def _votes(self, transcripts: Sequence[Transcript]) -> list[tuple[Reading, float]]:
         scored = sorted(

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 from voice_games.hearing.denoiser import Denoiser
-from voice_games.hearing.detector import FRAME, Frame
+from voice_games.hearing.detector import FRAME, VOICED, Frame
 from voice_games.hearing.recogniser import Samples
 
 # Times are in frames of 10 ms.
@@ -14,7 +14,6 @@ _LEAD_IN = 45  # Silero notices a voice late, and the recogniser needs to hear t
 _LATE = 25  # how much of the lead-in may already be speech
 _KEPT_PAUSE = 35
 
-_VOICED = 0.2  # Silero's probability
 _FADED = 0.02  # of the loudest frame
 _NOISY = 0.1  # the background, as a share of the loudest frame
 _AUDIBLE_NOISE = 0.05  # below this, filtering does more harm than good
@@ -25,7 +24,7 @@ _MOST_GAIN = 10.0
 class Utterance:
     def __init__(self, history: Sequence[Frame], lead_in: int) -> None:
         """`history` ends at the onset, and its last `lead_in` frames belong to no earlier utterance."""
-        background = [frame for frame in history[:-_LATE] if frame.voice < _VOICED]
+        background = [frame for frame in history[:-_LATE] if frame.voice < VOICED]
         lead = history[-min(lead_in, _LEAD_IN) :]
         self.quiet = 0  # frames since the voice was last heard
         self.voiced = 1
@@ -56,7 +55,7 @@ class Utterance:
 
     def add(self, frame: Frame) -> None:
         self.age += 1
-        if frame.voice >= _VOICED and frame.level > self._peak * _FADED:
+        if frame.voice >= VOICED and frame.level > self._peak * _FADED:
             self.quiet = 0
             self.voiced += 1
             self.voice = max(self.voice, frame.voice)

@@ -69,21 +69,17 @@ class Floor:
 
     def catch_up(self) -> None:
         """Put whatever was cut off after what has been gathered so far."""
-        self._next += self._unsaid()
-        self.drop_unsaid()
+        self._next += self._take_unsaid()
 
     def take_untold(self) -> Facts:
         """Hand over the news that was cut off, to be told another time."""
-        unsaid = self._unsaid()
-        self.drop_unsaid()
+        unsaid = self._take_unsaid()
         self._cut_off = [part for part in unsaid if not part.news]
         return _facts(part for part in unsaid if part.news)
 
     def close_news(self) -> None:
         """What is waiting will still be said, but no longer counts as untold."""
-        unsaid = self._unsaid()
-        self.drop_unsaid()
-        self._cut_off, self._next = _stale(unsaid), _stale(self._next)
+        self._cut_off, self._next = _stale(self._take_unsaid()), _stale(self._next)
 
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)
@@ -157,6 +153,11 @@ class Floor:
 
     def _unsaid(self) -> list[_Part]:
         return [*self._cut_off, *(part for part in self._saying[self._at :] if part.news)]
+
+    def _take_unsaid(self) -> list[_Part]:
+        unsaid = self._unsaid()
+        self.drop_unsaid()
+        return unsaid
 
     def _record_fact(self, told: Fact) -> None:
         case = told.key.partition("-")[2]
