@@ -150,7 +150,8 @@ class Programme:
 
     def keep(self, fresh: bool = False) -> None:
         """Save and show the game, if it has changed."""
-        if (match := self.playing) is None:
+        # A game from the disk has no wording until its players sit down to it.
+        if (match := self.playing) is None or not self._has_played:
             return
         # Bedtime is left behind, since the game may well go on in the morning.
         chosen = {} if self.settings.calm else {"mode": self.settings.mode}
