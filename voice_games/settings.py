@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 NO_LIMIT = math.inf
 
+Level = Literal["little", "middle", "big"]
+AnswerBy = Literal["words", "yes-no", "switch", "key"]
+
 MODES: Mapping[str, Mapping[str, Any]] = {
     "home": {},
     "car": {"volume": 0.95, "patience": 14.0, "strict_hearing": True, "even_speech": True, "lead_in": 0.4},
@@ -32,6 +35,7 @@ class Settings:
     pronounce: Mapping[str, str] = field(default_factory=dict)  # name -> respelling
     # player -> answer -> the words which that player says for it
     own_words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    levels: Mapping[str, Level] = field(default_factory=dict)  # name -> how much help they get
     voice: str = "en_US-ljspeech-medium"
     speed: float = 1.0
     volume: float = 0.65  # the highest sample, as a share of full scale
@@ -43,9 +47,13 @@ class Settings:
     pack: str | None = None  # Dog's pictures: a shipped pack's name, or a file
     speaker: str | None = None
     microphone: str | None = None
-    answer_by: Literal["words", "yes-no", "switch"] = "words"
+    button: str | None = None  # an input device: part of its name, or its path
+    answer_by: AnswerBy = "words"
     scan_seconds: float = 2.5  # how long each option waits for the switch
     talk_over: bool = True
+    learn_words: bool = True  # learn how each player says the words, in memory only
+    second_try: bool = False  # each picture is said back twice
+    word_summary: bool = False  # after a game, how often each picture was said
     strict_hearing: bool = False
     even_speech: bool = False
     lead_in: float = 0.0  # seconds of faint sound that wake a Bluetooth speaker

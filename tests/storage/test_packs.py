@@ -10,7 +10,7 @@ from voice_games.commands import pack as command
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
 from voice_games.settings import Settings
-from voice_games.storage.packs import load_pack, shipped_packs
+from voice_games.storage.packs import load_pack, shipped
 
 NAMES = [picture.name for picture in load_pack("food")][:23]
 BARE = (Picture("crème egg"), *map(Picture, NAMES))
@@ -135,8 +135,8 @@ def test_the_limits(load):
         ("".join(many), "over 500"),
         ("a\n" * 400_000, "over 500"),
         ("a\n" * 600_000, "over 1 MB"),
-        ("".join(many[:23]), "Add 1 more"),
-        ("", "Add 24 more"),
+        ("".join(many[:7]), "Add 1 more"),
+        ("", "Add 8 more"),
         (b"PK\x03\x04 a workbook", "as CSV"),
     ]:
         with pytest.raises(UsageError, match=reason):
@@ -163,7 +163,7 @@ def test_any_file_is_read_or_explained(load, pieces, first):
         assert len({picture.name for picture in pictures}) == len(pictures) >= 24
 
 
-@pytest.mark.parametrize("name", shipped_packs())
+@pytest.mark.parametrize("name", shipped())
 def test_shipped_clues_are_short_sentences_that_do_not_give_the_name_away(name):
     for picture in load_pack(name):
         assert len(picture.clues) == 2
@@ -173,7 +173,7 @@ def test_shipped_clues_are_short_sentences_that_do_not_give_the_name_away(name):
 
 
 @pytest.mark.usefixtures("models_folder")
-@pytest.mark.parametrize("name", shipped_packs())
+@pytest.mark.parametrize("name", shipped())
 def test_shipped_packs_pass_the_check_by_ear(name, capsys):
     assert command.run(name, Settings()) == 0, capsys.readouterr().out
 

@@ -28,6 +28,14 @@ def save_habits(habits: Mapping[str, Any]) -> None:
         file.write(json.dumps({"version": VERSION, "habits": dict(habits)}).encode() + b"\n")
 
 
+def forget_habits() -> None:
+    """Raises OSError when it cannot."""
+    path = paths.habits_file()
+    for each in (path, *path.parent.glob(f".{path.name}.*.part")):
+        each.unlink(missing_ok=True)
+    disk.sync_folder(path.parent)
+
+
 def _stored() -> dict[str, Any]:
     try:
         with paths.habits_file().open("rb") as file:

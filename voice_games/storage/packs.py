@@ -2,6 +2,8 @@
 
 import os
 import re
+import tomllib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from voice_games.language.lexicon import Lexicon
 from voice_games.storage.pack_rows import Row, read_rows
 from voice_games.storage.text_file import has_control_character, mistake, nearest, quoted
 
-FEWEST = 24
+FEWEST = 8
 MOST = 500
 LONGEST_NAME = 40
 LONGEST_CLUE = 200
@@ -21,11 +23,14 @@ MOST_EXTRAS = 10  # other names, or clues, for one picture
 _SHIPPED = resources.PROMPTS / "packs"
 
 
-def shipped_packs() -> list[str]:
-    return sorted(path.stem for path in _SHIPPED.glob("*.csv"))
+@cache
+def shipped() -> Mapping[str, tuple[str, ...]]:
+    """Each shipped pack's name, and the words by which a child asks for it."""
+    data = tomllib.loads((resources.PROMPTS / "files.toml").read_text(encoding="utf-8"))
+    return {name: tuple(words) for name, words in data["shipped"].items()}
 
 
-def load_pack(name_or_path: str) -> tuple[Picture, ...]:
+def load_pack(name_or_path: str, language: object = None) -> tuple[Picture, ...]:
     """Raises UsageError, naming the file, the line and the mend, for a pack that cannot be played."""
     path = _find(name_or_path)
     rows = read_rows(path)
@@ -47,18 +52,17 @@ def load_pack(name_or_path: str) -> tuple[Picture, ...]:
 
 
 def _find(name_or_path: str) -> Path:
-    shipped = shipped_packs()
-    if name_or_path.strip().lower() in shipped:
+    if name_or_path.strip().lower() in shipped():
         return _SHIPPED / f"{name_or_path.strip().lower()}.csv"
     base = os.path.expanduser(name_or_path)  # noqa: PTH111 (never raises)
     for ending in ("", ".txt", ".csv"):  # Windows hides the ending from its users
         if base and os.path.exists(base + ending):  # noqa: PTH110 (never raises)
             return Path(base + ending)
-    guess = f"Did you mean {near}? " if (near := nearest(Path(base).name.lower(), shipped)) else ""
+    guess = f"Did you mean {near}? " if (near := nearest(Path(base).name.lower(), shipped())) else ""
     shown = name_or_path if name_or_path.isprintable() else quoted(name_or_path)
     raise UsageError(
         f"There is no picture pack at {shown}. "
-        f"{guess}Give the path of a text or CSV file, or one of: {', '.join(shipped)}."
+        f"{guess}Give the path of a text or CSV file, or one of: {', '.join(shipped())}."
     )
 
 

@@ -8,6 +8,7 @@ copy that holds `GAME.lock` may add or remove them; any other copy carries on un
 import contextlib
 import os
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
@@ -74,6 +75,24 @@ class Saves:
             if (game_id := self._game_id or self._claim_resumed()) and self._lock:
                 self._remove_game(game_id, self._lock)
         self.begin()
+
+    def set_aside(self) -> Path | None:
+        """Take this copy's game, or else the latest, out of play, and say where it went. Never fails."""
+        games, place = self._games(), None
+        game_id = self._game_id or (_game_id(self._resumed) if self._resumed else next(iter(games), ""))
+        with contextlib.suppress(OSError):
+            for path in reversed(games.get(game_id, [])):
+                place = self._set_aside(path)
+            disk.sync_folder(self.folder)
+        self.begin()
+        return place
+
+    def forget(self) -> None:
+        """Remove every save, damaged ones too, since they hold names. Raises OSError when it cannot."""
+        self.begin()
+        with contextlib.suppress(FileNotFoundError):
+            shutil.rmtree(self.folder)
+        disk.sync_folder(self.folder.parent)
 
     def _games(self) -> dict[str, list[Path]]:
         """Each game's saves. Both the games and their saves come newest first."""

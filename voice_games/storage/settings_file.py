@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from voice_games.errors import UsageError
 from voice_games.settings import Settings
 from voice_games.storage import paths
-from voice_games.storage.settings_values import READERS, text, texts
+from voice_games.storage.settings_values import READERS, level, text, texts
 from voice_games.storage.text_file import has_control_character, mistake, nearest, quoted
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ TEMPLATE = Path(__file__).with_name("settings_template.toml")
 # setting -> how many keys follow its own, and an example
 _TABLES = {
     "pronounce": (1, 'Under [pronounce], write lines such as: Niamh = "Neev"'),
+    "levels": (1, 'Under [levels], write lines such as: Mia = "little"'),
     "own_words": (2, 'Under a heading such as [own_words.Mia], write lines such as: yes = ["yeah", "yup"]'),
 }
 _MOST_TITLES = 5
@@ -123,6 +124,8 @@ def _choose(chosen: dict[str, Any], key: tuple[str, ...], value: Any, folder: Pa
     try:
         if name == "pronounce":
             chosen.setdefault(name, {})[rest[0]] = text(value)
+        elif name == "levels":
+            chosen.setdefault(name, {})[rest[0]] = level(value)
         elif name == "own_words":
             words = tuple(word.lower() for word in texts(value) if word)
             chosen.setdefault(name, {}).setdefault(rest[0], {})[rest[1].lower()] = words
@@ -139,18 +142,16 @@ def _beside(folder: Path, setting: str, value: str) -> str:
     path = folder / os.path.expanduser(value.replace("\\", "/"))  # noqa: PTH111 (never raises)
     if setting == "voice":
         return str(path) if value.lower().endswith(".onnx") else value
-    from voice_games.storage.packs import shipped_packs
+    from voice_games.storage.packs import shipped
 
-    return value.lower() if value.lower() in shipped_packs() else str(path)
+    return value.lower() if value.lower() in shipped() else str(path)
 
 
 def _spell_names_alike(chosen: dict[str, Any]) -> None:
     """So that [own_words.mia] belongs to the player Mia."""
     spellings = {_fold(name): name for name in chosen.get("players", ())}
-    if "pronounce" in chosen:
-        chosen["pronounce"] = {
-            spellings.get(_fold(name), name): say for name, say in chosen["pronounce"].items()
-        }
+    for table in {"pronounce", "levels"} & set(chosen):
+        chosen[table] = {spellings.get(_fold(name), name): value for name, value in chosen[table].items()}
     for name, words in chosen.pop("own_words", {}).items():
         chosen.setdefault("own_words", {}).setdefault(spellings.setdefault(_fold(name), name), {}).update(
             words

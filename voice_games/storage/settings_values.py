@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_args
 
-from voice_games.settings import MODES, NO_LIMIT
+from voice_games.settings import MODES, NO_LIMIT, AnswerBy, Level
 from voice_games.storage.text_file import has_control_character, nearest
 
 Reader = Callable[[Any], Any]
@@ -102,7 +102,10 @@ def _unless_default(value: Any) -> str | None:
     return None if text(value).lower() in ("", "default") else text(value)
 
 
-_FLAGS = "hints talk_over strict_hearing even_speech calm fade offer_again doze_off plain"
+_FLAGS = """hints talk_over learn_words second_try word_summary strict_hearing even_speech calm fade
+offer_again doze_off plain"""
+
+level = _one_of(*get_args(Level))
 
 READERS: Mapping[str, Reader] = {
     "mode": _one_of(*MODES),
@@ -117,7 +120,8 @@ READERS: Mapping[str, Reader] = {
     "pack": _unless_default,
     "speaker": _unless_default,
     "microphone": _unless_default,
-    "answer_by": _one_of("words", "yes-no", "switch"),
+    "button": _unless_default,
+    "answer_by": _one_of(*get_args(AnswerBy)),
     "scan_seconds": _duration("seconds", 0.5, 60),
     "lead_in": _duration("seconds", 0, 3),
     **dict.fromkeys(_FLAGS.split(), _flag),
