@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+HOST, BUDDY = "host", "buddy"
+
 
 @dataclass(frozen=True)
 class Line:
@@ -10,6 +12,7 @@ class Line:
     text: str = ""  # as it is shown and logged
     sentences: tuple[str, ...] = ()  # as it is spoken: names respelled, one entry for each cached piece
     sound: str = ""
+    voice: str = HOST  # who says the words
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Fills in one wording, such as "(chime) That's {count:bone} for {player}!"."""
+"""Fills in one wording, such as "(chime) That's {count:bone} for {player}!".
+
+Round brackets hold a sound, as in "(dig)"; one of a family of sounds, as in "(noise:owl)" or
+"(noise:{picture})"; or a change of voice, "(buddy)" or "(host)".
+"""
 
 import re
 from collections import Counter
@@ -8,12 +12,12 @@ from typing import Any
 
 from voice_games.games.questions import Value
 from voice_games.language.books import Book
-from voice_games.language.lines import Line
+from voice_games.language.lines import BUDDY, HOST, Line
 
 PLAYER_FIELDS = frozenset({"player", "players", "other", "others"})
 _JOINERS = ("and", "or")
 _ANY = "*"
-_SOUND = re.compile(r"\((\w+)\)")
+_MARK = re.compile(r"\((\w+(?::\w+|:\{\w+\})?)\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _FIELD = re.compile(r"\{(\w+)(?::([\w|]+))?\}")
 
@@ -29,14 +33,17 @@ class Filler:
         """The wording is cut up before it is filled in, so that nothing in a name can act as markup."""
         names = {piece: pronounce.get(name.casefold(), name) for piece, name in self.names.items()}
         aloud = replace(self, names=names)
-        lines = []
-        for at, part in enumerate(_SOUND.split(wording)):
-            if at % 2:
-                lines.append(Line(sound=part))
+        lines, voice = [], HOST
+        for at, part in enumerate(_MARK.split(wording)):
+            if at % 2 and part in (HOST, BUDDY):
+                voice = part
+            elif at % 2:
+                lines.append(Line(sound=_sound_name(part, about)))
             elif part.strip():
                 sentences = _SENTENCE_END.split(part.strip())
                 text = " ".join(self._sentence(sentence, about) for sentence in sentences)
-                lines.append(Line(text, tuple(aloud._sentence(sentence, about) for sentence in sentences)))
+                spoken = tuple(aloud._sentence(sentence, about) for sentence in sentences)
+                lines.append(Line(text, spoken, voice=voice))
         return tuple(lines)
 
     @property
@@ -94,3 +101,8 @@ class Filler:
         if len(texts) < 2:
             return "".join(texts)
         return f"{self._grammar['comma'].join(texts[:-1])}{self._grammar[joiner]}{texts[-1]}"
+
+
+def _sound_name(mark: str, about: Mapping[str, Value]) -> str:
+    """A field can only pick within the family that the wording names, whatever a user put in it."""
+    return _FIELD.sub(lambda found: str(about[found[1]]).casefold(), mark.replace(":", "_"))
