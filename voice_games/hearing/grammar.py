@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from voice_games.hearing.recogniser import Grammar
 from voice_games.language.expectation import Expectation, Phrases
+from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon
 
 # Weights, where a common word has 1. The answers share theirs equally: the fewer, the likelier each.
@@ -23,9 +24,11 @@ def _spelled(phrase: str) -> str:
     return " ".join(Lexicon.load().spoken(phrase))
 
 
-def weights(expectation: Expectation, knows: Callable[[str], bool]) -> Grammar:
+def weights(
+    expectation: Expectation, knows: Callable[[str], bool], language: Language | None = None
+) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
-    lexicon = Lexicon.load()
+    lexicon = (language or Language.load()).lexicon
     weighted: dict[str, int] = {}
 
     def add(phrases: Iterable[str], weight: int) -> None:

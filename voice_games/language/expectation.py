@@ -36,6 +36,12 @@ class Expectation:
     strict: bool = False  # a noisy cabin
     any_sound: bool = False  # a voice is a switch: words other than commands do not matter
     secret: bool = False  # the answer must not be shown or logged
+    speaker: str | None = None  # a stable key for the player who is expected to answer
+    teaches: str | None = None  # what is said now is a public example of this answer
+    players: Phrases = field(default_factory=dict)  # each seated piece, and what its player is called
+    names: bool = False  # a first name is asked for
+    not_names: tuple[str, ...] = ()  # names just turned down: neither they nor their sound-alikes are heard
+    occasion: str = ""  # the question's kind, or "paused", "asleep", "just-stopped" or "between"
 
     def subjects_of(self, command: str) -> tuple[str, ...]:
         return self.slots.get(command, tuple(self.subjects))
@@ -48,4 +54,6 @@ class Verdict:
     answer: str | None = None  # the answer, or the command's name
     more: tuple[str, ...] = ()  # the rest of a list, where `most` allows one
     follow_up: str | None = None
-    subject: str | None = None
+    subject: str | None = None  # what a command is about, or the thing not on offer that a miss named
+    names: tuple[str, ...] = ()  # first names, capitalised
+    near: bool = field(default=False, compare=False)  # plainly a player's voice

@@ -5,10 +5,10 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from pathlib import Path
 
 from voice_games.language.expectation import Expectation, Phrases
-from voice_games.resources import PROMPTS
+from voice_games.language.remarks import Remark
 
 Words = tuple[str, ...]
 
@@ -22,6 +22,9 @@ class Lexicon:
     answers: Phrases
     ordinals: Phrases
     commands: Phrases
+    in_game: tuple[str, ...]
+    occasions: Phrases
+    with_subject: frozenset[str]  # the commands that take a subject
     frames: Phrases
     decoys: Words
     things: Words
@@ -31,9 +34,14 @@ class Lexicon:
     game: str  # how a game is spoken of, with {} for its name
 
     @staticmethod
-    @cache
     def load() -> "Lexicon":
-        data = tomllib.loads((PROMPTS / "listening.toml").read_text(encoding="utf-8"))
+        from voice_games.language.language import Language
+
+        return Language.load().lexicon
+
+    @staticmethod
+    def read(folder: Path, remarks: Mapping[str, Remark]) -> "Lexicon":
+        data = tomllib.loads((folder / "listening.toml").read_text(encoding="utf-8"))
 
         def table(name: str) -> Phrases:
             return {key: tuple(phrases) for key, phrases in data[name].items()}
@@ -42,7 +50,14 @@ class Lexicon:
             roles=table("roles"),
             answers=table("answers"),
             ordinals=table("ordinals"),
-            commands=table("commands"),
+            commands={
+                **table("commands"),
+                **table("talk"),
+                **{name: remark.triggers for name, remark in remarks.items()},
+            },
+            in_game=tuple(name for name in data["commands"] if name != "wake"),
+            occasions=table("occasions"),
+            with_subject=frozenset(data["subjects"]["taken_by"]),
             frames=table("frames"),
             decoys=tuple(data["recogniser"]["decoys"].split()),
             things=tuple(data["recogniser"]["things"].split()),
@@ -52,10 +67,18 @@ class Lexicon:
             game=data["spelling"]["game"],
         )
 
+    def commands_for(self, occasion: str) -> tuple[str, ...]:
+        """The commands that are listened for at a kind of question, or when paused or asleep."""
+        if occasion in self.occasions:
+            return self.occasions[occasion]
+        return tuple(name for name in self.commands if name not in ("wake", "not_you"))
+
     @property
-    def in_game(self) -> tuple[str, ...]:
-        """The commands that are listened for during a game."""
-        return tuple(name for name in self.commands if name != "wake")
+    def reserved(self) -> tuple[str, ...]:
+        """Phrases that no picture may be called, since they must always work as commands."""
+        return tuple(
+            each for name in (*self.in_game, "wake") if name != "play" for each in self.commands[name]
+        )
 
     def phrases(self, answer: str, others: Iterable[str] = ()) -> tuple[str, ...]:
         """Every way to give an answer: itself, its other names, and their plurals or shared wordings."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon, Words
 from voice_games.language.mentions import follow
 from voice_games.language.tokens import Token, Tokeniser
@@ -15,7 +16,7 @@ CHATTER = Verdict("ignored", "chatter")
 ANY_SOUND = Verdict("accepted", "answer")
 
 _POLAR = ("yes", "no")
-_SLOTTED = ("under", "leave", "where_am_i", "play")
+_SLOTTED = Lexicon.load().with_subject - {"wake", "skip"}
 _DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
 _SHORT_TRY = 3  # words
 _LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
@@ -35,19 +36,23 @@ class Reading:
     opening: bool = False  # a command that often starts something else: "what", "I don't know"
 
 
-def match(text: str, expectation: Expectation) -> Verdict:
+def match(text: str, expectation: Expectation, language: Language | None = None) -> Verdict:
     """Judge a typed line."""
     # Two keys may differ only in their accents, or have no letters at all.
     if (line := text.strip()) in expectation.answers or (line := text) in expectation.answers:
         return Verdict("accepted", "answer", line)
-    return Matcher(expectation).read(text).verdict
+    return Matcher(expectation, language).read(text).verdict
 
 
 @cache
 def _openings() -> frozenset[Words]:
     """Phrases that one command shares with the start of another. "Stop" cannot wait to find out."""
     lexicon = Lexicon.load()
-    named = {lexicon.words(phrase): name for name, phrases in lexicon.commands.items() for phrase in phrases}
+    named = {
+        lexicon.words(phrase): name
+        for name in (*lexicon.in_game, "wake")
+        for phrase in lexicon.commands[name]
+    }
     return frozenset(
         words[:end]
         for words, name in named.items()
@@ -66,7 +71,7 @@ def _everyday() -> frozenset[str]:
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
-    def __init__(self, expectation: Expectation) -> None:
+    def __init__(self, expectation: Expectation, language: Language | None = None) -> None:
         self._expectation = expectation
         self._tokeniser = Tokeniser(expectation)
 

@@ -1,0 +1,36 @@
+"""Everything that is said and listened for, from one folder of prompts. It is passed to whoever needs it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from voice_games.language.books import USUAL, Book, load_book
+from voice_games.language.lexicon import Lexicon
+from voice_games.language.remarks import Remark, read_remarks
+from voice_games.resources import PROMPTS
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    folder: Path
+    lexicon: Lexicon
+    remarks: Mapping[str, Remark]
+    _replies: Book
+
+    @staticmethod
+    @cache
+    def load(folder: Path = PROMPTS) -> "Language":
+        remarks = read_remarks(folder / "remarks.toml")
+        replies = {f"remark-{name}": {USUAL: remark.replies} for name, remark in remarks.items()}
+        return Language(folder, Lexicon.read(folder, remarks), remarks, Book(say=replies, ask={}))
+
+    @property
+    def host(self) -> Book:
+        return self.book("host")
+
+    def book(self, name: str, path: Path | None = None) -> Book:
+        """The wording of the host, a game or the remarks. A game from another package gives its own path."""
+        if name == "remarks" and path is None:
+            return self._replies
+        return load_book(name, path or self.folder / f"{name}.toml")

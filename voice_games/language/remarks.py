@@ -1,0 +1,24 @@
+"""Small talk and feelings: things that get one reply and change nothing. Each is a row of remarks.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+# What the host does after its reply.
+Then = Literal["ask", "pause", "offer-stop", "offer-team", "offer-game"]
+
+
+@dataclass(frozen=True)
+class Remark:
+    triggers: tuple[str, ...]
+    replies: tuple[str, ...]
+    then: Then = "ask"
+
+
+def read_remarks(path: Path) -> dict[str, Remark]:
+    rows = tomllib.loads(path.read_text(encoding="utf-8"))
+    return {
+        name: Remark(tuple(row["hear"]), tuple(row["say"]), row.get("then", "ask"))
+        for name, row in rows.items()
+    }
