@@ -1,12 +1,13 @@
-"""What every game provides. Only `start`, `apply`, `skip`, `amends` and `hint` are given the secret."""
+"""What every game provides. Only the methods that take a `State` are given the secret."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from voice_games.games.dice import Dice
+from voice_games.games.levels import MIDDLE
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact
 
@@ -16,6 +17,10 @@ class Variant:
     name: str
     pieces: tuple[str, ...]  # one for each seat, in the order in which they go out
     together: bool = False
+    offered: bool = True  # in the menu's question; any variant can be asked for by name
+    age: int = 4  # the youngest that it suits
+    minutes: float = 4  # its usual length for two
+    fewest_pictures: int = 0  # that a pack must hold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,10 +31,17 @@ class Public:
     players: tuple[str, ...]
     turn: int = 0
     winners: tuple[str, ...] | None = None  # None until the end; empty if everybody lost together
+    levels: Mapping[str, str] = field(default_factory=dict)  # by piece; they change the help, never a draw
+    heard: tuple[str, ...] = ()  # riddles that this family has had, oldest first, carried between games
 
     @property
     def player(self) -> str:
         return self.players[self.turn]
+
+    @property
+    def level(self) -> str:
+        """Of the player whose turn it is."""
+        return self.levels.get(self.player, MIDDLE)
 
     def next_turn(self) -> Self:
         return replace(self, turn=(self.turn + 1) % len(self.players))
@@ -50,6 +62,7 @@ class State(Generic[P, S]):
     secret: S
 
 
+TOPICS = ("colour_of", "where_is", "how_long", "ahead", "tried", "who_last")
 Step = tuple[State[P, S], Facts]
 # What the companion remembers: the latest public fact about each of a few places.
 Notes = Mapping[str, Fact]
@@ -104,11 +117,35 @@ class Game(ABC, Generic[P, S]):
     def pictures(self, public: P) -> tuple[Picture, ...]:
         return ()
 
+    def things(self, public: P) -> tuple[str, ...]:
+        """What can be the subject of `look`, beside the players."""
+        return self.places
+
+    def look(self, public: P, topic: str, subject: str | None, player: str) -> Facts:
+        """What a glance at the table would tell `player` about one of `TOPICS`. Never empty."""
+        if topic in ("how_long", "who_last"):
+            return self.standings(public)
+        if topic == "tried" or subject not in (None, *public.players):
+            return self.board(public)
+        return self.position(public, subject or player)
+
+    def finds(self, public: P, player: str) -> tuple[str, ...]:
+        """The things that a player has won, oldest first, each a noun that can follow "the"."""
+        return ()
+
     def choose(self, public: P, notes: Notes, dice: Dice) -> str:
         """The companion's answer, and the host's when it is asked to pick."""
         return dice.pick(self.question(public).choices)
 
     def hint(self, state: State[P, S]) -> Fact | None:
+        return None
+
+    def help(self, state: State[P, S]) -> Facts:
+        """What a little player is told, unasked, as their question opens."""
+        return ()
+
+    def join(self, state: State[P, S], piece: str, dice: Dice) -> Step[P, S] | None:
+        """Seat a latecomer on a free piece, last in the order. None if they must wait for the next game."""
         return None
 
     def amends(self, state: State[P, S], player: str, facts: Facts) -> Step[P, S] | None:

@@ -58,6 +58,7 @@ class Question:
     most: int = 1  # how many choices may be named; the answer joins them with commas
     optional: bool = False  # after a silence the host picks
     default: str | None = None  # what the host picks, where chance will not do
+    likely: tuple[str, ...] = ()  # the choices that a perfect memory leaves, in an order that tells nothing
 
     @property
     def player(self) -> str | None:

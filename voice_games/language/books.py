@@ -11,6 +11,7 @@ from voice_games.games.pictures import Picture
 from voice_games.resources import PROMPTS
 
 USUAL = "usual"
+_MEANING = "meaning-"
 # The wordings of one line, by the occasion that each is for.
 Entry = Mapping[str, tuple[str, ...]]
 
@@ -24,6 +25,11 @@ class Book:
     groups: Mapping[str, list[str]] = field(default_factory=dict)
     grammar: Mapping[str, Any] = field(default_factory=dict)
     pictures: tuple[Picture, ...] = ()
+
+    @property
+    def explained(self) -> tuple[str, ...]:
+        """The words that have a `meaning-WORD` line."""
+        return tuple(key.removeprefix(_MEANING) for key in self.say if key.startswith(_MEANING))
 
 
 def load_book(name: str, path: Path | None = None) -> Book:
