@@ -1,40 +1,44 @@
 """Arguments to objects. Each command is imported only when it is run, so that all of them start at once."""
 
-import io
 import logging
-import os
 import signal
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import fields
+from typing import Any
 
 from voice_games.arguments import parser
-from voice_games.errors import Failure
+from voice_games.errors import Failure, UsageError
+from voice_games.output import guarded_output
 from voice_games.settings import Settings
 
 _SETTINGS = ("mode", "hints", "pack", "answer_by", "speaker", "microphone")
+_GAMES = (None, "play", "journey", "resume")
 log = logging.getLogger("voice_games")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     # A game is saved at every move, so being told to stop is a normal end.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        arguments = parser().parse_args(argv)
-        _start_log("verbose" in arguments)
-        return _run(arguments)
-    except Failure as failure:
-        print(failure, file=sys.stderr)
-        return failure.exit_status
-    except KeyboardInterrupt:
-        return 0 if "arguments" in locals() and arguments.command in (None, "play", "resume") else 1
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-        return 1
+    playing = False
+    with guarded_output() as output:
+        try:
+            arguments = parser().parse_args(argv)
+            playing = arguments.command in _GAMES and not arguments.version
+            _start_log("verbose" in arguments)
+            status = _run(arguments)
+        except SystemExit as done:  # --help
+            status = int(done.code or 0)
+        except Failure as failure:
+            print(failure, file=sys.stderr)
+            status = failure.exit_status
+        except KeyboardInterrupt:
+            status = 0 if playing else 1
+        except BrokenPipeError:
+            status = 1
+    # A game is heard, and needs no captions. Any other command's output is its result.
+    return status or int(output.lost and not playing)
 
 
 def _run(arguments: Namespace) -> int:
@@ -65,13 +69,24 @@ def _run(arguments: Namespace) -> int:
         case "hear":
             from voice_games.commands import hear
 
-            return hear.run(arguments.choices, arguments.files, _settings(arguments))
+            options = _given(arguments, "examples", "played")
+            return hear.run(arguments.choices, arguments.files, _settings(arguments), **options)
         case "demo":
-            from voice_games.commands.demo import run
-
-            table = {name: getattr(arguments, name, None) for name in ("variant", "players", "seed")}
-            return run(arguments.game, arguments.out, _settings(arguments), **table)
+            return _demo(arguments)
     return _play(arguments)
+
+
+def _demo(arguments: Namespace) -> int:
+    from voice_games.commands import demo
+    from voice_games.games.catalogue import all_games
+
+    if arguments.journey and _given(arguments, "game", "variant"):
+        raise UsageError("A journey chooses its own games. Give either a game or --journey.")
+    game = next(iter(all_games())) if arguments.game is None else arguments.game
+    options = dict.fromkeys(("variant", "players", "seed")) | _given(
+        arguments, "variant", "players", "seed", "journey"
+    )
+    return demo.run(game, arguments.out, _settings(arguments), **options)
 
 
 def _play(arguments: Namespace) -> int:
@@ -81,20 +96,19 @@ def _play(arguments: Namespace) -> int:
         launch.start_early()  # PortAudio loads in its own process while the rest is imported
     from voice_games.commands import play
 
-    given = {
-        field.name: getattr(arguments, field.name)
-        for field in fields(play.Request)
-        if field.name in arguments
-    }
-    return play.run(play.Request(**given, resume=arguments.command == "resume"), _settings(arguments))
+    arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
+    request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
+    return play.run(request, _settings(arguments))
+
+
+def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
 def _settings(arguments: Namespace) -> Settings:
     from voice_games.storage.settings_file import load_settings
 
-    settings = load_settings().but(
-        **{name: getattr(arguments, name) for name in _SETTINGS if name in arguments}
-    )
+    settings = load_settings().but(**_given(arguments, *_SETTINGS))
     log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
     return settings
 

@@ -19,7 +19,7 @@ from voice_games.voice.narrator import Narrator
 
 
 def findings() -> Iterator[Finding]:
-    phrase = tuple(tomllib.loads((PROMPTS / "doctor.toml").read_text(encoding="utf-8"))["phrase"])
+    phrase = (tomllib.loads((PROMPTS / "doctor.toml").read_text(encoding="utf-8"))["say"]["test"],)
     settings = yield from _check_settings()
     yield _check_saving(paths.saves_folder())
     recogniser_state, voice_state = models.check(settings.voice)
