@@ -17,6 +17,7 @@ from voice_games.hearing.judge import Judge, Judgement
 from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Samples, Transcript
 from voice_games.hearing.utterance import Utterance
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
 from voice_games.language.matcher import CHATTER
 
 _ONSET = 0.25  # Silero's probability
@@ -55,11 +56,12 @@ class _Turn:
 
 
 class Ear:
-    def __init__(self, recogniser: Recogniser) -> None:
+    def __init__(self, recogniser: Recogniser, language: Language | None = None) -> None:
+        self._language = language or Language.load()
         self._recogniser = recogniser
         self._detector = Detector()
         self._expectation = Expectation()
-        self._judge = Judge(self._expectation)
+        self._judge = Judge(self._expectation, self._language)
         self._grammar: Grammar = ()
         self._decoder: Decoder | None = None  # only during a pass
         self._turn: _Turn | None = None
@@ -69,7 +71,7 @@ class Ear:
         """Listen for something else. An utterance under way is judged against it, from its start."""
         if expectation == self._expectation:
             return
-        self._expectation, self._judge = expectation, Judge(expectation)
+        self._expectation, self._judge = expectation, Judge(expectation, self._language)
         self._grammar, self._decoder = (), None
         if self._turn:
             self._turn.decoded, self._turn.judgement = 0, None
@@ -89,6 +91,16 @@ class Ear:
     def reset(self) -> None:
         """Drop the utterance under way. It gets no verdict."""
         self._turn, self._decoder, self._unclaimed = None, None, 0
+
+    def forget(self) -> None:
+        """Drop all that has been learnt of the room and the players."""
+        self.reset()
+        self._detector = Detector()
+
+    @property
+    def hears_player(self) -> bool:
+        """Whether a near voice is speaking now."""
+        return self._turn is not None and self._turn.utterance.quiet < _GLANCE
 
     def _step(self, frame: Frame) -> Began | Verdict | None:
         self._unclaimed += 1
@@ -147,7 +159,9 @@ class Ear:
         return self._decoder
 
     def _fresh_decoder(self) -> Decoder:
-        self._grammar = self._grammar or grammar.weights(self._expectation, self._recogniser.knows)
+        self._grammar = self._grammar or grammar.weights(
+            self._expectation, self._recogniser.knows, self._language
+        )
         return self._recogniser.decoder(self._grammar)
 
     def _look(self, turn: _Turn) -> Judgement:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from voice_games.hearing.recogniser import Transcript
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
 from voice_games.language.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
 _TEMPERATURE = 2.0  # the model is far surer of itself than it should be
@@ -62,9 +63,9 @@ class _Tally:
 
 
 class Judge:
-    def __init__(self, expectation: Expectation) -> None:
+    def __init__(self, expectation: Expectation, language: Language | None = None) -> None:
         self._expectation = expectation
-        self._matcher = Matcher(replace(expectation, any_sound=False))
+        self._matcher = Matcher(replace(expectation, any_sound=False), language)
 
     def is_talk(self, text: str) -> bool:
         """Whether these first words are already too strange to be the start of a plain reply."""
