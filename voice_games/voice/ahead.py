@@ -4,13 +4,15 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from voice_games.language.lines import Line, Manner
-from voice_games.voice import sounds
 from voice_games.voice.narrator import Narrator
 
 MOST_WAITING = 120
+Wish = tuple[Line, Manner]
 
 
 class RenderAhead:
@@ -18,7 +20,9 @@ class RenderAhead:
 
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
-        self._waiting: list[tuple[Line, Manner]] = []
+        self._waiting: list[Wish] = []
+        self._likely: Iterator[Wish | None] | None = None
+        self._listening = False
         self._urgent = 0
         self._closed = False
         self._changed = threading.Condition()
@@ -26,11 +30,28 @@ class RenderAhead:
     def want(self, lines: Sequence[Line], manner: Manner) -> None:
         """Put these first. What was wanted before is still rendered after them, within a bound."""
         # Whatever can open a reply comes before any second sentence.
-        wishes = [(Line(sentences=line.sentences[:1], sound=line.sound), manner) for line in lines]
-        wishes += [(Line(sentences=(more,)), manner) for line in lines for more in line.sentences[1:]]
+        wishes = [(replace(line, text="", sentences=line.sentences[:1]), manner) for line in lines]
+        wishes += [
+            (Line(sentences=(more,), voice=line.voice), manner)
+            for line in lines
+            for more in line.sentences[1:]
+        ]
         with self._changed:
             self._waiting = list(dict.fromkeys(wishes + self._waiting))[:MOST_WAITING]
             self._changed.notify_all()
+
+    def when_idle(self, likely: Iterator[Wish | None]) -> None:
+        """Store these while nothing is wanted, in place of the last list. None is a chance to break off."""
+        with self._changed:
+            self._likely = likely
+            self._changed.notify_all()
+
+    def set_listening(self, listening: bool) -> None:
+        """While somebody is speaking, the processor is not idle."""
+        if listening != self._listening:
+            with self._changed:
+                self._listening = listening
+                self._changed.notify_all()
 
     @contextlib.contextmanager
     def held_back(self) -> Iterator[None]:
@@ -48,22 +69,32 @@ class RenderAhead:
         # Loaded first, so that Piper's own threads do not inherit this one's low priority.
         self._narrator.synthesiser.load()
         _yield_to_listening()
-        while wish := self._next():
-            line, manner = wish
-            if line.sound:
-                sounds.sound(line.sound, manner.calm)
-            for sentence in line.sentences:
-                self._narrator.speech(sentence, manner.speed)
+        while work := self._next():
+            work()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
 
-    def _next(self) -> tuple[Line, Manner] | None:
+    def _next(self) -> Callable[[], None] | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or (self._waiting and not self._urgent))
-            return None if self._closed else self._waiting.pop(0)
+            while not self._closed:
+                if self._waiting and not self._urgent:
+                    return partial(self._narrator.prepare, *self._waiting.pop(0))
+                if self._likely and not (self._urgent or self._listening):
+                    return partial(self._store_next, self._likely)
+                self._changed.wait()
+            return None
+
+    def _store_next(self, likely: Iterator[Wish | None]) -> None:
+        try:
+            if wish := next(likely):
+                self._narrator.store(*wish)
+        except StopIteration:
+            with self._changed:
+                if self._likely is likely:
+                    self._likely = None
 
 
 def _yield_to_listening() -> None:

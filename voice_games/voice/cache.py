@@ -76,6 +76,9 @@ class DiskCache:
             os.utime(path)
         return content[4:]
 
+    def holds(self, key: str) -> bool:
+        return self.get(key) is not None
+
     def put(self, key: str, data: bytes) -> None:
         path = self._path(key)
         draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.draft")

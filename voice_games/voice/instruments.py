@@ -1,5 +1,7 @@
 """The few ingredients that every sound effect is made of."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import numpy.typing as npt
 
@@ -11,6 +13,8 @@ PURE = ((1.0, 1.0),)
 BELL = ((1.0, 1.0), (2.0, 0.35), (3.01, 0.12), (4.2, 0.05))
 WOOD = ((1.0, 1.0), (3.9, 0.2))
 MUSIC_BOX = ((1.0, 1.0), (2.0, 0.15), (5.4, 0.03))
+HARP = ((1.0, 1.0), (2.0, 0.4), (3.0, 0.2), (4.0, 0.08))
+FLUTE = ((1.0, 1.0), (2.0, 0.08), (3.0, 0.1))
 
 
 def note(hertz: float, seconds: float, timbre: tuple[tuple[float, float], ...] = BELL) -> Wave:
@@ -31,11 +35,46 @@ def glide(from_hertz: float, to_hertz: float, seconds: float) -> Wave:
 
 def rustle(hertz: float, seconds: float, octaves: float = 0.8, decay: float = 4.0, seed: int = 0) -> Wave:
     """A burst of noise around one frequency."""
+    wave = hiss(hertz, seconds, octaves, seed)
+    return np.asarray(wave / np.abs(wave).max() * _struck(seconds, decay))
+
+
+def hiss(hertz: float, seconds: float, octaves: float = 0.8, seed: int = 0) -> Wave:
+    """Steady noise around one frequency, with an RMS of one."""
     count = len(_times(seconds))
     distance = np.log2(np.maximum(np.fft.rfftfreq(count, 1 / RATE), 1) / hertz) / octaves
     spectrum = np.fft.rfft(np.random.default_rng(seed).standard_normal(count)) * np.exp(-(distance**2))
     wave = np.fft.irfft(spectrum, count)
-    return np.asarray(wave / np.abs(wave).max() * _struck(seconds, decay))
+    return np.asarray(wave / wave.std())
+
+
+def breath(hertz: float, seconds: float, octaves: float = 0.8, seed: int = 0) -> Wave:
+    """Noise that swells and dies away."""
+    return 0.3 * hiss(hertz, seconds, octaves, seed) * _swelling(seconds)
+
+
+def call(
+    seconds: float,
+    pitch: Sequence[float],
+    mouth: Sequence[float],
+    flutter: tuple[float, float] = (0, 0),
+    rough: float = 0.0,
+) -> Wave:
+    """An animal's voice. `pitch` and `mouth`, the loudest frequency, each pass through these hertz.
+
+    `flutter` is the rate and depth of a shake, as in a bleat. `rough` unsteadies the pitch, as in a growl.
+    """
+    time_s = _times(seconds)
+    shake = flutter[1] * (1 - np.cos(2 * np.pi * flutter[0] * time_s)) / 2
+    hertz = _through(pitch, time_s) * (1 - 0.06 * shake + rough * hiss(50, seconds, 1.5))
+    ringing, phase = _through(mouth, time_s), 2 * np.pi * np.cumsum(hertz) / RATE
+    wave = np.zeros(len(time_s))
+    for overtone in range(1, min(40, int(0.3 * RATE / max(pitch))) + 1):
+        distance = np.log2(overtone * hertz / ringing)
+        strength = np.exp(-((distance / 0.55) ** 2)) + 0.25 * np.exp(-(((distance - 1.3) / 0.35) ** 2))
+        # Out of step, so that the overtones do not pile up into a click each cycle.
+        wave += (strength + 0.25 / overtone**2) * np.sin(overtone * phase + 0.4 * overtone**2)
+    return np.asarray(wave / np.abs(wave).max() * (1 - shake) * _swelling(seconds))
 
 
 def mix(*parts: tuple[float, Wave]) -> Wave:
@@ -61,3 +100,12 @@ def _struck(seconds: float, decay: float = 3.5) -> Wave:
     rise = np.minimum(1, time_s / 0.003)
     end = np.minimum(1, (seconds - time_s) / (0.2 * seconds))
     return np.asarray(rise * end * np.exp(-decay * time_s / seconds))
+
+
+def _swelling(seconds: float) -> Wave:
+    share = _times(seconds) / seconds
+    return np.asarray(np.sin(np.pi * share**0.55))
+
+
+def _through(points: Sequence[float], time_s: Wave) -> Wave:
+    return np.asarray(np.exp(np.interp(time_s, np.linspace(0, time_s[-1], len(points)), np.log(points))))

@@ -1,14 +1,16 @@
 """Lines to samples: words from the cache or from Piper, sounds, the pauses between them, and the volume."""
 
+import itertools
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import soxr
 
 from voice_games.audio.samples import Samples, joined, resampled, silence
-from voice_games.language.lines import Line, Manner
+from voice_games.language.lines import BUDDY, HOST, Line, Manner
 from voice_games.voice import sounds
 from voice_games.voice.cache import DiskCache, MemoryCache, decode, encode
 from voice_games.voice.shaping import evened, limited
@@ -17,6 +19,8 @@ from voice_games.voice.synthesiser import SENTENCE_PAUSE_S, Synthesiser
 # Raise this when the synthesiser's output changes, so that old entries on disk are not used.
 RENDERING = 2
 SOUND_PAUSE_S = 0.08  # between a sound and whatever is next to it
+# Buddy is the same model played faster, so higher and smaller, after being rendered that much more slowly.
+PITCHES = {HOST: 1.0, BUDDY: 1.25}
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,10 @@ class Narrator:
         return joined([piece.samples for piece in self.pieces(lines, manner, rate)])
 
     def pieces(self, lines: Sequence[Line], manner: Manner, rate: int) -> Iterator[Piece]:
-        """The same, a sentence at a time. Each pause comes before the work on what follows it."""
+        """The same, a sentence or a second of music at a time. A pause comes before the work on the next."""
         after_words: bool | None = None
         for index, line in enumerate(lines):
-            parts = [(False, line.sound)] if line.sound else []
+            parts = [(False, line.sound)] if line.sound and sounds.seconds(line.sound, manner.calm) else []
             parts += [(True, sentence) for sentence in line.sentences]
             if not parts:
                 yield Piece(silence(0, rate), begins_line=index)
@@ -52,14 +56,31 @@ class Narrator:
                 if after_words is not None:
                     pause_s = SENTENCE_PAUSE_S if words and after_words else SOUND_PAUSE_S
                     yield Piece(silence(pause_s / manner.speed, rate))
-                samples = self._words(content, manner, rate) if words else _sound(content, manner, rate)
-                yield Piece(samples, words, index if position == 0 else None)
+                made = (
+                    self._words(content, line.voice, manner, rate) if words else _sound(content, manner, rate)
+                )
+                for count, samples in enumerate(made):
+                    yield Piece(samples, words, index if position == count == 0 else None)
                 after_words = words
+
+    def prepare(self, line: Line, manner: Manner) -> None:
+        """Have the line ready in memory."""
+        if line.sound:
+            next(sounds.pieces(line.sound, manner.calm), None)
+        for sentence in line.sentences:
+            self.speech(sentence, manner.speed / PITCHES[line.voice])
+
+    def store(self, line: Line, manner: Manner) -> None:
+        """Have the line ready on disk, without pushing what is needed sooner out of memory."""
+        speed = round(manner.speed / PITCHES[line.voice], 2)
+        for sentence in line.sentences:
+            if self._disk and not self._disk.holds(key := self._key(sentence, speed)):
+                self._disk.put(key, encode(self.synthesiser.render(sentence, speed)))
 
     def speech(self, sentence: str, speed: float) -> bytes:
         """The encoded sentence. If another thread is already rendering it, this one waits for that."""
         speed = round(speed, 2)
-        key = f"{RENDERING}|{self.synthesiser.identity}|{speed:.2f}|{sentence}"
+        key = self._key(sentence, speed)
         with self._rendered:
             self._rendered.wait_for(lambda: key not in self._rendering)
             if (data := self._memory.get(key)) is not None:
@@ -78,11 +99,14 @@ class Narrator:
                 self._rendering.remove(key)
                 self._rendered.notify_all()
 
-    def _words(self, sentence: str, manner: Manner, rate: int) -> Samples:
-        samples = decode(self.speech(sentence, manner.speed))
+    def _key(self, sentence: str, speed: float) -> str:
+        return f"{RENDERING}|{self.synthesiser.identity}|{speed:.2f}|{sentence}"
+
+    def _words(self, sentence: str, voice: str, manner: Manner, rate: int) -> Iterator[Samples]:
+        samples = decode(self.speech(sentence, manner.speed / PITCHES[voice]))
         if manner.even:
             samples = evened(samples, self.synthesiser.rate)
-        return _at_volume(resampled(samples, self.synthesiser.rate, rate), manner, rate)
+        yield _at_volume(resampled(samples, self.synthesiser.rate * PITCHES[voice], rate), manner, rate)
 
 
 def lead_in(manner: Manner, rate: int) -> Samples:
@@ -90,8 +114,11 @@ def lead_in(manner: Manner, rate: int) -> Samples:
     return _at_volume(sounds.hum(manner.lead_in, rate), manner, rate)
 
 
-def _sound(name: str, manner: Manner, rate: int) -> Samples:
-    return _at_volume(resampled(sounds.sound(name, manner.calm), sounds.RATE, rate), manner, rate)
+def _sound(name: str, manner: Manner, rate: int) -> Iterator[Samples]:
+    """One resampler runs through all the pieces, so that they join without a click."""
+    resampler = soxr.ResampleStream(sounds.RATE, rate, 1)
+    for piece, following in itertools.pairwise(itertools.chain(sounds.pieces(name, manner.calm), [None])):
+        yield _at_volume(resampler.resample_chunk(piece, last=following is None), manner, rate)
 
 
 def _at_volume(samples: Samples, manner: Manner, rate: int) -> Samples:

@@ -1,11 +1,12 @@
-"""The sound effects, synthesised. All are struck or rustled: none is held or wails like a horn or a siren."""
+"""Every sound, by its name in a wording. None is held or wails, like a horn or a siren: they play in cars."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from voice_games.audio.samples import Samples
+from voice_games.voice import bedtime, noises, tunes
 from voice_games.voice.instruments import MUSIC_BOX, PURE, WOOD, Wave, glide, mix, note, rustle, series
 from voice_games.voice.instruments import RATE as RATE
 from voice_games.voice.shaping import faded
@@ -80,14 +81,52 @@ _RECIPES: dict[str, tuple[float, Callable[[], Wave]]] = {
         lambda: series(0.11, *(rustle(1900 - 300 * n, 0.1, 1.6, decay=4, seed=n) for n in range(3))),
     ),
 }
+_THEME_PEAK, _NOISE_PEAK = 0.55, 0.5
+_SHRILLEST = 0.045
 NAMES = tuple(_RECIPES)
+NOISE, THEME = "noise_", "theme_"
 
 
-@functools.cache
-def sound(name: str, calm: bool = False) -> Samples:
-    """The named sound at `RATE`. A calm one is softer and duller, and swells rather than strikes."""
+def pieces(name: str, calm: bool = False) -> Iterator[Samples]:
+    """The named sound at `RATE`: a short one whole, and a long one a little at a time."""
+    if is_long(name):
+        yield from bedtime.pieces(name)
+    elif len(samples := sound(name, calm)):
+        yield samples
+
+
+def is_long(name: str) -> bool:
+    return name in bedtime.names()
+
+
+def seconds(name: str, calm: bool = False) -> float:
+    return bedtime.SECONDS if is_long(name) else len(sound(name, calm)) / RATE
+
+
+def _recipe(name: str, calm: bool) -> tuple[float, Wave] | None:
+    """None for a thing that makes no noise, or a game with no theme."""
+    if name.startswith(NOISE):
+        make = noises.made_by(name.removeprefix(NOISE), calm)
+        return _not_shrill(make()) if make else None
+    if name.startswith(THEME):
+        tune = tunes.load().get(name)
+        return (_THEME_PEAK, tunes.theme(tune, calm)) if tune else None
     height, make = _RECIPES["lullaby" if calm and name == "fanfare" else name]
-    wave = make()
+    return height, make()
+
+
+def _not_shrill(wave: Wave) -> tuple[float, Wave]:
+    """At the same peak a squeak seems far louder than a moo, so high noises are turned down."""
+    shrillness = float(np.diff(wave).std() / np.abs(wave).max())
+    return min(_NOISE_PEAK, _SHRILLEST / shrillness), wave
+
+
+@functools.lru_cache(maxsize=48)
+def sound(name: str, calm: bool = False) -> Samples:
+    """A short sound at `RATE`. A calm one is softer and duller, and swells rather than strikes."""
+    if not (recipe := _recipe(name, calm)):
+        return np.zeros(0, np.float32)
+    height, wave = recipe
     if calm:
         height = min(CALM_PEAK, 0.7 * height)
         wave = np.convolve(wave, np.hanning(7), "same")
