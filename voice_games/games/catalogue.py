@@ -14,11 +14,16 @@ _log = logging.getLogger(__name__)
 
 
 @cache
-def _built_in() -> dict[str, AnyGame]:
+def built_in() -> dict[str, AnyGame]:
+    """The games of this package, in the menu's order."""
     modules = (
         import_module(f"{games.__name__}.{found.name}") for found in pkgutil.iter_modules(games.__path__)
     )
-    return {module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")}
+    return _ranked({module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")})
+
+
+def _ranked(found: dict[str, AnyGame]) -> dict[str, AnyGame]:
+    return dict(sorted(found.items(), key=lambda item: (item[1].rank, item[0])))
 
 
 def _from_other_packages() -> dict[str, AnyGame]:
@@ -39,13 +44,12 @@ def _from_other_packages() -> dict[str, AnyGame]:
 
 @cache
 def all_games() -> dict[str, AnyGame]:
-    found = _from_other_packages() | _built_in()
-    return dict(sorted(found.items(), key=lambda item: (item[1].rank, item[0])))
+    return _ranked(_from_other_packages() | built_in())
 
 
 def find_game(name: str) -> AnyGame:
     wanted = name.strip().lower()
-    game = _built_in().get(wanted) or all_games().get(wanted)
+    game = built_in().get(wanted) or all_games().get(wanted)
     if game is None:
         raise UsageError(f"There is no game called {name!r}. Choose from: {', '.join(all_games())}.")
     return game

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from voice_games.games.dice import Dice
+from voice_games.games.layout import Layout
 from voice_games.games.levels import MIDDLE
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact
@@ -128,6 +129,10 @@ class Game(ABC, Generic[P, S]):
         if topic == "tried" or subject not in (None, *public.players):
             return self.board(public)
         return self.position(public, subject or player)
+
+    def layout(self, public: P) -> Layout:
+        """The board to draw. With none, the sentences of `board` are shown."""
+        return ()
 
     def finds(self, public: P, player: str) -> tuple[str, ...]:
         """The things that a player has won, oldest first, each a noun that can follow "the"."""
