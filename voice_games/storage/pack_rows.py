@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from voice_games.storage.text_file import mistake, quoted, read_lines
+from voice_games.storage.text_file import clean_lines, mistake, quoted, read_text
 
 _MOST_LINES = 1000  # well past the most pictures, so that the rest of a huge file need not be parsed
 _HEADINGS = {
@@ -55,7 +55,7 @@ def _without_gaps(rows: list[Cells]) -> list[Cells]:
 
 
 def _cells(path: Path) -> Iterator[Cells]:
-    numbered = enumerate(read_lines(path), 1)
+    numbered = enumerate(clean_lines(path, read_text(path)), 1)
     lines = dict(islice(((n, line) for n, line in numbered if _has_content(line)), _MOST_LINES))
     bare = [re.sub(r'"[^"]*"', "", line) for line in lines.values()]
     # What follows the first cell is the divider, whatever punctuation the clues hold.

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from voice_games import resources
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
 from voice_games.language.lexicon import Lexicon
+from voice_games.storage.file_words import file_words
 from voice_games.storage.pack_rows import Row, read_rows
 from voice_games.storage.text_file import has_control_character, mistake, nearest, quoted
 
@@ -23,11 +23,9 @@ MOST_EXTRAS = 10  # other names, or clues, for one picture
 _SHIPPED = resources.PROMPTS / "packs"
 
 
-@cache
 def shipped() -> Mapping[str, tuple[str, ...]]:
     """Each shipped pack's name, and the words by which a child asks for it."""
-    data = tomllib.loads((resources.PROMPTS / "files.toml").read_text(encoding="utf-8"))
-    return {name: tuple(words) for name, words in data["shipped"].items()}
+    return {name: tuple(words) for name, words in file_words()["shipped"].items()}
 
 
 def load_pack(name_or_path: str, language: object = None) -> tuple[Picture, ...]:

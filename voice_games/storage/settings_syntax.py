@@ -6,12 +6,12 @@ line a key was.
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from voice_games.storage.text_file import LONGEST_LINE, mistake, quoted, read_lines
+from voice_games.storage.file_words import file_words
+from voice_games.storage.text_file import LONGEST_LINE, quoted
 
 _DOUBLE = '"\u201c\u201d\u201e'
 _SINGLE = "'\u2018\u2019"
@@ -21,54 +21,89 @@ _STRING = re.compile(
                               | [{_SINGLE}].*?[{_SINGLE}](?!\w) )""",
     re.VERBOSE,
 )
-_COMMENT = re.compile(r"(?:^|(?<=[\s\]}\0\d]))#|^\s*(?:;|//)")
+_COMMENT = re.compile(r"(?:^|(?<=[\s\]}\0\d%])|(?<=true)|(?<=false))#|^\s*(?:;|//)")
+# "Room 2#B" and "USB Audio #2" are whole names, even without their quotes.
+_BARE_NAME = re.compile(r"\s*(?:speaker|mic|microphone|button|pack|voice)\s*[=:]\s*[^\s\0#]", re.IGNORECASE)
+_COMMENT_AFTER_NAME = re.compile(r"#(?=\s|$)|(?<=\s)#(?!\d|[A-Z]\s*$)")
 _NEXT_SETTING = re.compile(r";(?=[^;=]*=)")
 _FILE_KEYS = ("pack", "voice")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Statement:
     line: int
+    last_line: int
+    text: str  # without its comments
+
+
+@dataclass(frozen=True)
+class Entry:
+    statement: Statement
     section: tuple[str, ...]
     key: tuple[str, ...]
-    value: Any  # None when the line is not `key = value`, and `key` is all of it
+    value: Any = None  # None when the line is not `key = value`, and `key` is all of it
+    problem: str = ""
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(lines: Sequence[str]) -> Iterator[Entry]:
+    """Every entry. One that cannot be read has a `problem`, and costs no other."""
     section: tuple[str, ...] = ()
-    for number, text in _statements(path):
-        masked = _mask(text)
-        sign = re.search("=", masked) or re.search(r"[:;,\t]", masked)
-        if text.startswith("[") and text.endswith("]") and "=" not in masked:
+    for statement in _statements(lines):
+        text = statement.text
+        if _depth(text) > 0:
+            yield Entry(statement, section, (text,), problem="a [ is never closed. Add the ].")
+        elif is_heading(text):
             section = _key(text[1:-1])
-        elif not sign:
-            yield Entry(number, section, (text,), None)
+        elif not (start := value_start(text)):
+            yield Entry(statement, section, (text,))
         else:
-            key = _key(text[: sign.start()])
+            key = _key(text[: start - 1])
             try:
-                value = _value(text[sign.end() :].strip(), key[-1].lower() in _FILE_KEYS)
+                value = _value(text[start:].strip(), key[-1].lower())
             except ValueError as error:
-                raise mistake(path, number, str(error)) from None
-            yield from (Entry(number, section, *pair) for pair in _flatten(key, value))
+                yield Entry(statement, section, key, problem=str(error))
+            else:
+                yield from (Entry(statement, section, *pair) for pair in _flatten(key, value))
 
 
-def _statements(path: Path) -> Iterator[tuple[int, str]]:
-    """Each setting or heading, without comments, with the line on which it starts."""
+def value_start(text: str) -> int:
+    """Where the value of a statement begins, or 0 if it has none."""
+    masked = _mask(text)
+    sign = re.search("=", masked) or re.search(r"[:;,\t]", masked)
+    return sign.end() if sign else 0
+
+
+def is_heading(text: str) -> bool:
+    return text.startswith("[") and text.endswith("]") and "=" not in _mask(text)
+
+
+def cut_comment(line: str) -> tuple[str, str]:
+    masked = _mask(line)
+    comment = (_COMMENT_AFTER_NAME if _BARE_NAME.match(masked) else _COMMENT).search(masked)
+    return (line[: comment.start()], line[comment.start() :]) if comment else (line, "")
+
+
+def _statements(lines: Sequence[str]) -> Iterator[Statement]:
+    """Each setting or heading. Only a list may run over several lines."""
     start, text, depth = 0, "", 0
-    for number, line in enumerate(read_lines(path), 1):
-        if comment := _COMMENT.search(_mask(line)):
-            line = line[: comment.start()]
-        masked = _mask(line)
-        start, text = start if depth else number, f"{text} {line}".strip()
-        depth = max(0, depth + masked.count("[") - masked.count("]"))
-        if len(text) > LONGEST_LINE:
-            break
+    for number, line in enumerate(lines, 1):
+        if not (line := cut_comment(line)[0].strip()):
+            continue
+        if depth and ("=" in _mask(line) or line.startswith("[") or len(text) > LONGEST_LINE):
+            yield Statement(start, number - 1, text)
+            depth = 0
+        start, text = (start, f"{text} {line}") if depth else (number, line)
+        depth = max(0, depth + _depth(line))
         if not depth:
             parts = (part.rstrip(" \t,;") for part in _split(text, _NEXT_SETTING))
-            yield from ((start, part) for part in parts if part.strip(" =-"))
-            text = ""
-    if text:
-        raise mistake(path, start, "a [ is never closed. Add the ].")
+            yield from (Statement(start, number, part) for part in parts if part.strip(" =-"))
+    if depth:
+        yield Statement(start, len(lines), text)
+
+
+def _depth(text: str) -> int:
+    masked = _mask(text)
+    return masked.count("[") - masked.count("]")
 
 
 def _mask(text: str) -> str:
@@ -77,8 +112,14 @@ def _mask(text: str) -> str:
 
 
 def _split(text: str, separator: re.Pattern[str]) -> list[str]:
-    cuts = [match.start() for match in separator.finditer(_mask(text))]
-    return [text[a + 1 : b].strip() for a, b in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+    cuts = [0, *(end for match in separator.finditer(_mask(text)) for end in match.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def between_names() -> re.Pattern[str]:
+    """What divides "Mia, Sam, and Leo"."""
+    joiner = file_words()["settings"]["joiner"]
+    return re.compile(rf"(?:[,;]\s*|\s)(?:{joiner})\s|[,;]", re.IGNORECASE)
 
 
 def _key(text: str) -> tuple[str, ...]:
@@ -93,10 +134,10 @@ def _unquote(text: str) -> str:
     return parsed if isinstance(parsed, str) else text[1:-1]
 
 
-def _value(text: str, names_file: bool) -> Any:
+def _value(text: str, key: str) -> Any:
     value = _toml(text)
     # "C:\new\toys.txt" is good TOML, for a text with a line break and a tab in it.
-    if names_file and isinstance(value, str) and not value.isprintable():
+    if key in _FILE_KEYS and isinstance(value, str) and not value.isprintable():
         return text[1:-1]
     if value is not None:
         return value
@@ -110,7 +151,8 @@ def _value(text: str, names_file: bool) -> Any:
         raise ValueError(f"a quotation mark has no partner in {quoted(text)}. Add the other one.")
     bracketed = text.startswith("[") and text.endswith("]")
     if bracketed or "\0" in masked:
-        items = _split(text[1:-1] if bracketed else text, re.compile("[,;]"))
+        divider = between_names() if key == "players" else re.compile("[,;]")
+        items = _split(text[1:-1] if bracketed else text, divider)
         if any("\0" in _mask(item) and not _STRING.fullmatch(item) for item in items):
             raise ValueError(f"there is text beside the quotes in {quoted(text)}. Add a comma, or remove it.")
         return [_unquote(item) for item in items if item]

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from voice_games.settings import MODES, NO_LIMIT, AnswerBy, Level
+from voice_games.storage.file_words import file_words
+from voice_games.storage.settings_syntax import between_names
 from voice_games.storage.text_file import has_control_character, nearest
 
 Reader = Callable[[Any], Any]
 
-_YES = ("true", "yes", "y", "on", "1")
-_NO = ("false", "no", "n", "off", "0")
-_ENDLESS = ("off", "no", "false", "none", "never", "forever", "no limit", "unlimited", "inf")
+_YES, _NO, _ENDLESS = (tuple(file_words()["settings"][kind]) for kind in ("yes", "no", "endless"))
 _AMOUNT = re.compile(r"(\d{1,6}(?:[.,]\d*)?|[.,]\d+)\s*([a-z%]*)")
 _SECONDS = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
@@ -34,6 +34,10 @@ def texts(value: Any) -> list[str]:
         return [text(item) for item in items]
     except ValueError:
         raise ValueError('Write a list of plain texts, such as ["one", "two"].') from None
+
+
+def _names(value: Any) -> list[str]:
+    return texts(value if isinstance(value, list) else between_names().split(text(value)))
 
 
 def _word(value: Any) -> str:
@@ -109,7 +113,7 @@ level = _one_of(*get_args(Level))
 
 READERS: Mapping[str, Reader] = {
     "mode": _one_of(*MODES),
-    "players": texts,
+    "players": _names,
     "voice": _unless_default,
     "speed": _share(0.5, 2, {"slow": 0.85, "normal": 1.0, "fast": 1.15}),
     "volume": _share(0.05, 1, {}),

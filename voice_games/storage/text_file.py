@@ -1,6 +1,7 @@
 """Reading a file that a person wrote, whichever editor saved it, and pointing at its mistakes."""
 
 import codecs
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -11,19 +12,16 @@ from voice_games.errors import UsageError
 LARGEST = 1 << 20
 LONGEST_LINE = 10_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # left free, it misreads names
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf", b"\x1f\x8b")
 # What comes along, unseen, with text pasted from a web page or a word processor.
 _INVISIBLE = str.maketrans("\xa0\u202f\u2009\u3000", "    ", "\ufeff\u200b\u200e\u200f\u2060\xad\x1a")
 
 
-def read_lines(path: Path) -> list[str]:
-    """The file's lines, without their ends. Raises UsageError if it cannot be read as text."""
+def read_text(path: Path) -> str:
+    """The file's text, as it stands. Raises UsageError if it cannot be read as text."""
+    from charset_normalizer import from_bytes
+
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)
@@ -33,11 +31,22 @@ def read_lines(path: Path) -> list[str]:
         ) from None
     if len(data) > LARGEST:
         raise UsageError(f"{path} is over 1 MB, which is the limit. Check that it is the right file.")
-    text = _decode(data)
-    if data.startswith(_DOCUMENTS) or "\0" in text:
+    # Settings are mostly punctuation, which a low threshold would take for a wrong encoding.
+    matches = from_bytes(data.removeprefix(codecs.BOM_UTF8), cp_isolation=_ENCODINGS, threshold=10)
+    readings = [match for match in matches if "\0" not in str(match)]
+    if not readings or data.startswith(_DOCUMENTS):
         raise UsageError(f"{path} is not plain text. Save it as plain text, or from a spreadsheet as CSV.")
-    text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    # The best, unless UTF-8 fits: one Russian name in an English list looks odd to the library.
+    return str(max(readings, key=lambda match: match.encoding == "utf_8"))
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def clean_lines(path: Path, text: str) -> list[str]:
+    """The lines of a file's text, without their ends or anything unseen."""
+    lines = split_lines(unicodedata.normalize("NFC", text).translate(_INVISIBLE))
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise mistake(path, number, f"this line is over {LONGEST_LINE:,} characters. Shorten it.")
@@ -46,7 +55,11 @@ def read_lines(path: Path) -> list[str]:
 
 
 def mistake(path: Path, line: int, problem: str) -> UsageError:
-    return UsageError(f"{path}, line {line}: {problem}")
+    return UsageError(on_line(path, line, problem))
+
+
+def on_line(path: Path, line: int, remark: str) -> str:
+    return f"{path}, line {line}: {remark}"
 
 
 def quoted(text: object) -> str:
@@ -66,14 +79,3 @@ def has_control_character(text: str) -> bool:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(word[:100], list(known), n=1)), None)
-
-
-def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and data.count(0) > len(data) // 4:
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        # What Notepad and Excel call ANSI.
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
