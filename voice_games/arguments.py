@@ -92,7 +92,7 @@ def parser() -> argparse.ArgumentParser:
         description="An offline voice host for young children's board games.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        parents=[*options, verbose, seed],
+        parents=[*options, verbose, players, seed],
     )
     top.add_argument("--asleep", action="store_true", help='wait for the devices, and for "let\'s play"')
     top.add_argument("--version", action="store_true", help="show the version")

@@ -50,6 +50,11 @@ def _run(arguments: Namespace) -> int:
             from voice_games.commands import doctor
 
             return doctor.run()
+        case "service":
+            from voice_games.commands import service
+
+            options = _given(arguments, "mode", "players")
+            return service.run(arguments.action, arguments.dry_run, arguments.yes, **options)
         case "devices":
             from voice_games.commands import devices
 

@@ -47,7 +47,7 @@ def guarded_output() -> Iterator[Guarded]:
     # Left closed, a standard stream's number would go to the next file opened, such as a save.
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
-    with open(descriptor, "w") as nowhere:
+    with os.fdopen(descriptor, "w") as nowhere:
         output = Guarded(sys.stdout or nowhere, is_output=True)
         errors = Guarded(sys.stderr or nowhere, is_output=False)
         with redirect_stdout(cast(TextIO, output)), redirect_stderr(cast(TextIO, errors)):

@@ -11,6 +11,6 @@ from voice_games.settings import Settings
 
 def attach(settings: Settings, post: Post, stack: ExitStack) -> Callable[[], None]:
     """Start the button and the watchdog. The loop must call the result about once a second."""
-    if name := getattr(settings, "button", None):
-        stack.enter_context(closing(Button(name, post)))
+    if settings.button:
+        stack.enter_context(closing(Button(settings.button, post)))
     return stack.enter_context(closing(Watchdog())).beat

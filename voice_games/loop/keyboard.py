@@ -1,6 +1,7 @@
 """Standard input: whole lines for typed play, or any key for a switch."""
 
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -20,6 +21,10 @@ def read_line(secret: bool) -> str | None:
     """The next line, or None at the end of input. A secret does not show as it is typed."""
     if sys.stdin is None:
         return None
+    if sys.platform == "win32" and secret and is_terminal():
+        import getpass
+
+        return getpass.getpass("")[:LONGEST_LINE] + "\n"
     with _terminal_without("ECHO") if secret else nullcontext():
         line = rest = sys.stdin.buffer.readline(LONGEST_LINE)
         while rest and not rest.endswith(b"\n") and len(rest) == LONGEST_LINE:
@@ -33,12 +38,27 @@ def switch_key(post: Post) -> Iterator[None]:
 
     def watch() -> None:
         with suppress(OSError):
-            while os.read(0, 64):  # an arrow key is several bytes, and one press
+            while _wait_for_key():
                 post(Pressed())
 
     with _terminal_without("ECHO", "ICANON"):
         threading.Thread(target=watch, daemon=True).start()
         yield
+
+
+def _wait_for_key() -> bool:
+    """False at the end of input. An arrow key is several characters, and one press."""
+    if sys.platform == "win32" and is_terminal():  # where a plain read waits for Enter
+        import msvcrt
+
+        key = msvcrt.getwch()
+        if key == "\x03":  # read like this, Ctrl+C is only a character
+            signal.raise_signal(signal.SIGINT)
+            return False
+        if key in "\x00\xe0":
+            msvcrt.getwch()
+        return True
+    return bool(os.read(0, 64))
 
 
 @contextmanager
