@@ -13,6 +13,7 @@ from typing import Any
 from voice_games.games.questions import Value
 from voice_games.language.books import Book
 from voice_games.language.lines import BUDDY, HOST, Line
+from voice_games.language.pronouncing import speakable
 
 PLAYER_FIELDS = frozenset({"player", "players", "other", "others"})
 _JOINERS = ("and", "or")
@@ -31,7 +32,7 @@ class Filler:
         self, wording: str, about: Mapping[str, Value], pronounce: Mapping[str, str]
     ) -> tuple[Line, ...]:
         """The wording is cut up before it is filled in, so that nothing in a name can act as markup."""
-        names = {piece: pronounce.get(name.casefold(), name) for piece, name in self.names.items()}
+        names = {piece: speakable(pronounce.get(name.casefold(), name)) for piece, name in self.names.items()}
         aloud = replace(self, names=names)
         lines, voice = [], HOST
         for at, part in enumerate(_MARK.split(wording)):

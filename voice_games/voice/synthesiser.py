@@ -1,4 +1,4 @@
-"""Piper: the only module that imports it, or onnxruntime."""
+"""Piper: the only module that imports it."""
 
 import json
 import logging
@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from voice_games.audio.network import open_network
 from voice_games.audio.samples import Samples, joined, silence
 from voice_games.errors import Failure
 from voice_games.voice import heap
@@ -74,20 +75,10 @@ class Synthesiser:
         return joined(pieces[:-1])
 
     def _open(self) -> "PiperVoice":
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
-        import onnxruntime
+        heap.return_large_blocks()
+        session = open_network(self._file, _spare_cores())  # before Piper, to turn telemetry off
         from piper import PiperConfig, PiperVoice
 
-        onnxruntime.disable_telemetry_events()
-        heap.return_large_blocks()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.intra_op_num_threads = _spare_cores()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # The arena keeps, for good, all the memory that the longest sentence ever needed.
-        options.enable_cpu_mem_arena = False
-        options.enable_mem_pattern = False
-        session = onnxruntime.InferenceSession(str(self._file), options, providers=["CPUExecutionProvider"])
         return PiperVoice(session, PiperConfig.from_dict(self._config))
 
     def _damaged(self, error: Exception) -> Failure:

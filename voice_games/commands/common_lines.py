@@ -1,0 +1,42 @@
+"""Fills the speech cache before the first game, for a computer that is slow to speak."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from voice_games.games.catalogue import all_games
+from voice_games.host.habits import Habits
+from voice_games.language.language import Language
+from voice_games.language.lines import Line
+from voice_games.loop.rehearsal import Rehearsal, common_lines
+from voice_games.settings import Settings
+from voice_games.storage import models, paths
+from voice_games.storage.habits import load_habits
+from voice_games.storage.packs import load_pack
+from voice_games.voice.narrator import Narrator
+
+SENTENCES = 1000  # about half of what the cache holds
+
+
+def render_common(
+    settings: Settings,
+    language: Language,
+    players: Sequence[str] = (),
+    progress: Callable[[Sequence[Line]], Iterable[Line]] = iter,
+) -> int:
+    """Render what this family is likeliest to hear, unless it is cached already, and give the count.
+
+    `progress` is handed the lines and gives them back one by one, as `rich.progress.track` does.
+    """
+    narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
+    family = tuple(players or settings.players)
+    pack = load_pack(settings.pack) if settings.pack else ()
+    habits = Habits.from_data(load_habits())
+    rehearsals = [Rehearsal(settings, language, None, None, family, pack, habits)]
+    rehearsals += [
+        Rehearsal(settings, language, name, variant.name, family[: len(variant.pieces)], pack, habits)
+        for name, game in all_games().items()
+        for variant in game.variants
+    ]
+    lines = common_lines(rehearsals, SENTENCES)
+    for line in progress(lines):
+        narrator.store(line, rehearsals[0].manner)
+    return len(lines)
