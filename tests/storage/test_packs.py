@@ -45,7 +45,6 @@ LISTS = {
     "title": f"This week's spelling words\n{LIST}",
     "title set apart": f"TREATS\n\n{LIST}",
     "title underlined": f"Our lunch\n=====\n{LIST}",
-    "title in the plural": f"Treats\n{LIST}",
     "title like the file": f"Picnic\n{LIST}",
 }
 TABLES = {

@@ -7,14 +7,15 @@ import soxr
 from rich.console import Console
 from rich.progress import track
 
+from voice_games.games import catalogue
 from voice_games.games.pictures import Picture
 from voice_games.hearing.recogniser import RATE, Recogniser, Samples
 from voice_games.hearing.recording import judge_samples
 from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.lexicon import Lexicon
+from voice_games.language.language import Language
 from voice_games.settings import Settings
 from voice_games.storage.models import ensure_recogniser, ensure_voice
-from voice_games.storage.packs import load_pack
+from voice_games.storage.packs import read_pack
 from voice_games.storage.paths import cache_folder
 from voice_games.voice.synthesiser import Synthesiser
 
@@ -23,10 +24,14 @@ _FRAMES = ("{}.", "It's the {}.")
 
 
 def run(pack: str, settings: Settings) -> int:
-    pictures = load_pack(pack)
+    language = Language.load()
+    read = read_pack(pack, language)
+    pictures = read.pictures
     print(f"{len(pictures)} pictures: {', '.join(picture.name for picture in pictures)}", flush=True)
+    for line in (*_groups(pictures), *read.notes, *_suits(len(pictures))):
+        print(line, flush=True)
     recogniser = Recogniser(ensure_recogniser(), cache_folder())
-    check = PackCheck(pictures, recogniser, Synthesiser(ensure_voice(settings.voice)))
+    check = PackCheck(pictures, recogniser, Synthesiser(ensure_voice(settings.voice)), language)
     console = Console(stderr=True)
     steps = track(pictures, "Listening", console=console, transient=True, disable=not console.is_terminal)
     faults = check.faults(steps)
@@ -34,11 +39,33 @@ def run(pack: str, settings: Settings) -> int:
     return 1 if faults else 0
 
 
+def _groups(pictures: Sequence[Picture]) -> list[str]:
+    groups = dict.fromkeys(group for picture in pictures for group in picture.groups)
+    return [
+        f"Group {group}: {', '.join(picture.name for picture in pictures if group in picture.groups)}"
+        for group in groups
+    ]
+
+
+def _suits(count: int) -> list[str]:
+    """For a short pack, which ways of playing it is enough for."""
+    lines = []
+    for game in catalogue.built_in().values():
+        if any(variant.fewest_pictures > count for variant in game.variants):
+            for variant in game.variants:
+                name, more = f"{game.name.title()} {variant.name}", variant.fewest_pictures - count
+                play = f"play {game.name} --variant {variant.name}"
+                lines.append(f"{name} needs {more} more." if more > 0 else f"It suits {name} (`{play}`).")
+    return lines
+
+
 class PackCheck:
-    def __init__(self, pictures: Sequence[Picture], recogniser: Recogniser, voice: Synthesiser) -> None:
+    def __init__(
+        self, pictures: Sequence[Picture], recogniser: Recogniser, voice: Synthesiser, language: Language
+    ) -> None:
         self._recogniser = recogniser
         self._voice = voice
-        self._lexicon = Lexicon.load()
+        self._lexicon = language.lexicon
         self._answers = {each.name: self._lexicon.phrases(each.name, each.other_names) for each in pictures}
 
     def faults(self, pictures: Iterable[Picture]) -> list[str]:

@@ -1,8 +1,6 @@
 """Where settings, saves, caches and models are kept. Nothing here creates a folder."""
 
 import os
-import sys
-import tempfile
 from pathlib import Path
 
 _APP = "voice-games"
@@ -32,15 +30,6 @@ def cache_folder() -> Path:
 def models_folder() -> Path:
     # Not in the cache: a disk cleaner must not remove what cannot be fetched again in a car.
     return _from_environment("VOICE_GAMES_MODELS") or _data_folder() / "models"
-
-
-def scratch_folders(first: Path) -> list[Path]:
-    """Where to try putting files for Vosk, which on Windows opens no path with a letter outside ASCII."""
-    if sys.platform != "win32":
-        return [first, Path(tempfile.gettempdir())]
-    # The cache and the temporary folder both lie under the user's name. The other two are for all users.
-    folders = (first, tempfile.gettempdir(), os.environ.get("PROGRAMDATA"), os.environ.get("PUBLIC"))
-    return [Path(folder) for folder in folders if folder and str(folder).isascii()]
 
 
 def _data_folder() -> Path:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from voice_games.errors import UsageError
-from voice_games.storage.file_words import file_words
 from voice_games.storage.player_names import check_names, fold
 from voice_games.storage.settings_keys import full_key, is_plainly_title, may_be_title
 from voice_games.storage.settings_syntax import Entry, Statement, read_entries
@@ -81,7 +80,9 @@ def _beside(folder: Path, setting: str, value: str) -> str:
     path = folder / os.path.expanduser(value.replace("\\", "/"))  # noqa: PTH111 (never raises)
     if setting == "voice":
         return str(path) if value.lower().endswith(".onnx") else value
-    return value.lower() if value.lower() in file_words()["shipped"] else str(path)
+    from voice_games.storage.packs import means_shipped
+
+    return value.lower() if means_shipped(value.lower(), path) else str(path)
 
 
 def _spell_names_alike(chosen: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from voice_games.errors import UsageError
 from voice_games.language.language import Language
 from voice_games.language.pronouncing import name_problem
 from voice_games.settings import Settings
-from voice_games.storage.packs import load_pack
+from voice_games.storage.packs import read_pack
 from voice_games.storage.player_names import fold
 from voice_games.storage.text_file import nearest, quoted
 
@@ -33,11 +33,9 @@ def word_warnings(settings: Settings, language: Language, knows: Callable[[str],
 
 def pack_warnings(settings: Settings, language: Language) -> list[str]:
     try:
-        if settings.pack:
-            load_pack(settings.pack, language)
+        return list(read_pack(settings.pack, language).notes) if settings.pack else []
     except UsageError as error:
         return [f"{error} Until then, Dog uses its own pictures."]
-    return []
 
 
 def _strays(settings: Settings) -> Iterator[str]:
@@ -45,4 +43,4 @@ def _strays(settings: Settings) -> Iterator[str]:
     for table in ("pronounce", "levels", "own_words"):
         for name in getattr(settings, table):
             if fold(name) not in players and (near := nearest(fold(name), players)):
-                yield f"{quoted(name)} under [{table}] is not one of the players. Did you mean {players[near]}?"
+                yield f"{quoted(name)} under [{table}] is not a player. Did you mean {players[near]}?"
