@@ -6,7 +6,7 @@ import time
 from benchmarks.speed import meters
 from benchmarks.speed.player import DOG, Players
 from tests.support.app import App
-from tests.support.sound_card import SoundCard
+from tests.support.sound_card import SoundCard, device
 
 PACE = 20
 
@@ -14,7 +14,7 @@ PACE = 20
 def games_in_a_row(games):
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
-        card = SoundCard(folder, rates=(16000,), claims=16000, pace=PACE, echo=False)
+        card = SoundCard(folder, device(rates=(16000,)), pace=PACE, echo=False)
         with App(card, *DOG) as app:
             players = Players(app)
             while len(peaks) < games:

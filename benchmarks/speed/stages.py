@@ -12,13 +12,14 @@ from tests.support.room import RATE as ROOM_RATE
 from tests.support.room import Room, spans
 from tests.support.voices import RATE, RECOGNISER_FOLDER, pause, speak
 from voice_games.audio.samples import resampled
-from voice_games.audio.stream import Block, Stream
+from voice_games.audio.stream import Stream
+from voice_games.audio.transport import Block
 from voice_games.commands.hear import question
 from voice_games.hearing.ear import Ear
+from voice_games.hearing.listener import Listener
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.host.effects import Listen
-from voice_games.host.events import Heard
-from voice_games.loop.listening import Listener
+from voice_games.language.expectation import Verdict
+from voice_games.language.language import Language
 
 BLOCK = ROOM_RATE // 100
 
@@ -33,15 +34,14 @@ def stages(said):
 
 def _hear(recogniser, expectation, speech):
     """How much quiet the listener wanted, and how long it then took over its last block."""
-    events = []
-    listener = Listener(events.append)
-    listener.begin(ROOM_RATE)
-    listener.ear, listener.wanted = Ear(recogniser), Listen(1, expectation)
+    listener = Listener(Ear(recogniser, Language.load()))
+    listener.begin(ROOM_RATE, ROOM_RATE)
+    listener.ear.expect(expectation)
     sound = resampled(np.concatenate([pause(0.5), speech, pause(3)]), RATE, ROOM_RATE)
     for end in range(BLOCK, len(sound), BLOCK):
         began = time.perf_counter()
-        listener.feed(Block(sound[end - BLOCK : end], np.zeros(BLOCK, np.float32), False))
-        if events and isinstance(events[-1], Heard):
+        events = listener.feed(Block(sound[end - BLOCK : end], np.zeros(BLOCK, np.float32), False))
+        if events and isinstance(events[-1], Verdict):
             break
     return end / ROOM_RATE - spans(sound, 1)[-1][1], time.perf_counter() - began
 

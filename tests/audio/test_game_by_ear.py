@@ -2,25 +2,17 @@
 
 import contextlib
 import functools
-import os
-import queue
 import shutil
 import time
-from unittest import mock
 
 import numpy as np
 import pytest
 
 from tests.support.app import App
 from tests.support.room import RATE, Room, loud_frames, spans
-from tests.support.voices import HOST_VOICE, pause, speak
+from tests.support.voices import pause, speak
 from voice_games.audio.samples import frame_levels, peak, rms
-from voice_games.host.effects import Say
-from voice_games.host.events import Spoke
-from voice_games.host.opening import opening_for
-from voice_games.host.programme import Programme
-from voice_games.language.lines import Line
-from voice_games.loop.spoken import SpokenChannel
+from voice_games.language.lines import Line, Manner
 from voice_games.settings import MODES, Settings
 
 DOG = ("play", "dog", "--players", "Mia,Sam", "--seed", "1")
@@ -142,22 +134,10 @@ def test_bedtime_is_quieter_than_home_with_no_sudden_peak(tape_of):
     assert bedtime.max() < 2.2 * usual
 
 
-def test_bedtime_says_the_same_words_more_slowly(tmp_path):
-    sounding = {}
-    for mode in ("home", "bedtime"):
-        settings = Settings.of(mode=mode)
-        manner = Programme(settings, opening_for("dog", None, ("Mia", "Sam"), 1)).manner
-        with Room() as room, mock.patch.dict(os.environ, room.env):
-            events = queue.SimpleQueue()
-            with contextlib.closing(
-                SpokenChannel(settings, events.put, HOST_VOICE, None, tmp_path)
-            ) as channel:
-                channel.say(
-                    Say(1, (Line(sentences=("The pond is showing, and the swing is buried.",)),), manner)
-                )
-                while not isinstance(events.get(timeout=40), Spoke):
-                    pass
-            room.wait_for_quiet(0.2)
-            ((start, end),) = spans(room.tape()[0], bridge_s=2)
-            sounding[mode] = end - start
-    assert sounding["bedtime"] > 1.07 * sounding["home"]
+def test_bedtime_says_the_same_words_more_slowly(narrator):
+    line = Line(sentences=("The pond is showing, and the swing is buried.",))
+    home, bedtime = (
+        len(narrator.render([line], Manner(speed=Settings.of(mode=mode).speed), RATE))
+        for mode in ("home", "bedtime")
+    )
+    assert bedtime > 1.07 * home

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_games.audio.pump import Playlist
+from voice_games.audio.pump.playlist import Playlist
 
 RATE = 48000
 

@@ -6,15 +6,14 @@ import numpy as np
 
 from tests.support.room import echo_response
 from tests.support.voices import RATE
-from voice_games.audio.samples import joined
-from voice_games.audio.stream import Block
+from voice_games.audio.samples import FRAME, joined
+from voice_games.audio.transport import Block
 from voice_games.hearing.ear import Ear
-from voice_games.host.effects import Listen
-from voice_games.host.events import Heard
+from voice_games.hearing.listener import Listener
+from voice_games.language.expectation import Verdict
+from voice_games.language.language import Language
 from voice_games.language.lines import Line, Manner
-from voice_games.loop.listening import Listener
 
-BLOCK = RATE // 100
 DEVICE_DELAY_S = 0.04
 GAIN = 0.5  # as in the virtual room, whose microphone averages the host and the player
 
@@ -65,16 +64,11 @@ def with_player(microphone, utterances, gain=GAIN):
 
 def verdicts(recogniser, expectation, host, microphone, talk_over=True):
     """(sample at which it came, verdict) for everything that the listener judged."""
-    found, now = [], 0
-
-    def post(event):
-        if isinstance(event, Heard):
-            found.append((now, event.verdict))
-
-    listener = Listener(post, talk_over)
-    listener.begin(RATE)
-    listener.ear, listener.wanted = Ear(recogniser), Listen(1, expectation)
-    for now in range(BLOCK, len(microphone), BLOCK):
-        block = slice(now - BLOCK, now)
-        listener.feed(Block(microphone[block], host.samples[block], bool(host.speech[block].any())))
+    listener = Listener(Ear(recogniser, Language.load()), talk_over)
+    listener.ear.expect(expectation)
+    found = []
+    for now in range(FRAME, len(microphone), FRAME):
+        block = slice(now - FRAME, now)
+        events = listener.feed(Block(microphone[block], host.samples[block], bool(host.speech[block].any())))
+        found += [(now, event) for event in events if isinstance(event, Verdict)]
     return found

@@ -174,6 +174,9 @@ class Room:
         both = np.fromfile(self._tape, "<f4", count, offset=first * _BYTES_A_SAMPLE).reshape(-1, 2)
         return both[:, 0], both[:, 1]
 
+    def wait_until(self, condition, limit_s=15):
+        _wait_until(condition, "it never happened", limit_s)
+
     def wait_for_quiet(self, quiet_s=0.7, limit_s=30):
         """Return once the app has been silent for quiet_s."""
 

@@ -9,20 +9,43 @@ import numpy as np
 from voice_games.audio.samples import resampled
 
 
-class SoundCard:
-    """Give a process `env`, as with a `Room`. It takes only these rates and this number of channels."""
+def device(name="Odd USB Audio", inputs=1, outputs=1, rates=(48000,), claims=None, hostapi=0):
+    """It takes only these rates, and only this number of channels."""
+    return {
+        "name": name,
+        "max_input_channels": inputs,
+        "max_output_channels": outputs,
+        "default_samplerate": claims or rates[0],
+        "hostapi": hostapi,
+        "rates": rates,
+    }
 
-    def __init__(self, folder, rates=(48000,), claims=48000, channels=1, pace=1.0, echo=True):
-        self._folder, self._rate, self._channels = Path(folder), rates[0], channels
-        card = {"rates": rates, "claims": claims, "channels": channels, "pace": pace, "echo": echo}
-        (self._folder / "card.json").write_text(json.dumps(card))
+
+class SoundCard:
+    """Give a process `env`, as with a `Room`. The first speaker and microphone are the default ones."""
+
+    def __init__(self, folder, *devices, pace=1.0, echo=True):
+        self._folder, self._pace, self._echo = Path(folder), pace, echo
+        self.plug_in(*devices or [device()])
         (self._folder / "player").touch()
         stand_in = str(Path(__file__).with_name("odd_device"))
-        self.env = {**os.environ, "SOUND_CARD": str(folder), "PYTHONPATH": stand_in}
+        # With no sound server to ask, even on a desktop that has one.
+        no_server = {"PULSE_SERVER": f"unix:{self._folder / 'no-server'}"}
+        self.env = {**os.environ, "SOUND_CARD": str(folder), "PYTHONPATH": stand_in, **no_server}
 
-    def say(self, samples, rate=16000):
+    def plug_in(self, *devices):
+        """These replace what was there."""
+        self._microphone = next((each for each in devices if each["max_input_channels"]), None)
+        card = {"devices": devices, "pace": self._pace, "echo": self._echo}
+        (self._folder / "next.json").write_text(json.dumps(card))
+        (self._folder / "next.json").replace(self._folder / "card.json")
+
+    def say(self, samples, rate=16000, gains=None):
+        """`gains` has the voice's level in each channel."""
+        gains = gains or [1] * self._microphone["max_input_channels"]
+        sound = np.outer(resampled(samples, rate, self._microphone["rates"][0]), gains)
         with (self._folder / "player").open("ab", buffering=0) as player:
-            player.write(np.repeat(resampled(samples, rate, self._rate), self._channels).tobytes())
+            player.write(sound.astype(np.float32).tobytes())
 
     def stall(self, stalled=True):
         path = self._folder / "stall"

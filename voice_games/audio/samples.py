@@ -6,6 +6,7 @@ import numpy.typing as npt
 Samples = npt.NDArray[np.float32]
 
 HEARING_RATE = 16000
+FRAME = HEARING_RATE // 100  # all listening is done in frames of 10 ms
 
 
 def silence(seconds: float, rate: int) -> Samples:

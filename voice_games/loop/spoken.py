@@ -1,28 +1,28 @@
-"""The live channel: the host speaks through the speaker, and hears through the microphone."""
+"""The live channel: speaking and listening side by side, and the threads that they run on."""
 
-import functools
 import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from voice_games.audio.device import Device
-from voice_games.audio.pump import DOZING, EASY, PROMPT
-from voice_games.audio.samples import Samples, silence
-from voice_games.audio.stream import Block, Stream
+from voice_games.audio.pump.wire import Pace
+from voice_games.audio.transport import Block, Format, Transport
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, LineBegan, Spoke
 from voice_games.loop.channel import Post
-from voice_games.loop.listening import Listener
+from voice_games.loop.listening import Listening
+from voice_games.loop.speaking import Speaking
 from voice_games.settings import Settings
-from voice_games.voice.ahead import RenderAhead
-from voice_games.voice.narrator import Narrator, lead_in
+from voice_games.voice.narrator import Narrator
+
+if TYPE_CHECKING:
+    from voice_games.hearing.ear import Ear
 
 log = logging.getLogger(__name__)
 
-# A Bluetooth speaker may have gone to sleep by now. It is longer than the host waits for an answer.
-LONG_SILENCE_S = 20.0
 # The models wait this long at most for the first words, which on one core they would hold up.
 HEAD_START_S = 4.0
 # With no question open and nothing said for this long, the host is paused or asleep.
@@ -30,151 +30,168 @@ DOZE_AFTER_S = 2.0
 
 
 class SpokenChannel:
-    """With no `model_folder` it only speaks. Raises `Failure` if the voice or the device cannot be opened."""
+    """With no `load_ear` it only speaks. `no_microphone` is said, once, if `audio` ever opens without one."""
 
     def __init__(
-        self, settings: Settings, post: Post, voice_file: Path, model_folder: Path | None, cache_folder: Path
+        self,
+        settings: Settings,
+        post: Post,
+        audio: Transport,
+        narrator: Narrator,
+        load_ear: "Callable[[], Ear] | None" = None,
+        no_microphone: Say | None = None,
     ) -> None:
-        self._post = post
-        self._narrator = Narrator(voice_file, cache_folder)
-        self._ahead = RenderAhead(self._narrator)
-        self._listener = Listener(post, settings.talk_over) if model_folder else None
-        self._device = Device(settings.speaker, settings.microphone, record=model_folder is not None)
-        self._lock = threading.Lock()  # keeps a replaced Say from slipping a piece in after the hush
-        self._saying: Say | None = None
+        if isinstance(audio, Path):  # the old call, until commands/play.py uses commands/channels.py
+            from voice_games.audio.device import Device
+            from voice_games.commands.channels import _load_ear
+            from voice_games.language.language import Language
+
+            voice, model, cache, no_microphone = audio, narrator, load_ear, None
+            narrator = Narrator(voice, cache)
+            audio = Device(settings.speaker, settings.microphone, record=model is not None)
+            load_ear = model and partial(_load_ear, model, Language.load())
+        self._post, self._audio = post, audio
+        self._speaking = Speaking(audio, narrator)
+        self._listening = Listening(post, settings.talk_over)
+        self._lock = threading.RLock()  # nothing that blocks is done under it
+        self._no_microphone = no_microphone
+        self._notice: Say | None = None  # while it is being said, the host waits
+        self._after_notice: Say | None = None
         self._played_out: Say | None = None
-        self._last_sound = time.monotonic() - LONG_SILENCE_S
         self._idle_since: float | None = None  # when the last Say was over
-        self._woken = False
-        self._first_words = threading.Event()
+        self._dozing = self._woken = self._closed = False
         self._running = threading.Event()
-        self._closed = False
         self._threads: list[threading.Thread] = []
+        if form := audio.format:
+            self._tell_if_deaf(form)
         self._start(self._render_ahead)
-        self._start(self._run_device)
-        self._start(self._device.watch)
-        if model_folder:
-            self._start(functools.partial(self._load_ear, model_folder, cache_folder))
+        self._start(partial(audio.run, self))
+        if load_ear:
+            self._start(partial(self._load_ear, load_ear))
+
+    @property
+    def deaf(self) -> bool:
+        """Whether it has a speaker, and no microphone."""
+        return (form := self._audio.format) is not None and form.microphone_rate is None
 
     def say(self, effect: Say) -> None:
         with self._lock:
-            self._saying = effect
-            self._idle_since = None if effect.lines else time.monotonic()
-            if stream := self._device.stream:
-                stream.hush()
-                if effect.lines and stream.pace == DOZING:
-                    self._woken = True
-                    stream.set_pace(EASY)
+            if self._notice:
+                self._after_notice = effect
+            else:
+                self._begin(effect)
         self._running.set()
-        if stream and effect.lines:
-            # A thread for each, so that a new reply never waits for an old sentence to be rendered.
-            self._start(functools.partial(self._speak, effect, stream))
-        else:
-            self._first_words.set()
 
     def prepare(self, effect: Prepare) -> None:
-        self._ahead.want(effect.lines, effect.manner)
+        self._speaking.ahead.want(effect.lines, effect.manner)
 
     def listen(self, effect: Listen) -> None:
-        if self._listener:
-            self._listener.wanted = effect
+        self._listening.wanted = effect
+
+    def forget(self) -> None:
+        """Drop all that has been learnt of the players' voices."""
+        self._listening.forget()
 
     def close(self) -> None:
         """Fall silent, then wait for any sentence being rendered: cut off at exit, onnxruntime aborts."""
         self._closed = True
-        self._saying = None
         self._running.set()
-        self._first_words.set()
-        self._ahead.close()
-        self._device.close()
+        self._speaking.replace(None)
+        self._speaking.first_words.set()
+        self._speaking.ahead.close()
+        self._audio.close()
         deadline = time.monotonic() + 2
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
 
-    # What the device calls, on its own thread.
+    # What the transport calls, on its own thread.
 
-    def opened(self, stream: Stream) -> None:
-        if self._listener:
-            self._listener.begin(stream.rate)
+    def opened(self, form: Format) -> None:
+        self._dozing = False
+        self._listening.begin(form)
+        self._tell_if_deaf(form)
 
     def block(self, block: Block) -> None:
-        if self._listener and (stream := self._device.stream):
-            if self._woken:  # the device has been opened again, so the echo may have moved
+        hearing = len(block.recorded) > 0
+        if hearing:
+            if self._woken and (form := self._audio.format):  # opened again, so the echo may have moved
                 self._woken = False
-                self._listener.begin(stream.rate)
-            self._listener.feed(block)
-            self._set_pace(stream, self._listener)
-        if self._played_out and (not self._listener or self._listener.live):
+                self._listening.begin(form)
+            self._listening.feed(block)
+            self._audio.dip(self._listening.listener.interrupted)
+            self._set_pace()
+        if self._played_out and (self._listening.live or not hearing):
             said, self._played_out = self._played_out, None
             with self._lock:
-                if said is self._saying:
-                    self._idle_since = time.monotonic()
-                    self._post(Spoke(said.id))
+                if said is self._speaking.saying:
+                    self._finish(said)
 
     def lost(self) -> None:
-        self._last_sound = time.monotonic() - LONG_SILENCE_S
+        with self._lock:
+            self._notice = self._after_notice = None
+            self._speaking.lost()
         self._running.wait()  # the host has started, and so can make sense of it
         self._post(DeviceLost())
 
     def back(self) -> None:
         self._post(DeviceBack())
 
-    def _set_pace(self, stream: Stream, listener: Listener) -> None:
+    def _begin(self, say: Say) -> None:
+        self._speaking.replace(say)
+        self._idle_since = None
+        if say.lines and (form := self._audio.format):
+            if self._dozing:
+                self._dozing, self._woken = False, True
+                self._audio.set_pace(Pace.EASY)
+            # A thread for each, so that a new reply never waits for an old sentence to be rendered.
+            ended = partial(setattr, self, "_played_out", say)
+            self._start(partial(self._speaking.speak, say, form, partial(self._began, say), ended))
+            return
+        self._speaking.first_words.set()
+        if not say.lines:
+            self._finish(say)
+
+    def _began(self, say: Say, index: int) -> None:
+        if say is not self._notice:
+            self._post(LineBegan(say.id, index))
+
+    def _finish(self, say: Say) -> None:
+        self._idle_since = time.monotonic()
+        if say is not self._notice:
+            self._post(Spoke(say.id))
+            return
+        waiting, self._notice, self._after_notice = self._after_notice, None, None
+        if waiting:
+            self._begin(waiting)
+
+    def _tell_if_deaf(self, form: Format) -> None:
         with self._lock:
-            if stream.pace == DOZING:
+            if form.microphone_rate is None and (notice := self._no_microphone):
+                self._notice, self._no_microphone = notice, None
+                self._begin(notice)
+
+    def _set_pace(self) -> None:
+        with self._lock:
+            if self._dozing:
                 return
+            if self._listening.listener.in_utterance:
+                return self._audio.set_pace(Pace.PROMPT)
             idle = self._idle_since is not None and time.monotonic() - self._idle_since > DOZE_AFTER_S
-            expected = listener.wanted and listener.wanted.expectation
-            asking = expected and (expected.answers or expected.any_sound)
-            stream.set_pace(PROMPT if listener.in_utterance else DOZING if idle and not asking else EASY)
+            self._dozing = idle and not self._listening.asking
+            self._audio.set_pace(Pace.DOZING if self._dozing else Pace.EASY)
 
     # The work of the other threads.
 
-    def _speak(self, say: Say, stream: Stream) -> None:
-        def play(samples: Samples, speech: bool = False, on_start: Callable[[], None] | None = None) -> bool:
-            with self._lock:
-                if wanted := say is self._saying:
-                    stream.play(samples, speech, on_start)
-            return wanted
-
-        def began(index: int) -> None:
-            self._last_sound = time.monotonic()
-            self._post(LineBegan(say.id, index))
-
-        def ended() -> None:
-            self._last_sound = time.monotonic()
-            self._played_out = say
-
-        with self._ahead.held_back():
-            if say.manner.lead_in and time.monotonic() - self._last_sound >= LONG_SILENCE_S:
-                play(lead_in(say.manner, stream.rate))
-            for piece in self._narrator.pieces(say.lines, say.manner, stream.rate):
-                on_start = None if piece.begins_line is None else functools.partial(began, piece.begins_line)
-                if not play(piece.samples, piece.speech, on_start):
-                    return
-                if piece.speech:
-                    self._first_words.set()
-        self._first_words.set()
-        # What the device has been given takes this long to be heard.
-        play(silence(stream.latency_s, stream.rate))
-        play(silence(0, stream.rate), on_start=ended)
-
-    def _run_device(self) -> None:
-        self._device.run(self)
-
     def _render_ahead(self) -> None:
-        self._first_words.wait(HEAD_START_S)
+        self._speaking.first_words.wait(HEAD_START_S)
         if not self._closed:
-            self._ahead.run()
+            self._speaking.ahead.run()
 
-    def _load_ear(self, model_folder: Path, cache_folder: Path) -> None:
-        self._first_words.wait(HEAD_START_S)
-        if self._listener and not self._closed:
-            from voice_games.hearing.ear import Ear
-            from voice_games.hearing.recogniser import Recogniser
-
+    def _load_ear(self, load: "Callable[[], Ear]") -> None:
+        self._speaking.first_words.wait(HEAD_START_S)
+        if not self._closed:
             began = time.monotonic()
-            self._listener.ear = Ear(Recogniser(model_folder, cache_folder))
+            self._listening.ear = load()
             log.debug("recogniser loaded in %.2f s", time.monotonic() - began)
 
     def _start(self, work: Callable[[], None]) -> None:
@@ -187,5 +204,6 @@ class SpokenChannel:
                     self._post(Broke(error))
 
         thread = threading.Thread(target=guarded, daemon=True)
-        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
-        thread.start()
+        with self._lock:
+            thread.start()
+            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]

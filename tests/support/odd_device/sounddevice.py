@@ -1,4 +1,4 @@
-"""A sound card that the virtual room cannot be: fussy, stalling, or running faster than real time.
+"""Sound cards that the virtual room cannot be: fussy, stalling, Windows', or faster than real time.
 
 It stands in for the real module in the pump's process. See `tests.support.sound_card`.
 """
@@ -12,15 +12,16 @@ from types import SimpleNamespace
 
 _FOLDER = Path(os.environ["SOUND_CARD"])
 _CARD = json.loads((_FOLDER / "card.json").read_text())
+_DEVICES = [{**device, "index": index} for index, device in enumerate(_CARD["devices"])]
 _PLAYER = (_FOLDER / "player").open("rb", buffering=0)
-_DEVICE = {
-    "name": "Odd USB Audio",
-    "index": 0,
-    "max_input_channels": _CARD["channels"],
-    "max_output_channels": _CARD["channels"],
-    "default_samplerate": _CARD["claims"],
-}
-default = SimpleNamespace(device=[0, 0])
+_PLAYER.seek(0, os.SEEK_END)
+
+
+def _default(kind):
+    return next((device["index"] for device in _DEVICES if device[f"max_{kind}_channels"]), -1)
+
+
+default = SimpleNamespace(device=[_default("input"), _default("output")])
 
 
 class PortAudioError(Exception):
@@ -32,35 +33,69 @@ def get_portaudio_version():
 
 
 def query_devices(kind=None):
-    return _DEVICE if kind else [_DEVICE]
+    if kind and _default(kind) < 0:
+        raise PortAudioError("Error querying device -1")
+    return _DEVICES[_default(kind)] if kind else _DEVICES
 
 
-class RawStream:
-    """Its microphone gives what is written to the file `player`, and otherwise any echo."""
+class _Stream:
+    latency = 0.01
 
-    latency = (0.01, 0.01)
-
-    def __init__(self, rate, frames, _devices, channels, callback, **_):
-        if rate not in _CARD["rates"] or set(channels) != {_CARD["channels"]}:
+    def __init__(self, rate, frames, index, channels, dtype, latency, callback):
+        if rate not in _DEVICES[index]["rates"] or channels != _DEVICES[index][f"max_{self.kind}_channels"]:
             raise PortAudioError("Invalid sample rate or number of channels")
-        self._rate, self._frames, self._callback = rate, frames, callback
+        self._rate, self._frames, self._callback, self._size = rate, frames, callback, 4 * frames * channels
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._open = False
 
     def start(self):
         self._open = True
-        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def close(self):
-        self._open = False
-        self._thread.join()
+        if self._open:
+            self._open = False
+            self._thread.join()
 
     def _run(self):
-        size = 4 * self._frames * _CARD["channels"]
-        in_the_air = [bytes(size)] * 3
         due = time.monotonic()
         while self._open and not (_FOLDER / "stall").exists():
-            played, echo = bytearray(size), in_the_air.pop(0)
-            self._callback((_PLAYER.read(size) or echo).ljust(size, b"\0"), played, self._frames, None, 0)
-            in_the_air.append(bytes(played if _CARD["echo"] else size))
+            self._exchange()
             due += self._frames / self._rate / _CARD["pace"]
             time.sleep(max(0, due - time.monotonic()))
+
+
+class RawOutputStream(_Stream):
+    kind = "output"
+
+    def _exchange(self):
+        self._callback(bytearray(self._size), self._frames, None, 0)
+
+
+class RawInputStream(_Stream):
+    """It gives what is written to the file `player`."""
+
+    kind = "input"
+
+    def _exchange(self):
+        self._callback(_PLAYER.read(self._size).ljust(self._size, b"\0"), self._frames, None, 0)
+
+
+class RawStream(RawInputStream):
+    """While the player is silent, it gives any echo."""
+
+    latency = (0.01, 0.01)
+
+    def __init__(self, rate, frames, indexes, channels, dtype, latency, callback):
+        if len({_DEVICES[index]["hostapi"] for index in indexes}) > 1:
+            raise PortAudioError("Illegal combination of I/O devices")
+        super().__init__(rate, frames, indexes[0], channels[0], dtype, latency, callback)
+        self._played_size = RawOutputStream(rate, frames, indexes[1], channels[1], dtype, latency, None)._size
+        self._in_the_air = [b""] * 3
+
+    def _exchange(self):
+        played, echo = bytearray(self._played_size), self._in_the_air.pop(0)
+        self._callback(
+            (_PLAYER.read(self._size) or echo).ljust(self._size, b"\0"), played, self._frames, None, 0
+        )
+        self._in_the_air.append(bytes(played) if _CARD["echo"] and len(played) == self._size else b"")

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from voice_games.audio.echo import FRAME
 from voice_games.audio.echo.history import History
 from voice_games.audio.echo.path import LONGEST_DELAY, EchoPath, find_path, find_slip
 from voice_games.audio.echo.subtractor import MEMORY, Subtractor
-from voice_games.audio.samples import HEARING_RATE, Samples, decibels, rms
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, decibels, rms
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,10 @@ from collections import deque
 
 import numpy as np
 
-from voice_games.audio.echo import FRAME
 from voice_games.audio.echo.canceller import LATEST, Cancelled, Canceller
 from voice_games.audio.echo.history import History
 from voice_games.audio.echo.path import LONGEST_DELAY, likeness
-from voice_games.audio.samples import Samples, rms
+from voice_games.audio.samples import FRAME, Samples, rms
 
 log = logging.getLogger(__name__)
 

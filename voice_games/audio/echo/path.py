@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voice_games.audio.echo import FRAME
-from voice_games.audio.samples import HEARING_RATE, Samples, frame_levels
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, frame_levels
 
 # Bluetooth in a car can be a whole second late.
 LONGEST_DELAY = round(1.2 * HEARING_RATE)

@@ -6,8 +6,7 @@ mangles a word spoken over the host. This is a partitioned frequency-domain Kalm
 
 import numpy as np
 
-from voice_games.audio.echo import FRAME
-from voice_games.audio.samples import Samples
+from voice_games.audio.samples import FRAME, Samples
 
 PARTITIONS = 28  # frames of reverberation that are followed
 MEMORY = (PARTITIONS + 1) * FRAME

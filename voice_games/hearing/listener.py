@@ -1,0 +1,96 @@
+"""From the device's blocks to utterances: resampling, the echo gate, and the ear."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from voice_games.audio.downsampler import Downsampler
+from voice_games.audio.echo.gate import EchoGate
+from voice_games.audio.microphone import Booster
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, joined
+from voice_games.audio.transport import Block
+from voice_games.language.expectation import Verdict
+
+if TYPE_CHECKING:
+    from voice_games.hearing.ear import Began, Ear
+
+# Times are in frames.
+_BEFORE_ONSET = 25  # how much of an utterance comes before the ear notices it
+_AFTER_VERDICT = 60  # the ear may take more words as part of the same utterance
+_REPLYING = 8  # only the host is heard
+_LONGEST_DIP = 200  # a longer speech is not for the host, and must not drown its question
+_SILENCE = np.zeros(FRAME, np.float32)
+_NOBODY = Verdict("ignored", "chatter")
+
+
+class Listener:
+    """It has no thread or clock. Without an `ear` it still learns the echo."""
+
+    def __init__(self, ear: "Ear | None" = None, talk_over: bool = True) -> None:
+        self.ear = ear
+        self._talk_over = talk_over
+        self._booster = Booster()
+        self._utterance: int | None = None  # its length so far, in frames
+        self._lingering = self._shut_for = 0
+        self.begin(HEARING_RATE, HEARING_RATE)
+
+    def begin(self, rate: int, microphone_rate: int) -> list[Verdict]:
+        """Start on a newly opened device, whose echo is not known. That ends any utterance."""
+        self.gate = EchoGate(self._talk_over)
+        self._downsamplers = Downsampler(microphone_rate), Downsampler(rate)
+        self._heard = self._played = _SILENCE[:0]
+        if self._utterance is None:
+            return []
+        if self.ear:
+            self.ear.reset()
+        return [self._conclude(_NOBODY)]
+
+    @property
+    def in_utterance(self) -> bool:
+        return self._utterance is not None
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether a player has just begun to talk, so that the host should lower its voice."""
+        fresh = self._utterance is not None and self._utterance < _LONGEST_DIP
+        return fresh and self.ear is not None and self.ear.hears_player
+
+    def feed(self, block: Block) -> "list[Began | Verdict]":
+        heard = np.concatenate((self._heard, self._downsamplers[0](block.recorded)))
+        played = np.concatenate((self._played, self._downsamplers[1](block.played)))
+        whole = min(len(heard), len(played)) // FRAME * FRAME
+        self._heard, self._played = heard[whole:], played[whole:]
+        events = []
+        for start in range(0, whole, FRAME):
+            frame = self._booster(heard[start : start + FRAME])
+            frames = self.gate.feed(frame, played[start : start + FRAME], block.speech)
+            if self.ear:
+                events += self._hear(self.ear, frames)
+        return events
+
+    def _hear(self, ear: "Ear", frames: list[Samples | None]) -> "list[Began | Verdict]":
+        self._shut_for = 0 if any(frame is not None for frame in frames) else self._shut_for + 1
+        if self._utterance is None and self._shut_for == _REPLYING:
+            ear.reset()  # what is said over the reply is new, and no part of what it replies to
+            self._lingering = 0
+        if self._utterance is None and self._lingering <= 0:
+            # Barred frames are left out: silence in their place would upset the ear's measure of the noise.
+            sound = [frame for frame in frames if frame is not None]
+        else:
+            sound = [_SILENCE if frame is None else frame for frame in frames]
+            self._lingering -= len(sound)
+        if self._utterance is not None:
+            self._utterance += len(sound)
+        events: list[Began | Verdict] = []
+        for event in ear.feed(joined(sound)) if sound else ():
+            if isinstance(event, Verdict):
+                own = self.gate.was_own_voice(self._utterance or _BEFORE_ONSET)
+                events.append(self._conclude(_NOBODY if own else event))
+            else:
+                self._utterance = _BEFORE_ONSET + len(sound)
+                events.append(event)
+        return events
+
+    def _conclude(self, verdict: Verdict) -> Verdict:
+        self._utterance, self._lingering = None, _AFTER_VERDICT
+        return verdict
