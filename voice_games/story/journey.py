@@ -1,0 +1,157 @@
+"""Games linked by a story. Each chapter meets a friend, plays a game, and wins a thing that the ending uses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from voice_games.games.dice import Dice
+from voice_games.games.protocol import AnyGame, Public
+from voice_games.games.questions import Facts, Question, fact
+from voice_games.language.language import Language
+from voice_games.story import asides, chapters, library
+from voice_games.story.asides import Asides
+from voice_games.story.chapters import Chapter, Games
+from voice_games.story.library import Story
+from voice_games.story.player import Player, heroes
+
+NEARLY_THERE_MINUTES = 2
+
+# All in seconds.
+_LEEWAY, _LEEWAY_SHARE = 120, 0.15  # how far from its time a journey may end, to spare a game being cut
+_LAST_TURN = 40  # to finish a turn and close its chapter
+_ENDING, _ENDING_PER_PRIZE = 28, 5
+_SHORTEST_CHAPTER = 90
+_WORTH_A_NEW_STORY = 15 * 60
+
+_FULL_STORY = 6  # chapters
+_RECALLED = 3  # prizes named in a recap
+
+
+@dataclass(frozen=True)
+class Journey:
+    seed: int
+    stories: tuple[Story, ...]  # the first is being told
+    asides: Asides
+    due: float  # when it should end, in seconds of play
+    latest: float  # when it must have ended
+    seconds: float = 0.0
+    won: int = 0  # how many scenes of this story are over
+    played: tuple[Chapter, ...] = ()
+
+    @classmethod
+    def plan(cls, language: Language, minutes: float, seed: int, told: int = 0) -> "Journey":
+        """A family hears every story before any comes round again, and then with its scenes in a new order."""
+        dice = Dice(seed, stream=f"journey {told}")
+        stories = [
+            replace(story, scenes=(story.scenes[0], *dice.shuffled(story.scenes[1:])))
+            for story in library.stories(language)
+        ]
+        first, due = told % len(stories), 60.0 * minutes
+        deck = Asides.dealt(library.books(language, cls), dice)
+        return cls(seed, (*stories[first:], *stories[:first]), deck, due, due + _leeway(due))
+
+    def passed(self, seconds: float) -> "Journey":
+        return replace(self, seconds=self.seconds + seconds)
+
+    def shorten(self, minutes: float) -> "Journey":
+        """Be over within this many minutes."""
+        end = self.seconds + 60 * minutes
+        return replace(self, due=min(self.due, end), latest=min(self.latest, end))
+
+    @property
+    def minutes_left(self) -> int:
+        return max(1, round((self.due - self.seconds) / 60))
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._left(self.latest) <= _LAST_TURN
+
+    def opening(self, players: Sequence[Player]) -> Facts:
+        return (fact(f"story-opening-{self._story.name}", players=heroes(players)),)
+
+    def next_chapter(
+        self, games: Games, players: Sequence[Player], pictures_in_pack: int | None = None
+    ) -> tuple["Journey", Chapter, Facts] | None:
+        """None when it is time for the ending."""
+        options = chapters.playable(games, players, pictures_in_pack)
+        room = self._left(self.latest) - _LAST_TURN
+        if not options or (self.played and room < _SHORTEST_CHAPTER):
+            return None
+        dice = Dice(self.seed, stream=f"chapter {len(self.played)}")
+        game, variant = option = chapters.pick(options, self.played, players, room, dice)
+        left, story_over = self._left(self.due), self.won == len(self._story.scenes)
+        awkward = story_over or chapters.usual_seconds(option, players) > room
+        if self.played and left < (_leeway(self.due) if awkward else _SHORTEST_CHAPTER / 2):
+            return None
+
+        journey, facts = self, Facts()
+        if story_over or (self.won >= _FULL_STORY and left > _WORTH_A_NEW_STORY):
+            journey = replace(self, stories=(*self.stories[1:], self._story), won=0)
+            facts = (*self._finale(players), fact("story-another"), *journey.opening(players))
+        chapter, scene = Chapter(game.name, variant.name), journey._scene
+        facts += (
+            fact(f"story-meet-{scene}", scene=scene),
+            fact(f"chapter-{chapters.case_of(game)}", game=game.name, variant=variant.name, scene=scene),
+        )
+        return replace(journey, played=(*self.played, chapter)), chapter, facts
+
+    def chapter_over(
+        self, game: AnyGame, public: Public, players: Sequence[Player]
+    ) -> tuple["Journey", Facts]:
+        """Whoever won the game, the prize is everybody's."""
+        scene, winners = self._scene, public.winners
+        if not winners:
+            case = "cut" if winners is None else "lost"
+        elif game.variant(public.variant).together:
+            case = "team"
+        else:
+            case = "won" if set(winners) & set(heroes(players)) else "companion"
+        facts = (
+            fact(f"story-over-{case}", players=winners or (), scene=scene),
+            fact(f"story-gift-{scene}", scene=scene),
+        )
+        return replace(self, won=self.won + 1), facts
+
+    def ending(self, players: Sequence[Player]) -> Facts:
+        return (*self._finale(players), fact("story-end"))
+
+    def recap(self) -> Facts:
+        prizes = self._story.scenes[: self.won][-_RECALLED:]
+        goal = fact(f"story-goal-{self._story.name}")
+        return (goal, fact("story-prizes", scenes=prizes)) if prizes else (goal,)
+
+    def aside(
+        self, game: AnyGame, public: Public, facts: Facts, player: Player
+    ) -> tuple["Journey", Question | None]:
+        """After the move that ended `player`'s turn, which told these facts."""
+        if player.companion or self.out_of_time:
+            return self, None
+        dice = Dice(self.seed, stream=f"aside {self.asides.asked}")
+        after, question = self.asides.after_turn(game, public, facts, player, self._scene, dice)
+        return replace(self, asides=after), question
+
+    def after_aside(self, question: Question, answer: str) -> Facts:
+        return asides.reply(question, answer)
+
+    @property
+    def _story(self) -> Story:
+        return self.stories[0]
+
+    @property
+    def _scene(self) -> str:
+        return self._story.scenes[self.won % len(self._story.scenes)]
+
+    def _left(self, until: float) -> float:
+        """Seconds of play, once there is time put by for the ending."""
+        return until - self.seconds - _ENDING - _ENDING_PER_PRIZE * (self.won + 1)
+
+    def _finale(self, players: Sequence[Player]) -> Facts:
+        name, team = self._story.name, heroes(players)
+        return (
+            fact(f"story-ready-{name}", players=team),
+            *(fact(f"story-use-{scene}", scene=scene) for scene in self._story.scenes[: self.won]),
+            fact(f"story-ending-{name}", players=team),
+        )
+
+
+def _leeway(seconds: float) -> float:
+    return min(_LEEWAY, _LEEWAY_SHARE * seconds)
