@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from voice_games.hearing.recogniser import Grammar
+from voice_games.language.examples import sentences
 from voice_games.language.expectation import Expectation, Phrases
 from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon
@@ -19,20 +20,21 @@ _TALK = 4
 _RARE = 2  # a plural, or a name in a frame
 
 
-@lru_cache(maxsize=4096)
-def _spelled(phrase: str) -> str:
-    return " ".join(Lexicon.load().spoken(phrase))
+@lru_cache(maxsize=8192)
+def _spelled(phrase: str, lexicon: Lexicon) -> str:
+    return " ".join(lexicon.spoken(phrase))
 
 
 def weights(
     expectation: Expectation, knows: Callable[[str], bool], language: Language | None = None
 ) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
-    lexicon = (language or Language.load()).lexicon
+    language = language or Language.load()
+    lexicon = language.lexicon
     weighted: dict[str, int] = {}
 
     def add(phrases: Iterable[str], weight: int) -> None:
-        for phrase in map(_spelled, phrases):
+        for phrase in (_spelled(each, lexicon) for each in phrases):
             weighted[phrase] = max(weight, weighted.get(phrase, 0))
 
     def add_names(table: Phrases, own: int, other: int) -> None:
@@ -51,11 +53,15 @@ def weights(
     frame("answer", (name for name in expectation.answers if name not in lexicon.answers))
     frame("follow_up", expectation.follow_ups)
     frame("barred", expectation.barred)
-    for command in expectation.commands:
-        phrases = lexicon.commands[command]
+    for command in (name for name in expectation.commands if name in lexicon.plain):
+        phrases = lexicon.plain[command]
         add(phrases[:1], _STOP if command == "stop" else _COMMAND)
         add(phrases, _WORDING)
         add((sentence for sentence, _ in lexicon.framed(command, expectation)), _TALK)
+    for nicknames in lexicon.nicknames_of(expectation.answers).values():
+        add(nicknames, _ASIDE)
+    for sentence, weight in sentences(expectation, language):
+        add([sentence], weight)
     if expectation.ordered:
         for phrases in lexicon.ordinals.values():
             add(phrases, _ASIDE)

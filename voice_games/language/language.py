@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from voice_games.language.books import USUAL, Book, load_book
+from voice_games.language.first_names import FirstNames
 from voice_games.language.lexicon import Lexicon
 from voice_games.language.remarks import Remark, read_remarks
 from voice_games.resources import PROMPTS
@@ -24,6 +25,10 @@ class Language:
         remarks = read_remarks(folder / "remarks.toml")
         replies = {f"remark-{name}": {USUAL: remark.replies} for name, remark in remarks.items()}
         return Language(folder, Lexicon.read(folder, remarks), remarks, Book(say=replies, ask={}))
+
+    @cached_property
+    def first_names(self) -> FirstNames:
+        return FirstNames(self.folder / "names.txt", lambda name: "".join(self.lexicon.words(name)))
 
     @property
     def host(self) -> Book:

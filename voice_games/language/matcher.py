@@ -1,25 +1,23 @@
 """Words to a verdict. Typed lines and the recogniser's transcripts go through the same rules."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
+from voice_games.language.address import Address
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon, Words
-from voice_games.language.mentions import follow
+from voice_games.language.people import Line, People
+from voice_games.language.phrasebook import ASIDE, IDLE, MISSED, THINKING
+from voice_games.language.replies import CHATTER, DENIAL, MISS, Replies
+from voice_games.language.sentences import LONGEST, Sentence, Sentences
 from voice_games.language.tokens import Token, Tokeniser
 
-SEVERAL = Verdict("ignored", "several")
-DENIAL = Verdict("ignored", "denial")
-MISS = Verdict("ignored", "miss")
-CHATTER = Verdict("ignored", "chatter")
-ANY_SOUND = Verdict("accepted", "answer")
+__all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
 
-_POLAR = ("yes", "no")
-_SLOTTED = Lexicon.load().with_subject - {"wake", "skip"}
-_DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
-_SHORT_TRY = 3  # words
-_LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
+ANY_SOUND = Verdict("accepted", "answer")
+_NO_COMMAND = {THINKING: DENIAL, MISSED: MISS, IDLE: CHATTER}
+_REMEMBERED = 512  # readings: the ear glances at the same words several times
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Reading:
     ends_with: str | None = None  # the answer that is its last phrase
     other_thing: str | None = None  # all that it names is this, which is not on offer
     unfinished: bool = False  # more must follow
-    opening: bool = False  # a command that often starts something else: "what", "I don't know"
+    opening: bool = False  # it often starts something else: "what", "I don't know", "go on"
 
 
 def match(text: str, expectation: Expectation, language: Language | None = None) -> Verdict:
@@ -41,18 +39,13 @@ def match(text: str, expectation: Expectation, language: Language | None = None)
     # Two keys may differ only in their accents, or have no letters at all.
     if (line := text.strip()) in expectation.answers or (line := text) in expectation.answers:
         return Verdict("accepted", "answer", line)
-    return Matcher(expectation, language).read(text).verdict
+    return Matcher(expectation, language).read(text, typed=True).verdict
 
 
 @cache
-def _openings() -> frozenset[Words]:
+def _openings(lexicon: Lexicon) -> frozenset[Words]:
     """Phrases that one command shares with the start of another. "Stop" cannot wait to find out."""
-    lexicon = Lexicon.load()
-    named = {
-        lexicon.words(phrase): name
-        for name in (*lexicon.in_game, "wake")
-        for phrase in lexicon.commands[name]
-    }
+    named = {lexicon.words(phrase): name for name, phrases in lexicon.plain.items() for phrase in phrases}
     return frozenset(
         words[:end]
         for words, name in named.items()
@@ -61,31 +54,57 @@ def _openings() -> frozenset[Words]:
     )
 
 
-@cache
-def _everyday() -> frozenset[str]:
-    lexicon = Lexicon.load()
-    carriers = {word for phrases in lexicon.roles.values() for phrase in phrases for word in phrase.split()}
-    return frozenset(lexicon.decoys) - carriers
-
-
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
     def __init__(self, expectation: Expectation, language: Language | None = None) -> None:
-        self._expectation = expectation
-        self._tokeniser = Tokeniser(expectation)
+        language = language or Language.load()
+        self._expectation, self._lexicon = expectation, language.lexicon
+        self._tokeniser = Tokeniser(expectation, language.lexicon)
+        self._replies = Replies(expectation, language.lexicon)
+        self._people = People(expectation, language)
+        self._address = Address(language, self._people)
+        self._sentences = Sentences(expectation, language, self._people)
+        self._counting = expectation.occasion == language.lexicon.phrasebook.counting
+        self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(Line(words)))
 
-    def read(self, text: str) -> Reading:
-        words = Lexicon.load().words(text)
-        tokens = self._tokeniser.cut(words)
+    def read(self, text: str, typed: bool = False) -> Reading:
+        """A typed line may hold any name, and more stray words: none of them was misheard."""
+        words = self._lexicon.words(text)
+        reading = self._read(Line(words, self._lexicon.as_typed(text))) if typed else self._spoken(words)
+        if self._expectation.any_sound and reading.verdict.outcome != "accepted":
+            return replace(reading, verdict=ANY_SOUND)
+        return reading
+
+    def _read(self, line: Line) -> Reading:
+        tokens = self._tokeniser.cut(line.words)
+        plain = self._by_phrases(line, tokens)
+        answered = plain.verdict.meaning == "answer"
+        if not tokens or (
+            answered and len(tokens) == 1 and plain.verdict.answer in self._expectation.answers
+        ):
+            return plain
+        called = self._address.called(line, tokens)
+        sentence = self._sentences.find(line, tokens, called)
+        if sentence and self._outranks(sentence, plain, tokens):
+            return self._as_sentence(sentence, line, plain)
+        if party := self._as_party(line, plain):
+            return party
+        mood = self._address.mood(line.words, tokens)
+        if called or (mood == "asides" and answered):
+            return self._aside(plain, calling=len(called) == len(line.words))
+        if mood and plain.names and plain.verdict.meaning in ("answer", "several"):
+            return self._question(line, plain, open_ended=mood == "questions")
+        return plain
+
+    def _by_phrases(self, line: Line, tokens: list[Token]) -> Reading:
+        words, replies = line.words, self._replies
         strangers = sum(token.strange for token in tokens)
         verdict = (
-            self._command(tokens, strangers)
-            or self._answer(tokens, strangers)
-            or self._no_answer(words, tokens, strangers)
+            replies.command(tokens, strangers)
+            or replies.answer(tokens, strangers)
+            or replies.no_answer(words, tokens, strangers)
         )
-        if self._expectation.any_sound and verdict.outcome == "ignored":
-            verdict = ANY_SOUND
         if verdict.meaning != "command":
             strangers += sum(bool(t.command) and not (t.role or t.answer) for t in tokens)
         names = any(token.answer and not token.weak for token in tokens)
@@ -96,107 +115,127 @@ class Matcher:
             strangers,
             names=names,
             ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
-            other_thing=words[-1] if lone_stranger and words[-1] in Lexicon.load().things else None,
-            unfinished=self._unfinished(tokens, verdict),
-            opening=verdict.meaning == "command" and self._may_open(words, tokens[-1]),
+            other_thing=words[-1] if lone_stranger and words[-1] in self._lexicon.things else None,
+            unfinished=replies.unfinished(tokens, verdict),
+            opening=self._may_open(line, tokens, verdict),
         )
 
-    def _may_open(self, words: Words, last: Token) -> bool:
-        return words in _openings() or bool(last.command and last.role)
-
-    def _command(self, tokens: list[Token], strangers: int) -> Verdict | None:
-        """A command, if it is nearly all of the utterance."""
-        said = [t for t in tokens if t.command and (t.answer is None or t.command == "stop")]
-        if not said:
-            return None
-        chosen = max(reversed(said), key=lambda t: (t.command == "stop", t.command in _SLOTTED, t.length))
-        name = chosen.command or ""
-        rest = [token for token in tokens if token.command is None or token.answer is not None]
-        named = [token.subject for token in (*rest, chosen) if token.subject is not None]
-        subjects = [subject for subject in named if subject in self._expectation.subjects_of(name)]
-        # An unknown name in "Bob's not playing" must not be taken for the speaker's own.
-        spare = name == "under" or (chosen.length >= _LONG_COMMAND and name not in ("leave", "wake"))
-        if strangers + len(named) - len(subjects) > spare:
-            return None
-        for token in rest:
-            if token.command == "stop" or (name in _SLOTTED and (token.subject or name == "under")):
-                continue
-            if token.role == "negation" and token.answer is None:
-                return None
-            names = token.other or (token.answer is not None and not token.weak)
-            overruled = name == "stop" and (tokens[-1].command == "stop" or token.answer in _POLAR)
-            if names and not overruled:
-                return None
-        subject = subjects[-1] if subjects and name in _SLOTTED else None
-        if name == "play" and subject is None:
-            return None
-        return Verdict("accepted", "command", name, subject=subject)
-
-    def _answer(self, tokens: list[Token], strangers: int) -> Verdict | None:
-        # Beside another answer, "yes" and "no" are only the small words of "no, the ball".
-        plain = [replace(t, answer=None) if t.answer in _POLAR or t.weak else t for t in tokens]
-        mentions = follow(plain, self._expectation)
-        if mentions.answers and tokens[0].role == "alternative":
-            return SEVERAL  # the second half of "ball... or fish"
-        if mentions.answers:
-            return self._choose(mentions.answers, mentions.follow_ups)
-        if polar := self._yes_or_no(tokens, bool(mentions.dropped)):
-            return polar
-        if mentions.dropped:
-            return DENIAL
-        if strangers or mentions.follow_ups:
-            return None
-        if weak := [t for t in tokens if t.weak]:
-            # "It is" says yes, but "it is the" has more to come.
-            if tokens[-1].role == "lead" or any(t.role in ("negation", "retraction") for t in tokens):
-                return DENIAL
-            return Verdict("accepted", "answer", weak[-1].answer)
-        return None
-
-    def _choose(self, named: list[str], follow_ups: list[str]) -> Verdict:
-        named = [key for key in named if key in self._expectation.answers] or named
-        if len(named) > self._expectation.most:
-            named = list(dict.fromkeys(named))
-        if len(named) > self._expectation.most:
-            return SEVERAL
-        follow_up = follow_ups[0] if len(set(follow_ups)) == 1 else None
-        return Verdict("accepted", "answer", named[0], tuple(named[1:]), follow_up)
-
-    def _yes_or_no(self, tokens: list[Token], denies: bool) -> Verdict | None:
-        said = [(at, t.answer) for at, t in enumerate(tokens) if t.answer in _POLAR and not t.weak]
-        if not said:
-            return None
-        at, answer = said[-1]
-        if len({key for _, key in said}) > 1 and tokens[at - 1].role == "alternative":
-            return SEVERAL
-        negated = at > 0 and tokens[at - 1].role == "negation"
-        if answer == "yes" and negated:
-            return DENIAL
-        # "It's not the fish" is no reply to "Did you say ball?".
-        if denies and all(tokens[at].role == "negation" for at, _ in said):
-            return DENIAL
-        return Verdict("accepted", "answer", answer)
-
-    def _no_answer(self, words: Words, tokens: list[Token], strangers: int) -> Verdict:
-        if not tokens or not self._expectation.answers:
-            return CHATTER
-        unplaced = strangers + sum(bool(t.follow_up or t.subject) for t in tokens)
-        if not unplaced:
-            return DENIAL if any(token.role in _DANGLING for token in tokens) else CHATTER
-        if any(token.role == "negation" for token in tokens):
-            return CHATTER
-        # "Nice weather today" is as short as a try, but is made of the words that talk is made of.
-        if len(words) >= _SHORT_TRY and unplaced > 1 and _everyday().intersection(words):
-            return CHATTER
-        carried = unplaced <= 2 and any(token.role == "opener" for token in tokens)
-        return MISS if len(words) <= _SHORT_TRY or carried else CHATTER
-
-    def _unfinished(self, tokens: list[Token], verdict: Verdict) -> bool:
-        if not tokens:
-            return False
-        last = tokens[-1]
-        if verdict.meaning == "command":
-            return verdict.answer == "under" and verdict.subject is None and last.role != "padding"
+    def _may_open(self, line: Line, tokens: list[Token], verdict: Verdict) -> bool:
         if verdict.meaning == "answer":
-            return last.answer is None and last.role in ("joiner", "alternative", "correction")
-        return verdict.meaning == "denial" and last.role in _DANGLING
+            return self._counting or (len(line.words) > 1 and self._sentences.may_go_on(line))
+        if verdict.meaning != "command":
+            return False
+        if verdict.answer == "stop":  # "stop it" may turn out to be "stop it, Sam"
+            return len(line.words) > 1 and bool(self._expectation.players)
+        return (
+            line.words in _openings(self._lexicon)
+            or bool(tokens[-1].command and tokens[-1].role)
+            or verdict.answer in self._lexicon.phrasebook.patient
+            or self._sentences.may_go_on(line)
+        )
+
+    def _outranks(self, sentence: Sentence, plain: Reading, tokens: list[Token]) -> bool:
+        """Whether the line is this sentence, rather than the answer or plain command that it holds."""
+        verdict = plain.verdict
+        if verdict.meaning == "command":
+            longest = max(token.length for token in tokens if token.command == verdict.answer)
+            if sentence.meaning == verdict.answer:
+                return sentence.subject is not None and verdict.subject is None
+            return not sentence.strangers and (
+                sentence.size > longest or (sentence.own and sentence.size == longest)
+            )
+        if verdict.meaning != "answer" or sentence.own and not sentence.loose:
+            return True
+        if tokens[0].answer == verdict.answer and verdict.answer in ("yes", "no") and not tokens[0].weak:
+            return False
+        if (
+            sentence.meaning in self._lexicon.phrasebook.requests
+            and verdict.answer in self._expectation.answers
+        ):
+            return not self._asks_for(verdict.answer, sentence, tokens)
+        if sentence.own:  # a description that holds the word itself: "the one that is a ball"
+            return plain.ends_with is None
+        return (
+            bool(plain.strangers)
+            or not plain.names
+            or sentence.size > 2
+            and not sentence.loose
+            and self._is_worded(tokens)
+        )
+
+    def _asks_for(self, answer: str | None, sentence: Sentence, tokens: list[Token]) -> bool:
+        """ "Can we play the bird game?" is an answer wherever the bird game is on offer."""
+        shared = answer in self._lexicon.answers
+        return any(token.answer == answer and not token.weak for token in tokens) and not shared
+
+    def _is_worded(self, tokens: list[Token]) -> bool:
+        """The answer is only a wording of yes, no or roll, as "my turn" is in "no, it's my turn"."""
+        return all(token.answer in self._lexicon.answers for token in tokens if token.answer)
+
+    def _as_sentence(self, sentence: Sentence, line: Line, plain: Reading) -> Reading:
+        meaning, length = sentence.meaning, len(line.words)
+        if meaning == ASIDE:
+            return self._aside(plain)
+        if meaning in _NO_COMMAND:
+            verdict = _NO_COMMAND[meaning]
+            return Reading(verdict, length, names=verdict is not MISS, unfinished=verdict is DENIAL)
+        if sentence.own and meaning in self._expectation.answers:
+            return Reading(Verdict("accepted", "answer", meaning), length, opening=True)
+        about = meaning in self._lexicon.with_subject or meaning in self._lexicon.phrasebook.with_detail
+        verdict = Verdict(
+            "accepted", "command", meaning, subject=sentence.subject if about else None, names=sentence.names
+        )
+        # Any talk fits a pattern that is mostly a gap, so in speech such words count against it.
+        strangers = sentence.loose if sentence.loose >= sentence.size else 0
+        return Reading(verdict, length, strangers, opening=True)
+
+    def _as_party(self, line: Line, plain: Reading) -> Reading | None:
+        """A list of people, where the host has asked who is playing."""
+        expectation = self._expectation
+        if not (self._counting or expectation.names) or len(line.words) > LONGEST:
+            return None
+        party = self._people.party(line)
+        if party is None or (
+            plain.verdict.answer in expectation.answers and not plain.strangers and party.count == 1
+        ):
+            return None
+        if party.count == len(party.names) and expectation.names and "players_are" in expectation.commands:
+            verdict = Verdict("accepted", "command", "players_are", names=party.names)
+        elif self._counting and (number := self._number(party.count)):
+            verdict = Verdict("accepted", "answer", number, names=party.names)
+        else:
+            return None
+        return Reading(
+            verdict, len(line.words), opening=True, unfinished=line.words[-1] in self._lexicon.joiners
+        )
+
+    def _number(self, count: int) -> str | None:
+        numbers = self._lexicon.phrasebook.numbers
+        listened = (*self._expectation.answers, *self._expectation.barred)
+        return next((answer for answer in listened if numbers.get(answer) == count), None)
+
+    def _aside(self, plain: Reading, calling: bool = False) -> Reading:
+        """Words for somebody else make no move. A guess among them is asked back, and a roll gets a reminder."""
+        verdict, expectation = plain.verdict, self._expectation
+        if verdict.meaning == "answer" and expectation.stakes == "costly":
+            return replace(plain, verdict=replace(verdict, outcome="unsure"))
+        if verdict.answer == "roll" and "whose_turn" in expectation.commands:
+            return Reading(Verdict("accepted", "command", "whose_turn"), plain.length, opening=True)
+        # As a denial does, it counts against the transcripts that have lost the name.
+        return Reading(
+            CHATTER,
+            plain.length,
+            0 if not calling else plain.strangers,
+            names=not calling,
+            unfinished=calling,
+        )
+
+    def _question(self, line: Line, plain: Reading, open_ended: bool) -> Reading:
+        """A question that names a choice is never a move."""
+        verdict, commands = plain.verdict, self._expectation.commands
+        if verdict.meaning == "answer" and self._expectation.stakes == "costly" and not open_ended:
+            return replace(plain, verdict=replace(verdict, outcome="unsure"))
+        subject = self._sentences.subject_in(line, "explain") if "explain" in commands else None
+        if line.typed is not None and subject:
+            return Reading(Verdict("accepted", "command", "explain", subject=subject), plain.length)
+        return Reading(CHATTER, plain.length, plain.strangers)

@@ -14,11 +14,12 @@ class Remark:
     triggers: tuple[str, ...]
     replies: tuple[str, ...]
     then: Then = "ask"
+    at: tuple[str, ...] = ()  # the kinds of question at which it is listened for, if not all
 
 
 def read_remarks(path: Path) -> dict[str, Remark]:
     rows = tomllib.loads(path.read_text(encoding="utf-8"))
     return {
-        name: Remark(tuple(row["hear"]), tuple(row["say"]), row.get("then", "ask"))
+        name: Remark(tuple(row["hear"]), tuple(row["say"]), row.get("then", "ask"), tuple(row.get("at", ())))
         for name, row in rows.items()
     }

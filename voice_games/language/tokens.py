@@ -1,7 +1,7 @@
 """Cuts a line into the phrases that mean something for one question. The longest phrase wins."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 
 from voice_games.language.expectation import Expectation, Phrases
 from voice_games.language.lexicon import Lexicon, Words
@@ -29,37 +29,33 @@ _STRANGE = Token()
 _Table = dict[Words, Token]
 
 
-@lru_cache(maxsize=4096)
-def _words(phrase: str) -> Words:
-    return Lexicon.load().words(phrase)
-
-
 @cache
-def _shared_table(commands: tuple[str, ...]) -> _Table:
-    lexicon = Lexicon.load()
+def _shared_table(commands: tuple[str, ...], lexicon: Lexicon) -> _Table:
     table: _Table = {}
     for role, phrases in lexicon.roles.items():
-        for words in map(_words, phrases):
+        for words in map(lexicon.words, phrases):
             table[words] = Token(len(words), role=role)
     for command in commands:
-        for words in map(_words, lexicon.commands[command]):
+        for words in map(lexicon.words, lexicon.plain.get(command, ())):
             table[words] = replace(table.get(words, Token(len(words))), command=command)
     return table
 
 
 class Tokeniser:
-    def __init__(self, expectation: Expectation) -> None:
-        self._lexicon = Lexicon.load()
-        self._table = dict(_shared_table(expectation.commands))
+    def __init__(self, expectation: Expectation, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._table = dict(_shared_table(expectation.commands, lexicon))
         self._add("answer", expectation.answers)
         self._add("answer", expectation.barred)
         if expectation.ordered:
             self._add_ordinals(list(expectation.answers))
         self._add("follow_up", expectation.follow_ups)
+        self._add("answer", lexicon.nicknames_of(expectation.answers))
+        self._add("follow_up", lexicon.nicknames_of(expectation.follow_ups))
         self._add("subject", expectation.subjects)
         for command in expectation.commands:
             for sentence, subject in self._lexicon.framed(command, expectation):
-                words = _words(sentence)
+                words = self._lexicon.words(sentence)
                 self._table.setdefault(words, Token(len(words), command=command, subject=subject))
         self._longest: dict[str, int] = {}
         for words in self._table:
@@ -82,8 +78,8 @@ class Tokeniser:
 
     def _add(self, field: str, phrases: Phrases) -> None:
         # Keys go first, so that one answer's plural or other name never takes another's own name.
-        named = [(_words(key), key) for key in phrases]
-        named += [(_words(phrase), key) for key in phrases for phrase in phrases[key]]
+        named = [(self._lexicon.words(key), key) for key in phrases]
+        named += [(self._lexicon.words(phrase), key) for key in phrases for phrase in phrases[key]]
         for words, key in named:
             if words:
                 self._mark(words, field, key)
@@ -110,11 +106,11 @@ class Tokeniser:
 
     def _is_plain_yes(self, words: Words, key: str) -> bool:
         """The key and its first wording ("yes", "yeah") are never mere fillers."""
-        return words in (_words(key), _words(self._lexicon.answers[key][0]))
+        return words in (self._lexicon.words(key), self._lexicon.words(self._lexicon.answers[key][0]))
 
     def _add_ordinals(self, answers: list[str]) -> None:
         for position, phrases in self._lexicon.ordinals.items():
-            for words in map(_words, phrases):
+            for words in map(self._lexicon.words, phrases):
                 if position == "other":
                     self._table.setdefault(words, Token(len(words), other=True))
                 elif abs(index := int(position)) <= len(answers):

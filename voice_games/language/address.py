@@ -1,0 +1,62 @@
+"""Who a line is meant for, and whether it asks something rather than answers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from voice_games.language.language import Language
+from voice_games.language.lexicon import Words
+from voice_games.language.people import Line, People
+from voice_games.language.tokens import Token
+
+Mood = Literal["asides", "questions", "doubts"]
+_MOODS: tuple[Mood, ...] = ("asides", "doubts", "questions")
+_LONGEST = 3  # words in a name or an opening
+
+
+class Address:
+    def __init__(self, language: Language, people: People) -> None:
+        self._lists = language.lexicon.address
+        self._players = people.seated.keys() - self._lists["host"]
+
+    def called(self, line: Line, tokens: Sequence[Token]) -> set[int]:
+        """Where somebody else is called by name: "Sam, stop it", but not "roll for Sam"."""
+        words = line.words
+        at_word = [token for token in tokens for _ in range(token.length)]
+        weighty = [
+            at for at, token in enumerate(at_word) if token.role not in ("padding", "lead", "retraction")
+        ]
+        places: set[int] = set()
+        for start, end in _spans(len(words)):
+            name = words[start:end]
+            # A grown-up is often spoken of, so only one at either end of the line is being called.
+            outer = name in self._lists["others"] and (
+                not weighty or start <= weighty[0] or end > weighty[-1]
+            )
+            if not (outer or name in self._players) or at_word[start].answer or at_word[start].follow_up:
+                continue
+            if (
+                words[start - 1 : start] not in self._lists["before"]
+                and words[end : end + 1] not in self._lists["after"]
+            ):
+                places.update(range(start, end))
+        return places
+
+    def mood(self, words: Words, tokens: Sequence[Token]) -> Mood | None:
+        """How the line starts, after any small words. "What about the ball?" is no question."""
+        start = 0
+        for token in tokens:
+            if token.role == "opener":
+                return None
+            for mood in _MOODS:
+                if any(words[start : start + n] in self._lists[mood] for n in range(1, _LONGEST + 2)):
+                    return None if token.answer and not token.weak else mood
+            if token.role is None:
+                return None
+            start += token.length
+        return None
+
+
+def _spans(length: int) -> Iterator[tuple[int, int]]:
+    for start in range(length):
+        for end in range(start + 1, min(start + _LONGEST, length) + 1):
+            yield start, end

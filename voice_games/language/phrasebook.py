@@ -1,0 +1,73 @@
+"""The kinds of sentence in prompts/sentences.toml, and those of the remarks."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from voice_games.language.patterns import Choice, Node, Parser, Pattern, first_wording, words_in
+from voice_games.language.remarks import Remark
+
+# Meanings that are neither a command nor an answer.
+THINKING, ASIDE, MISSED, IDLE = NO_COMMANDS = ("thinking", "aside", "miss", "chatter")
+
+
+@dataclass(frozen=True)
+class Row:
+    meaning: str
+    pattern: Choice
+    at: tuple[str, ...] = ()  # the occasions that it is for, if not all
+
+
+class Phrasebook:
+    def __init__(self, path: Path, remarks: Mapping[str, Remark], resting: tuple[str, ...]) -> None:
+        """On a `resting` occasion only that occasion's own rows are listened for."""
+        data = tomllib.loads(path.read_text(encoding="utf-8"))
+        parse = Parser(data["classes"]).parse
+        tables = [(tuple(at.split()), table) for at, table in data["at"].items()]
+        tables += [((), data["anywhere"])]
+        tables += [(remark.at, {name: remark.triggers}) for name, remark in remarks.items()]
+        rows = [Row(name, parse(text), at) for at, table in tables for name in table for text in table[name]]
+        self.rows = tuple(rows)
+        self.address: Mapping[str, list[str]] = data["address"]
+        self.people: Mapping[str, list[str]] = data["people"]
+        self.exact = frozenset(data["settings"]["exact"])
+        self.requests = frozenset(data["settings"]["requests"])
+        self.with_subject = frozenset(data["settings"]["with_subject"])
+        self.with_detail = frozenset(data["settings"]["with_detail"])
+        self.patient = frozenset(data["settings"]["patient"])
+        self.counting: str = data["settings"]["counting"]
+        self.numbers: Mapping[str, int] = data["minutes"]["numbers"]
+        self.minute_frames: list[str] = data["minutes"]["said"]
+        self.whole_minutes: Mapping[str, int] = data["minutes"]["whole"]
+        self.usual_minutes: list[str] = data["minutes"]["heard"]
+        self.meanings = frozenset(row.meaning for row in rows)
+        self._long = {word: [tuple(way.split()) for way in ways] for word, ways in data["long"].items()}
+        self._own_commands = (*data["anywhere"], *data["settings"]["only_at"], *remarks)
+        self._resting = resting
+        self._trees: dict[str, Node] = {}
+
+    def wordings(self) -> dict[str, tuple[str, ...]]:
+        """Each command that has sentences here, and a plain way to say it."""
+        firsts = {row.meaning: row.pattern for row in sorted(reversed(self.rows), key=lambda row: not row.at)}
+        return {
+            name: (first_wording(firsts[name]),) for name in self._own_commands if name not in NO_COMMANDS
+        }
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(word for row in self.rows for word in words_in(row.pattern))
+
+    def rows_at(self, occasion: str) -> dict[int, Row]:
+        general = occasion not in self._resting
+        return {n: row for n, row in enumerate(self.rows) if (occasion in row.at if row.at else general)}
+
+    def tree(self, occasion: str) -> Node:
+        if occasion not in self._trees:
+            rests = [(number, (row.pattern,)) for number, row in self.rows_at(occasion).items()]
+            self._trees[occasion] = Node(rests, self._long_forms)
+        return self._trees[occasion]
+
+    def _long_forms(self, word: str) -> list[Pattern]:
+        return list(self._long.get(word, ()))
