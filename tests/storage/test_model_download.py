@@ -34,14 +34,17 @@ def zipped(members):
 
 
 ZIP = zipped({**MEMBERS, "../outside": b"not in the manifest"})
+CARD = b"# Model card\n\n## Dataset\n\n* License: CC BY-NC-SA 4.0\x1b\r\n"
+CARDED = {"MODEL_CARD": CARD, "en_US-ann-low.onnx": WEIGHTS, "en_US-ann-low.onnx.json": DESCRIPTION}
 OTHER = {"de_DE-eva-low.onnx": WEIGHTS[::-1], "de_DE-eva-low.onnx.json": DESCRIPTION}
 INDEX = {
-    "de_DE-eva-low": {
+    voice: {
         "files": {
-            f"de/{name}": {"size_bytes": len(content), "md5_digest": hashlib.md5(content).hexdigest()}
-            for name, content in OTHER.items()
+            f"x/{name}": {"size_bytes": len(content), "md5_digest": hashlib.md5(content).hexdigest()}
+            for name, content in files.items()
         }
     }
+    for voice, files in {"de_DE-eva-low": OTHER, "en_US-ann-low": CARDED}.items()
 }
 SERVED = {
     "ears.zip": ZIP,
@@ -49,6 +52,7 @@ SERVED = {
     f"{VOICE}.onnx.json": DESCRIPTION,
     "voices.json": json.dumps(INDEX).encode(),
     **OTHER,
+    **CARDED,
 }
 
 
@@ -59,15 +63,26 @@ class Handler(BaseHTTPRequestHandler):
         fault = self.server.faults.pop(0) if self.server.faults else None
         if fault == "dropped":
             return
-        if isinstance(fault, int):
-            self.send_error(fault)
+        if fault == "slow":
+            self.rfile.read()  # until the client gives up
             return
-        whole = SERVED[name]
-        body = {"cut": whole[:999], "portal": b"<html>Log in</html>", "long": whole * 3}.get(fault, whole)
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(whole if fault == "cut" else body)))
+        if isinstance(fault, int | tuple):
+            status, wait = fault if isinstance(fault, tuple) else (fault, "soon")
+            self.send_response(status)
+            self.send_header("Retry-After", wait)
+            self.end_headers()
+            return
+        asked = self.headers.get("Range", "bytes=0-")
+        start = int(asked[6:-1]) if self.server.resumes and fault != "portal" else 0
+        self.server.starts.append(start)
+        rest = SERVED[name][start:]
+        sent = {"cut": rest[:999], "most": rest[: max(len(rest) * 4 // 5, 20_000)], "tenth": rest[:20_000]}
+        other = {"portal": b"\n<!DOCTYPE html>Log in", "long": rest * 3, "wrong": rest[::-1]}
+        body = other.get(fault, rest)
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(sent.get(fault, body))
 
     def log_message(self, *_):
         pass
@@ -78,7 +93,7 @@ def server(monkeypatch):
     monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.faults = [], []
+        server.asked, server.faults, server.starts, server.resumes = [], [], [], True
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -130,7 +145,7 @@ def test_models_are_downloaded_once_with_progress_on_stderr(models, server, caps
     assert "Downloading ears.zip" in printed.err
 
 
-@pytest.mark.parametrize("fault", [404, 503, "cut", "portal", "long", "dropped"])
+@pytest.mark.parametrize("fault", [404, 503, "cut", "portal", "long", "wrong", "dropped"])
 def test_the_second_source_makes_up_for_the_first(models, server, fault):
     server.faults = [fault]
     ensure_recogniser()
@@ -152,6 +167,67 @@ def test_failure_leaves_nothing_and_says_what_to_fetch_and_where_to_put_it(model
         ensure_recogniser()
     assert f"/first/ears.zip by hand into {models.folder}" in str(failure.value)
     assert list(models.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("fault", ["most", "tenth"])
+def test_a_download_that_drops_every_time_carries_on_from_where_it_got_to(models, server, fault):
+    server.faults = [fault] * 99
+    ensure_recogniser()
+    assert contents(models.folder) == MEMBERS
+    assert len(server.starts) > 2 and server.starts == sorted(set(server.starts))
+
+
+def test_a_server_that_cannot_carry_on_is_read_from_the_start_and_not_for_ever(models, server):
+    server.resumes, server.faults = False, ["most"] * 99
+    with pytest.raises(Failure, match="broke off"):
+        ensure_recogniser()
+    assert len(server.asked) <= 2 * (download.ROUNDS + 1)
+    server.faults = ["most"]
+    ensure_recogniser()
+    assert contents(models.folder) == MEMBERS
+
+
+def test_a_wrong_first_part_does_not_spoil_the_next_try(models, server):
+    server.faults = ["tenth", "wrong"]
+    ensure_recogniser()
+    assert (server.starts[-1], contents(models.folder)) == (0, MEMBERS)
+
+
+def test_a_busy_server_is_given_the_time_that_it_asks_for_within_reason(models, server, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(download.time, "sleep", pauses.append)
+    server.faults = [(429, "5"), (503, "7200")]
+    ensure_recogniser()
+    assert (server.asked, sum(pauses)) == (["first", "second", "first"], 5)
+
+
+def test_one_slow_reply_does_not_cost_the_source(models, server, monkeypatch):
+    monkeypatch.setattr(download, "STALL_SECONDS", 0.5)
+    server.faults = ["slow", 404]
+    ensure_recogniser()
+    assert server.asked[:3] == ["first", "second", "first"]
+
+
+@pytest.mark.parametrize("fault", ["portal", 511])
+@pytest.mark.parametrize("voice", [VOICE, "de_DE-eva-low"])
+def test_a_wifi_sign_in_page_is_named_as_the_cause(models, server, fault, voice):
+    server.faults = [fault] * 9
+    with pytest.raises(Failure, match="sign in") as failure:
+        ensure_voice(voice)
+    assert "checksum" not in str(failure.value)
+
+
+def test_a_voices_licence_is_shown_when_it_is_added_listed_or_fetched(models, capsys):
+    settings = Settings(voice="en_US-ann-low")
+    for action in [("add", settings.voice), ("list", None), (None, None)]:
+        command.run(*action, settings)
+        assert "CC BY-NC-SA 4.0 (not for commercial use)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("voice", "said"), [("de_DE-eva-low", "not known"), (VOICE, "first/MODEL_CARD")])
+def test_without_a_card_it_says_where_to_look_for_the_licence(models, capsys, voice, said):
+    command.run("add", voice, Settings())
+    assert any(line.startswith("Licence: ") and said in line for line in capsys.readouterr().out.splitlines())
 
 
 def test_with_no_network_it_gives_up_without_pausing(offline, monkeypatch):

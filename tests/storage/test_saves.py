@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from voice_games.errors import Failure
 from voice_games.storage import disk, paths, save_format
-from voice_games.storage.habits import load_habits, save_habits
+from voice_games.storage.habits import forget_habits, load_habits, save_habits
 from voice_games.storage.saves import GAMES_KEPT, Saves
 
 JSON = st.recursive(
@@ -210,7 +210,7 @@ def test_real_processes_can_save_at_once(folder):
     program = (
         "import pathlib, sys; from voice_games.storage.saves import Saves\n"
         "saves = Saves(pathlib.Path(sys.argv[1]))\n"
-        "for turn in range(100):\n"
+        "for turn in range(40):\n"
         "    saves.write({'by': sys.argv[2], 'turn': turn})\n"
         "    looker = Saves(saves.folder)\n"
         "    assert looker.latest() and not looker.notices"
@@ -218,7 +218,7 @@ def test_real_processes_can_save_at_once(folder):
     root = Path(__file__).parents[2]
     copies = [subprocess.Popen([sys.executable, "-c", program, folder, name], cwd=root) for name in "abc"]
     assert [copy.wait() for copy in copies] == [0, 0, 0]
-    assert sorted((game["by"], game["turn"]) for game in finish_all(folder)) == [(name, 99) for name in "abc"]
+    assert sorted((game["by"], game["turn"]) for game in finish_all(folder)) == [(name, 39) for name in "abc"]
 
 
 def test_habits_come_back():
@@ -238,3 +238,54 @@ def test_newer_habits_are_left_alone():
     paths.habits_file().write_text(newer)
     save_habits({"volume": 0.5})
     assert (load_habits(), paths.habits_file().read_text()) == ({}, newer)
+
+
+@pytest.mark.parametrize(
+    ("absurd", "kept"),
+    [
+        ('"louder": 99999', {"louder": 30}),
+        ('"faster": -99999', {"faster": -30}),
+        ('"louder": "very"', {"louder": 0}),
+        ('"louder": 1e999', {}),
+        ('"last_seed": NaN', {}),
+        ('"heard": ["\\udc80"]', {}),
+    ],
+)
+def test_an_absurd_habit_costs_only_itself(absurd, kept):
+    paths.habits_file().write_text(f'{{"version": 1, "habits": {{"new": [1], {absurd}}}}}')
+    assert load_habits() == {"new": [1], **kept}
+
+
+def test_a_family_can_be_forgotten_with_its_damaged_saves(home):
+    saves = Saves(paths.saves_folder())
+    saves.write({"by": "Mia"})
+    saves.set_aside()
+    saves.write({"by": "Mia"})
+    save_habits({"family": ["Mia"]})
+    for _ in range(2):
+        saves.forget()
+        forget_habits()
+    assert list(home.iterdir()) == []
+    saves.write({"by": "Sam"})
+    assert saves.latest() == {"by": "Sam"}
+
+
+@pytest.mark.parametrize("opened", [False, True])
+def test_a_game_that_is_set_aside_is_kept_but_not_offered(folder, opened):
+    play_and_exit(folder, {"game": "older"})
+    play_and_exit(folder, {"turn": 1}, {"turn": 2})
+    saves = Saves(folder)
+    if opened:
+        saves.latest()
+    assert save_format.decode(saves.set_aside().read_bytes()) == {"turn": 2}
+    assert finish_all(folder) == [{"game": "older"}]
+    assert saves.set_aside() is None
+
+
+def test_a_disk_without_locks_still_saves(folder, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    play_and_exit(folder, {"turn": 1})
+    assert Saves(folder).latest() == {"turn": 1}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
 from voice_games.settings import Settings
+from voice_games.storage.licence import stated_licence
 from voice_games.storage.manifest import Model
 from voice_games.storage.models import Models
 
@@ -35,6 +36,8 @@ def _download(models: Models, settings: Settings) -> None:
             failures.append(failure)
     if failures:
         raise Failure("\n".join(map(str, failures)))
+    if licence := stated_licence(models.check_voice(settings.voice).path):
+        print(f"The voice's licence: {licence}")
     print("Voice Games now needs no network.")
 
 
@@ -42,7 +45,9 @@ def _list(models: Models, settings: Settings) -> None:
     recogniser = models.manifest.recogniser
     chosen = models.check_voice(settings.voice).name
     voices = {voice.name: f"{voice.about} ({_megabytes(voice)})" for voice in models.manifest.voices}
-    voices |= dict.fromkeys(models.other_voices(), "added by you")
+    for name in models.other_voices():
+        licence = stated_licence(models.check_voice(name).path)
+        voices[name] = f"added by you. Licence: {licence}" if licence else "added by you"
     voices.setdefault(chosen, "named in the settings")
     rows = [(models.check_recogniser(), f"{recogniser.about} ({_megabytes(recogniser)})")]
     rows += [(models.check_voice(name), about) for name, about in voices.items()]
@@ -62,6 +67,7 @@ def _add(models: Models, name: str) -> None:
     else:
         path = models.ensure_voice(name, thorough=True)
     print(f"Ready: {path}")
+    print(f"Licence: {models.licence(path)}")
     print(f'To use it, put voice = "{path.stem}" in the file that `voice-games settings` shows.')
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -38,24 +37,15 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def try_lock(path: Path) -> BinaryIO | None:
-    """The open lock file, held until it is closed or the process dies; None if another holds it.
+def try_lock(path: Path) -> contextlib.ExitStack | None:
+    """A lock that is held until it is closed or the process dies; None if another holds it."""
+    from filelock import FileLock, Timeout
 
-    The `filelock` package does this too, but importing it adds 50 ms to every launch.
-    """
-    file = open(path, "ab", opener=lambda name, flags: os.open(name, flags, OWNER_ONLY))  # noqa: SIM115
+    held = contextlib.ExitStack()
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        # Any other error is a disk without locks, where saving matters more than a second copy.
-        if isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError):
-            file.close()
-            return None
-    return file
+        held.enter_context(FileLock(path, blocking=False, mode=OWNER_ONLY, thread_local=False))
+    except Timeout:
+        return None
+    except OSError:
+        pass  # a disk without locks, where saving matters more than a second copy
+    return held

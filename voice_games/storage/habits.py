@@ -8,13 +8,21 @@ from voice_games.storage import disk, paths
 
 VERSION = 1
 _LARGEST = 1_000_000
+_STEPS = {"louder", "faster"}
+_MOST_STEPS = 30  # far past the loudest and the slowest, and far short of an overflow
 
 
 def load_habits() -> dict[str, Any]:
     """The habits, or none if they are missing, damaged or from a newer release."""
     stored = _stored()
     habits = stored.get("habits")
-    return habits if stored.get("version") == VERSION and isinstance(habits, dict) else {}
+    if stored.get("version") != VERSION or not isinstance(habits, dict):
+        return {}
+    # One absurd value costs only itself, and not the family with it.
+    kept = {key: value for key, value in habits.items() if _is_sound(value)}
+    for key in _STEPS & kept.keys():
+        kept[key] = max(-_MOST_STEPS, min(kept[key], _MOST_STEPS)) if type(kept[key]) is int else 0
+    return kept
 
 
 def save_habits(habits: Mapping[str, Any]) -> None:
@@ -34,6 +42,15 @@ def forget_habits() -> None:
     for each in (path, *path.parent.glob(f".{path.name}.*.part")):
         each.unlink(missing_ok=True)
     disk.sync_folder(path.parent)
+
+
+def _is_sound(value: object) -> bool:
+    """Python's JSON lets in numbers without end, and text that cannot be printed."""
+    try:
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _stored() -> dict[str, Any]:

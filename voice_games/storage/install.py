@@ -10,6 +10,7 @@ from typing import IO, BinaryIO
 
 from voice_games.errors import Failure, UsageError
 from voice_games.storage import disk, download
+from voice_games.storage.licence import CARD, card_name
 from voice_games.storage.manifest import File, Model
 
 
@@ -65,11 +66,14 @@ def look_up_voice(name: str, roots: tuple[str, ...], folder: Path) -> Model:
             raise UsageError(f"There is no Piper voice called {name}. {mend}")
         name = names[name.casefold()]
         entries = {PurePosixPath(path).name: (path, entry) for path, entry in index[name]["files"].items()}
+        wanted = {f"{name}{ending}": f"{name}{ending}" for ending in (".onnx.json", ".onnx")}
+        if CARD in entries:
+            wanted = {CARD: card_name(name), **wanted}
         files = []
-        for file_name in (f"{name}.onnx.json", f"{name}.onnx"):
-            path, entry = entries[file_name]
+        for published, kept in wanted.items():
+            path, entry = entries[published]
             sources = tuple(f"{root}/{path}" for root in roots)
-            files.append(File(file_name, entry["size_bytes"], entry["md5_digest"], sources, "md5"))
+            files.append(File(kept, entry["size_bytes"], entry["md5_digest"], sources, "md5"))
     except (download.Unavailable, OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         reason = error if isinstance(error, download.Unavailable) else "the list of voices cannot be read"
         raise Failure(

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urljoin
 
 from voice_games.errors import Failure, UsageError
 from voice_games.storage import paths
+from voice_games.storage.licence import CARD, stated_licence
 from voice_games.storage.manifest import File, Manifest, Model, load_manifest
 
 _PIPER_NAME = re.compile(r"[a-z]{2,3}_[a-z]{2}-\w+-\w+", re.IGNORECASE)
@@ -102,6 +104,12 @@ class Models:
         if not _is_voice_description(description := path.with_name(f"{path.name}.json")):
             return ModelState(name, path, "damaged", f"{description} is missing or damaged.", mend)
         return ModelState(name, path, "ok")
+
+    def licence(self, voice: Path) -> str:
+        """What is known of a voice's licence, or where to look."""
+        if listed := self._listed_voice(voice.stem):
+            return f"see {urljoin(listed.files[0].sources[0], CARD)}"
+        return stated_licence(voice) or f"not known. Read the {CARD} where the voice was published."
 
     def other_voices(self) -> list[str]:
         """Voices in the folder that the manifest does not list."""

@@ -11,7 +11,6 @@ import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
 
 from voice_games.errors import Failure
 from voice_games.storage import disk, save_format
@@ -27,7 +26,7 @@ class Saves:
         self.folder = folder
         self.notices: list[str] = []  # what `latest` has to tell the grown-up
         self._game_id: str | None = None
-        self._lock: BinaryIO | None = None
+        self._lock: contextlib.ExitStack | None = None
         self._resumed: Path | None = None
 
     def latest(self, validate: Callable[[Game], object] | None = None) -> Game | None:
@@ -157,7 +156,7 @@ class Saves:
                     if game_id not in list(self._games())[:GAMES_KEPT]:
                         self._remove_game(game_id, lock)
 
-    def _remove_game(self, game_id: str, lock: BinaryIO) -> None:
+    def _remove_game(self, game_id: str, lock: contextlib.ExitStack) -> None:
         with lock:
             self._discard(self._games().get(game_id, []))
             for draft in self.folder.glob(f".*-{game_id}.json.*.part"):
