@@ -7,9 +7,9 @@ import pytest
 import soundfile
 
 from tests.support.command import NO_AUDIO, REPOSITORY, run
+from tests.support.diagram import diagram, handlers
 from tests.support.table import Table
 from tests.support.voices import speak
-from voice_games.host import machine
 from voice_games.language.matcher import match
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -49,7 +49,8 @@ def test_no_placeholder_is_left(page):
 
 
 def test_the_state_diagram_is_the_one_that_the_table_draws():
-    assert machine.diagram() in (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    assert diagram() in page and handlers() in page
 
 
 def test_every_command_in_what_to_say_is_understood():

@@ -13,7 +13,7 @@ import pytest
 from tests.support.command import DOG, play, read_events, run
 from tests.support.table import NAMES, RULE_SETS, Reply, Table
 from voice_games import cli
-from voice_games.host import snapshot
+from voice_games.host.play import snapshot
 from voice_games.storage.saves import Saves
 
 SAMPLES = Path(__file__).parent / "saves"

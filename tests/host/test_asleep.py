@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.table import RULE_SETS, Table
-from voice_games.host import snapshot
+from voice_games.host.play import snapshot
 
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)

@@ -13,7 +13,7 @@ def manner(table):
 
 
 @pytest.mark.parametrize("words", ["again", "what?"])
-def test_a1_the_last_thing_said_is_repeated_with_the_question(words):
+def test_the_last_thing_said_is_repeated_with_the_question(words):
     table = Table().play("guess")
     told = table.say(table.wrong_picture)
     for _ in range(2):
@@ -23,14 +23,14 @@ def test_a1_the_last_thing_said_is_repeated_with_the_question(words):
         assert reply.facts() == told.facts("shown")
 
 
-def test_a1_a_roll_is_repeated_in_words_but_not_as_an_event():
+def test_a_roll_is_repeated_in_words_but_not_as_an_event():
     table = Table("bird")
     colour = table.say("roll").facts("rolled")[0]["colour"]
     reply = table.say("again")
     assert colour in reply.of("say")[0]["text"] and not reply.facts()
 
 
-def test_a2_help_gives_the_options_and_the_rules_are_short():
+def test_help_gives_the_options_and_the_rules_are_short():
     table = Table().play("place")
     for words in ("help", "what can I say?"):
         assert all(place in table.say(words).of("say")[0]["text"] for place in table.ask["choices"])
@@ -64,21 +64,21 @@ def test_a2_help_gives_the_options_and_the_rules_are_short():
         ),
     ],
 )
-def test_a3_questions_about_the_board(game, variant, words, answer):
+def test_questions_about_the_board(game, variant, words, answer):
     table = Table(game, variant)
     ask, reply = table.ask, table.say(words)
     assert reply.text.startswith(answer)
     assert reply.of("ask") == [ask]
 
 
-def test_a3_the_leader_is_named():
+def test_the_leader_is_named():
     table = Table().play("guess")
     player = table.ask["player"]
     table.say(table.buried_picture)
     assert table.say("who's winning?").text.startswith(f"{player} is in the lead, with one.")
 
 
-def test_a4_a_buried_tile_is_a_secret_and_a_showing_one_is_not():
+def test_a_buried_tile_is_a_secret_and_a_showing_one_is_not():
     table = Table().play("guess")
     reply = table.say(f"what's under the {table.ask['place']}?")
     assert "secret" in reply.text and not reply.facts()
@@ -88,7 +88,7 @@ def test_a4_a_buried_tile_is_a_secret_and_a_showing_one_is_not():
 
 
 @pytest.mark.parametrize("words", ["undo", "that's not what I said"])
-def test_a5_the_last_answer_is_taken_back_with_the_same_roll(words):
+def test_the_last_answer_is_taken_back_with_the_same_roll(words):
     table = Table().play("place")
     ask = table.ask
     table.say(ask["choices"][0])
@@ -96,7 +96,7 @@ def test_a5_the_last_answer_is_taken_back_with_the_same_roll(words):
     assert reply.of("ask") == [ask] and not reply.facts("rolled")
 
 
-def test_a5_a_roll_that_is_taken_back_comes_up_the_same():
+def test_a_roll_that_is_taken_back_comes_up_the_same():
     table = Table("bird")
     rolled = table.say("roll").facts("rolled")
     table.say("undo")
@@ -104,7 +104,7 @@ def test_a5_a_roll_that_is_taken_back_comes_up_the_same():
 
 
 @pytest.mark.parametrize("players", [NAMES[:1], NAMES[:2], NAMES[:3]])
-def test_a5_a_missed_guess_earns_one_more_roll_once_a_game(players):
+def test_a_missed_guess_earns_one_more_roll_once_a_game(players):
     def mias_guess(ask):
         return (ask["kind"], ask["player"]) == ("guess", "Mia")
 
@@ -118,7 +118,7 @@ def test_a5_a_missed_guess_earns_one_more_roll_once_a_game(players):
     assert "the move stands" in table.say("undo").text
 
 
-def test_a5_after_any_other_reveal_the_move_stands():
+def test_after_any_other_reveal_the_move_stands():
     for table, words in ((Table("bones"), "pond"), (dog := Table().play("guess"), dog.buried_picture)):
         table.say(words)
         state = table.match.state
@@ -127,7 +127,7 @@ def test_a5_after_any_other_reveal_the_move_stands():
 
 
 @pytest.mark.parametrize("words", ["wait", "pause", "I need a wee"])
-def test_a6_a_pause_is_silent_until_carry_on(words):
+def test_a_pause_is_silent_until_carry_on(words):
     table = Table().play("guess")
     ask = table.ask
     table.say(words)
@@ -138,7 +138,7 @@ def test_a6_a_pause_is_silent_until_carry_on(words):
 
 
 @pytest.mark.parametrize("words", ["stop", "be quiet"])
-def test_a7_stop_is_silence_at_once_and_loses_no_news(words):
+def test_stop_is_silence_at_once_and_loses_no_news(words):
     table = Table()
     table.instant = False
     colour = table.say("roll").facts("rolled")[0]["colour"]
@@ -153,7 +153,7 @@ def test_a7_stop_is_silence_at_once_and_loses_no_news(words):
     ("words", "level", "way"),
     [("louder", "volume", 1), ("quieter", "volume", -1), ("faster", "speed", 1), ("slower", "speed", -1)],
 )
-def test_a8_volume_and_pace_change_and_are_remembered(words, level, way):
+def test_volume_and_pace_change_and_are_remembered(words, level, way):
     table = Table()
     before = getattr(manner(table), level)
     table.say(words)
@@ -162,7 +162,7 @@ def test_a8_volume_and_pace_change_and_are_remembered(words, level, way):
     assert manner(Table(opening={"habits": habits})) == manner(table)
 
 
-def test_a8_the_volume_limit_holds_and_quieter_still_works_at_it():
+def test_the_volume_limit_holds_and_quieter_still_works_at_it():
     table = Table(mode="car", volume_limit=0.4)
     assert "as loud as I go" in table.say("louder").text
     assert manner(table).volume == 0.4
@@ -171,7 +171,7 @@ def test_a8_the_volume_limit_holds_and_quieter_still_works_at_it():
 
 
 @pytest.mark.parametrize("words", ["new game", "play something else"])
-def test_a9_a_new_game_is_checked_once(words):
+def test_a_new_game_is_checked_once(words):
     table = Table().play("guess")
     ask = table.ask
     assert table.say(words).of("ask")[0]["choices"] == ["yes", "no"]
@@ -182,14 +182,14 @@ def test_a9_a_new_game_is_checked_once(words):
 
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
-def test_a10_the_companion_takes_over_a_seat(game, variant):
+def test_the_companion_takes_over_a_seat(game, variant):
     table = Table(game, variant)
     assert "Buddy will play for Sam" in table.say("Sam's not playing").text
     assert {ask["player"] for ask in table.play().all.of("ask")} == {"Mia", None}
 
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
-def test_a10_any_question_can_be_skipped(game, variant):
+def test_any_question_can_be_skipped(game, variant):
     table = Table(game, variant, seed=3)
     for _ in range(12):
         saved, player = table.saved, table.ask["player"]
@@ -199,7 +199,7 @@ def test_a10_any_question_can_be_skipped(game, variant):
             break
 
 
-def test_a11_a_sore_player_is_comforted_and_offered_a_team_game():
+def test_a_sore_player_is_comforted_and_offered_a_team_game():
     table = Table()
     reply = table.say("it's not fair")
     assert len(reply.of("say")) == 2 and reply.of("say")[0]["text"].count(".") == 1
@@ -209,7 +209,7 @@ def test_a11_a_sore_player_is_comforted_and_offered_a_team_game():
     assert table.match.variant.together
 
 
-def test_a12_only_lets_play_wakes_it():
+def test_only_lets_play_wakes_it():
     table = Table().play("guess")
     ask = table.ask
     table.say("stop")
@@ -251,7 +251,7 @@ def test_a_lost_device_pauses_and_its_return_recaps():
 
 
 @pytest.mark.parametrize("words", ["can we play the castle game", "let's play castle", "switch to castle"])
-def test_a9_another_game_can_be_asked_for_by_name(words):
+def test_another_game_can_be_asked_for_by_name(words):
     table = Table().play("guess")
     assert table.say(words).of("ask")[-1]["kind"] == "change"
     table.say("yes")
@@ -259,14 +259,14 @@ def test_a9_another_game_can_be_asked_for_by_name(words):
 
 
 @pytest.mark.parametrize("words", ["I want to play", "let's play the dog game", "play on the swing"])
-def test_a9_other_talk_of_playing_leaves_the_game_alone(words):
+def test_other_talk_of_playing_leaves_the_game_alone(words):
     table = Table()
     table.say(words)
     assert table.ask["kind"] == "roll"
 
 
 @pytest.mark.parametrize("words", ["the pond has gone", "I don't want to play the dog game"])
-def test_a10_only_a_player_can_leave(words):
+def test_only_a_player_can_leave(words):
     table = Table()
     table.say(words)
     assert not any(seat.companion for seat in table.match.seats)
@@ -276,7 +276,7 @@ def test_a10_only_a_player_can_leave(words):
     ("words", "player"),
     [("how many bones have I got", "Mia"), ("how many has Sam got", "Sam"), ("how many do I need", "Mia")],
 )
-def test_a3_anybodys_position_can_be_asked_for(words, player):
+def test_anybodys_position_can_be_asked_for(words, player):
     assert Table("bones", "easy").say(words).text.startswith(f"{player} has no bones")
 
 

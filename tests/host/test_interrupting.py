@@ -32,14 +32,14 @@ def cut_off_before_the_win(game, variant=None):
     raise AssertionError(f"the game did not end: it is {table.host.state}")
 
 
-def test_l13_an_early_answer_is_taken_and_the_news_that_it_cut_off_is_told():
+def test_an_early_answer_is_taken_and_the_news_that_it_cut_off_is_told():
     table, laid = cut_off_before_the_new_tile()
     assert table.say("roll").facts("rolled")
     assert table.last(effects.Say).lines[0].sound == "rattle"
     assert laid in table.speak().text
 
 
-def test_l13_a_repeat_that_is_cut_off_is_not_told_a_third_time():
+def test_a_repeat_that_is_cut_off_is_not_told_a_third_time():
     table, laid = cut_off_before_the_new_tile()
     assert laid in table.speak().text
     table.say("again")
@@ -48,7 +48,7 @@ def test_l13_a_repeat_that_is_cut_off_is_not_told_a_third_time():
     assert laid not in table.speak().text
 
 
-def test_l13_news_stays_owed_through_a_repeat_that_is_cut_off():
+def test_news_stays_owed_through_a_repeat_that_is_cut_off():
     table, laid = cut_off_before_the_new_tile()
     table.say("again")
     assert laid not in table.speak(1).text
@@ -103,7 +103,7 @@ def test_the_last_games_news_is_told_but_not_saved_with_the_next(game, variant):
     assert table.ask["kind"] == "roll"
 
 
-def test_l13_a_word_said_twice_does_not_take_the_next_players_turn():
+def test_a_word_said_twice_does_not_take_the_next_players_turn():
     table = Table("bird")
     table.instant = False
     table.say("roll")
@@ -112,7 +112,7 @@ def test_l13_a_word_said_twice_does_not_take_the_next_players_turn():
 
 
 @pytest.mark.parametrize("command", ["again", "who's winning"])
-def test_l13_the_same_word_after_a_command_is_a_new_answer(command):
+def test_the_same_word_after_a_command_is_a_new_answer(command):
     table = Table("bird")
     table.say("roll")
     table.instant = False

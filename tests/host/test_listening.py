@@ -25,15 +25,15 @@ def said_back(reply):
     [("ball", "ball"), ("the ball", "ball"), ("I think it's the ball", "ball"), ("is it a bunny?", "rabbit"),
      ("um, maybe… ball", "ball")],
 )  # fmt: skip
-def test_l1_an_answer_is_taken_wherever_it_stands(words, picture):
+def test_an_answer_is_taken_wherever_it_stands(words, picture):
     assert said_back(guessing().say(words)) == f"The {picture}?"
 
 
-def test_l2_the_last_answer_in_one_breath():
+def test_the_last_answer_in_one_breath():
     assert said_back(guessing().say("fish… no, ball")) == "The ball?"
 
 
-def test_l2_a_correction_after_a_pause_counts_up_to_the_reveal():
+def test_a_correction_after_a_pause_counts_up_to_the_reveal():
     table = guessing()
     right, table.instant = table.buried_picture, False
     assert not table.say(table.wrong_picture).facts() + table.speak().facts()
@@ -43,7 +43,7 @@ def test_l2_a_correction_after_a_pause_counts_up_to_the_reveal():
     assert table.say(f"no, the {right}").facts("collected")
 
 
-def test_l2_a_bare_no_stops_the_reveal_and_the_same_word_again_does_not():
+def test_a_bare_no_stops_the_reveal_and_the_same_word_again_does_not():
     table = guessing()
     table.instant = False
     table.say("pig")
@@ -56,7 +56,7 @@ def test_l2_a_bare_no_stops_the_reveal_and_the_same_word_again_does_not():
     assert table.wait(1).facts("shown")
 
 
-def test_l2_a_place_can_be_changed_until_the_reveal():
+def test_a_place_can_be_changed_until_the_reveal():
     table = choosing()
     (buried,), (showing,) = table.ask["buried"], table.ask["showing"]
     table.say(buried)
@@ -64,20 +64,20 @@ def test_l2_a_place_can_be_changed_until_the_reveal():
     assert (table.ask["kind"], table.ask["place"]) == ("name", showing)
 
 
-def test_l3_a_denied_picture_is_no_answer():
+def test_a_denied_picture_is_no_answer():
     table = guessing()
     assert table.say("not the fish") == [{"event": "heard", "outcome": "ignored", "answer": None}]
     assert said_back(table.say("it's not the fish, it's the ball")) == "The ball?"
 
 
 @pytest.mark.parametrize("words", ["ball or fish", "ball, banana, elephant, monkey, fish, cake"])
-def test_l4_a_list_gets_a_request_for_one(words):
+def test_a_list_gets_a_request_for_one(words):
     reply = guessing().say(words)
     assert "one" in said_back(reply)
     assert (reply.facts(), reply.of("ask")[0]["kind"]) == ([], "guess")
 
 
-def test_l5_the_host_does_not_talk_over_a_child_who_is_thinking_aloud():
+def test_the_host_does_not_talk_over_a_child_who_is_thinking_aloud():
     table = guessing()
     table.wait(7)
     table.begin_talking()
@@ -86,7 +86,7 @@ def test_l5_the_host_does_not_talk_over_a_child_who_is_thinking_aloud():
 
 
 @pytest.mark.parametrize("words", ["I don't know", "I forgot", "you choose", "pass"])
-def test_l6_not_knowing_reveals_a_guess_and_picks_a_choice(words):
+def test_not_knowing_reveals_a_guess_and_picks_a_choice(words):
     assert guessing().say(words).facts("shown")
     table = choosing()
     choices = table.ask["choices"]
@@ -95,7 +95,7 @@ def test_l6_not_knowing_reveals_a_guess_and_picks_a_choice(words):
 
 
 @pytest.mark.parametrize("seed", range(1, 5))
-def test_l7_places_by_their_order_or_their_state(seed):
+def test_places_by_their_order_or_their_state(seed):
     ask, offer = choosing(seed=seed).ask, choosing(seed=seed).events[-2]["text"]
     first, second = sorted(ask["choices"], key=offer.index)
     meanings = {"the first one": first, "the other one": second, "the buried one": ask["buried"][0]}
@@ -103,7 +103,7 @@ def test_l7_places_by_their_order_or_their_state(seed):
         assert choosing(seed=seed).say(words).of("heard")[0]["answer"] == place
 
 
-def test_l8_a_place_that_is_not_allowed_is_explained_and_costs_nothing():
+def test_a_place_that_is_not_allowed_is_explained_and_costs_nothing():
     table = choosing()
     ask = table.ask
     reply = table.say("the doghouse")
@@ -112,20 +112,20 @@ def test_l8_a_place_that_is_not_allowed_is_explained_and_costs_nothing():
     assert all(place in reply.of("say")[-1]["text"] for place in ask["choices"])
 
 
-def test_l8_a_bowl_that_has_gone_and_a_bird_that_cannot_move():
+def test_a_bowl_that_has_gone_and_a_bird_that_cannot_move():
     bones = Table("bones").play(lambda ask: len(ask["choices"]) < 9)
     (gone,) = bones.match.question.barred
     assert "has gone" in bones.say(gone).text
     assert "puffin is resting" in Table("bird", "together").play("bird").say("the puffin").text
 
 
-def test_l9_a_place_and_a_guess_in_one_breath():
+def test_a_place_and_a_guess_in_one_breath():
     table = choosing()
     (place,) = table.ask["buried"]
     assert table.say(f"the {place}, it's the {table.match.state.secret.face_down[place]}").facts("collected")
 
 
-def test_l10_unsure_speech_is_checked():
+def test_unsure_speech_is_checked():
     table = guessing()
     reply = table.mumble("ball")
     assert reply.text == "Did you say ball?"
@@ -136,13 +136,13 @@ def test_l10_unsure_speech_is_checked():
     assert table.say("yes").facts("collected")
 
 
-def test_l10_the_right_word_can_be_given_in_place_of_no():
+def test_the_right_word_can_be_given_in_place_of_no():
     table = guessing()
     table.mumble(table.wrong_picture)
     assert table.say(f"no, {table.buried_picture}").facts("collected")
 
 
-def test_l10_an_unsure_command_is_checked_too():
+def test_an_unsure_command_is_checked_too():
     table = guessing()
     assert table.mumble("stop", "command").text == "Did you say stop?"
     table.say("yes")
@@ -158,7 +158,7 @@ def answer_by_yes_and_no(table, meant):
     raise AssertionError(f"{meant} was never offered")
 
 
-def test_l11_a_short_list_is_offered_one_by_one():
+def test_a_short_list_is_offered_one_by_one():
     table = choosing()
     first, second = table.ask["choices"]
     table.say("blah")
@@ -170,7 +170,7 @@ def test_l11_a_short_list_is_offered_one_by_one():
     assert table.ask["place"] == second
 
 
-def test_l11_groups_narrow_down_whatever_the_child_means():
+def test_groups_narrow_down_whatever_the_child_means():
     saved = guessing().saved
     for picture in guessing().ask["choices"]:
         table = Table.resumed(saved)
@@ -180,7 +180,7 @@ def test_l11_groups_narrow_down_whatever_the_child_means():
         assert (said_back(reply), questions <= 7) == (f"The {picture}?", True)
 
 
-def test_l11_a_child_who_is_never_understood_on_a_guess_still_wins():
+def test_a_child_who_is_never_understood_on_a_guess_still_wins():
     table = Table(players=["Mia"])
     while not table.all.of("end"):
         if table.ask["kind"] == "guess":
@@ -194,7 +194,7 @@ def test_l11_a_child_who_is_never_understood_on_a_guess_still_wins():
     assert table.all.of("end")[0]["winners"] == ["Mia"]
 
 
-def test_l11_no_to_everything_is_never_a_guess():
+def test_no_to_everything_is_never_a_guess():
     table = guessing()
     state = table.match.state
     for words in ("blah", "blah", *["no"] * 40):
@@ -203,14 +203,14 @@ def test_l11_no_to_everything_is_never_a_guess():
     assert answer_by_yes_and_no(table, "pass")[0].facts("shown")
 
 
-def test_l11_a_child_who_is_only_ever_taken_for_chatter_is_helped_too():
+def test_a_child_who_is_only_ever_taken_for_chatter_is_helped_too():
     table = guessing()
     table.hear(Verdict("ignored", "chatter"))
     table.wait(16)
     assert "among" in table.ask
 
 
-def test_l12_chatter_is_ignored_with_no_nagging():
+def test_chatter_is_ignored_with_no_nagging():
     table = guessing()
     for _ in range(20):
         table.begin_talking()
@@ -218,7 +218,7 @@ def test_l12_chatter_is_ignored_with_no_nagging():
         assert [event["event"] for event in reply] == ["heard"]
 
 
-def test_l14_a_no_on_the_last_moment_of_the_question_is_heard():
+def test_a_no_on_the_last_moment_of_the_question_is_heard():
     table = guessing()
     table.instant = False
     table.mumble("ball")
@@ -227,7 +227,7 @@ def test_l14_a_no_on_the_last_moment_of_the_question_is_heard():
     assert table.speak().of("ask")[0]["kind"] == "guess"
 
 
-def test_l16_silence_is_met_with_other_words_then_help_then_sleep():
+def test_silence_is_met_with_other_words_then_help_then_sleep():
     table = guessing()
     state, first = table.match.state, table.events[-2]["text"]
     assert not table.wait(7.9)

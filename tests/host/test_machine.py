@@ -1,10 +1,11 @@
 """The state machine's table, and the host under any run of events."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.table import NAMES, RULE_SETS, Table
-from voice_games.host import effects, events, machine
+from voice_games.host import effects, events, machine, states
 from voice_games.language.expectation import Verdict
 from voice_games.language.lexicon import Lexicon
 from voice_games.settings import MODES
@@ -20,11 +21,18 @@ WORDS = [
 
 
 def test_every_state_handles_or_knowingly_ignores_whatever_can_reach_it():
-    from_outside = {row.trigger for row in machine.INPUTS} - {"start", "spoken", "timeout"}
-    for state in machine.STATES[1:]:
-        handled = {row.trigger for row in machine.INPUTS if state in row.sources}
+    from_outside = {row.trigger for row in machine.TABLE} - {"start", "next", "spoken", "silence"}
+    for state in set(machine.ENTRIES) - {states.Starting, states.MovingOn}:
+        handled = {row.trigger for row in machine.TABLE if state in row.states}
         assert from_outside <= handled | set(machine.IGNORED[state]), state
         assert not handled & set(machine.IGNORED[state]), state
+
+
+def test_a_handler_cannot_make_a_move_that_its_row_does_not_list(monkeypatch):
+    rows = [row._replace(leads_to=()) if row.trigger == "stop" else row for row in machine.TABLE]
+    monkeypatch.setattr(machine, "TABLE", rows)
+    with pytest.raises(LookupError, match="Asking to Asleep on stop"):
+        Table().say("stop")
 
 
 def act(table, action, number):

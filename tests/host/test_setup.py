@@ -3,8 +3,9 @@
 import pytest
 
 from tests.support.table import NAMES, RULE_SETS, Table
-from voice_games.host import effects, snapshot
+from voice_games.host import effects
 from voice_games.host.habits import Habits
+from voice_games.host.play import snapshot
 
 
 def menu(**options):
@@ -78,7 +79,7 @@ def test_a_set_up_answer_can_be_taken_back_and_the_rules_asked_for():
 
 def test_named_players_from_the_settings_are_asked_only_who_starts():
     table = Table(None, players=(), opening={})
-    table.host.programme.change_settings(players=("Mia", "Zoë"))
+    table.host.evening.change_settings(players=("Mia", "Zoë"))
     assert kinds(table, "new game", "dog", "Zoë") == ["game", "starter", "roll"]
     assert table.ask["player"] == "Zoë"
 

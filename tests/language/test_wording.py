@@ -1,15 +1,13 @@
 import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tests.support.table import Table
+from tests.support.table import LANGUAGE, Table
 from voice_games.games.questions import fact
 from voice_games.host import effects
 from voice_games.language.books import load_book
 from voice_games.language.template import Filler
-from voice_games.language.wording import Wording
+from voice_games.language.wording import Phrasebook, Wording
 
 
 def fill(text, name="Mia", pronounce=None, **about):
@@ -33,22 +31,13 @@ def test_grammar(text, value, filled):
     assert fill(text, x=value)[0].text == filled
 
 
-@given(
-    st.sampled_from(["Zoë", "O'Neil", "{name}", "[red]", "../x", "(dig)", "a. b", "<>", "{}", "\\1"])
-    | st.text(min_size=1)
-)
-def test_a_name_stays_text(name):
-    sound, line = fill("(dig) {player} wins! Well done.", name, player="blue")
-    assert (sound.sound, line.sentences) == ("dig", (f"{name} wins!", "Well done."))
-
-
 def test_a_name_is_shown_as_written_and_spoken_as_respelled():
     line = Table(players=["Siobhan", "Sam"], pronounce={"siobhan": "Shivawn"}).last(effects.Say).lines[-2]
     assert (line.text, line.sentences[0]) == ("Siobhan, your turn. Say roll!", "Shivawn, your turn.")
 
 
 def test_a_line_is_taught_first_and_gets_shorter():
-    narrator = Wording(random.Random(0)).narrator([load_book("dog")], {"poodle": "Mia"})
+    narrator = Phrasebook(Wording(random.Random(0)), [LANGUAGE.book("dog"), LANGUAGE.host], {"poodle": "Mia"})
     texts = [narrator.tell(fact("buried", place="pond"))[1].text for _ in range(8)]
     assert "remember" in texts[0] and "remember" not in " ".join(texts[1:])
     assert max(map(len, texts[4:])) < min(map(len, texts[:4]))

@@ -6,14 +6,16 @@ from dataclasses import replace
 from voice_games.games.catalogue import all_games, find_game, find_variant
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import Public, State
-from voice_games.host import effects, events, snapshot
+from voice_games.host import effects, events
 from voice_games.host.host import Host
-from voice_games.host.match import book_of
 from voice_games.host.opening import opening_for
+from voice_games.host.play import snapshot
 from voice_games.language.expectation import Verdict
+from voice_games.language.language import Language
 from voice_games.language.matcher import match
 from voice_games.settings import Settings
 
+LANGUAGE = Language.load()
 NAMES = ("Mia", "Sam", "Leo", "Ava", "Kit", "Zoe")
 RULE_SETS = [(name, variant.name) for name, game in all_games().items() for variant in game.variants]
 SEATINGS = [
@@ -23,12 +25,16 @@ SEATINGS = [
 ]
 
 
+def book_of(game):
+    return LANGUAGE.book(game.name, game.prompts)
+
+
 class Table:
     """Speech and breaths pass at once, unless `instant` is off. Other time passes only in `wait`."""
 
     def __init__(self, game="dog", variant=None, players=NAMES[:2], seed=1, opening=None, **settings):
         start = replace(opening_for(game, variant, tuple(players), seed), **(opening or {}))
-        self.host = Host(Settings.of(**settings), start)
+        self.host = Host(Settings.of(**settings), start, LANGUAGE)
         self.instant = True
         self.effects, self.events = [], []
         self.now = 0.0
@@ -50,7 +56,7 @@ class Table:
         return Reply(self.events[before:])
 
     def say(self, words):
-        return self.hear(match(words, self.expectation))
+        return self.hear(match(words, self.expectation, LANGUAGE))
 
     def hear(self, verdict):
         return self.send(events.Heard(self.last(effects.Listen).id, verdict))
@@ -97,7 +103,7 @@ class Table:
 
     @property
     def match(self):
-        return self.host.programme.match
+        return self.host.evening.match
 
     @property
     def saved(self):

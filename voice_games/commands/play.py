@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from voice_games.errors import Failure
-from voice_games.host import snapshot
+from voice_games.host.play import snapshot
 from voice_games.host.events import Started
 from voice_games.host.habits import Habits
 from voice_games.host.host import Host

@@ -1,9 +1,10 @@
 """What the host asks the world to do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from voice_games.games.layout import Layout
 from voice_games.language.expectation import Expectation
 from voice_games.language.lines import Line, Manner
 
@@ -53,6 +54,10 @@ class Show:
 
     title: str
     rows: tuple[str, ...]
+    layout: Layout = ()
+    names: Mapping[str, str] = field(default_factory=dict)  # by piece, in the order of the seats
+    game: str = ""
+    variant: str = ""
 
 
 @dataclass(frozen=True)

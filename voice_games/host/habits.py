@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from voice_games.host.seats import Seats
+from voice_games.host.play.seats import Seats
 from voice_games.language.lines import Manner
 from voice_games.settings import Settings
 

@@ -1,118 +1,172 @@
-"""The conversation's states, as a table. The diagram in the docs is drawn from it."""
+"""Every state and every move of the conversation, as one table. The docs' diagram is drawn from it.
 
+A row's handler returns the next state, or None to stay. It can go only where its row says.
+"""
+
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from transitions import Machine
 
-STATES = (
-    "starting",
-    "speaking",  # a question is being put, and may be talked over
-    "listening",
-    "confirming",  # listening for a yes or a no
-    "holding",  # an answer has been said back, and can be corrected until the reveal
-    "narrating",  # between turns that the host plays itself
-    "paused",
-    "asleep",
-    "unplugged",
-    "leaving",
-    "gone",
+from voice_games.host import agenda, commands, prompts, replies
+from voice_games.host.evening import Evening
+from voice_games.host.states import (
+    Asking,
+    Asleep,
+    Checking,
+    Gone,
+    Holding,
+    Leaving,
+    MovingOn,
+    Narrating,
+    Offering,
+    Paused,
+    Scanning,
+    Starting,
+    State,
+    Unplugged,
 )
-WAITING = ("listening", "confirming")
-ASKING = ("speaking", *WAITING)
-AWAKE = (*ASKING, "holding", "narrating")
-_GOING_ON = ("starting", *AWAKE, "paused", "unplugged")
+
+States = tuple[type[State], ...]
 
 
 class Row(NamedTuple):
+    states: States
     trigger: str
-    sources: tuple[str, ...]
-    action: str
-    dest: str | None = None  # with none the state stays, though the action may well fire a move
-    when: str | None = None
+    handler: Callable[..., State | None]
+    leads_to: States = ()
 
 
-# What happens to the host.
-INPUTS = (
-    Row("start", ("starting",), "begin"),
-    Row("spoken", ("speaking",), "open_floor", "confirming", when="confirming"),
-    Row("spoken", ("speaking",), "open_floor", "listening"),
-    Row("spoken", ("holding",), "wait_for_correction"),
-    Row("spoken", ("narrating",), "take_breath"),
-    Row("spoken", ("leaving",), "quit", "gone"),
-    Row("timeout", WAITING, "on_silence"),
-    Row("timeout", ("holding",), "reveal"),
-    Row("timeout", ("narrating",), "proceed"),
-    Row("voice", ASKING, "on_voice"),
-    Row("answer", ASKING, "on_answer"),
-    Row("answer", ("holding",), "on_correction"),
-    Row("answer", ("paused",), "carry_on"),
-    Row("unsure", (*WAITING, "holding"), "on_unsure"),
-    Row("several", (*ASKING, "holding"), "on_several"),
-    Row("denial", WAITING, "on_chatter"),
-    Row("denial", ("holding",), "ask_again"),
-    Row("miss", WAITING, "on_miss"),
-    Row("chatter", WAITING, "on_chatter"),
-    Row("command", AWAKE, "on_command"),
-    Row("command", ("paused",), "carry_on"),
-    Row("command", ("asleep",), "wake"),
-    Row("stop", (*AWAKE, "paused"), "fall_asleep", "asleep"),
-    Row("stop", ("leaving",), "quit", "gone"),
-    Row("press", ASKING, "on_press"),
-    Row("press", ("paused",), "carry_on"),
-    Row("press", ("asleep",), "wake"),
-    Row("lost", AWAKE, "wait_for_device", "unplugged"),
-    Row("lost", ("leaving",), "quit", "gone"),
-    Row("back", ("unplugged", *AWAKE), "reconnect"),
+_OPEN: States = (Asking, Offering)
+_WAITING: States = (*_OPEN, Scanning, Checking)
+AWAKE: States = (*_WAITING, Holding, Narrating)
+_TAKEN: States = (MovingOn, Holding, *_OPEN)  # on, to the say-back, or round again
+_OBEYED: States = (MovingOn, Paused, Asleep, *_OPEN)
+
+TABLE = (
+    Row((Starting,), "start", agenda.start, (MovingOn, Asleep)),
+    Row((MovingOn,), "next", agenda.advance, (*_OPEN, Scanning, Narrating, Asleep, Leaving)),
+    # A clear answer
+    Row((Asking,), "answer", replies.take_answer, (*_TAKEN, Scanning)),
+    Row((Offering,), "answer", replies.take_offer, (MovingOn, Holding, Offering)),
+    Row((Scanning,), "answer", replies.take_sound, (MovingOn, Holding, Scanning, Paused)),
+    Row((Checking,), "answer", replies.settle_doubt, (*_TAKEN, Paused, Asleep)),
+    Row((Holding,), "answer", replies.correct, (MovingOn, Holding, Asking)),
+    # A word that may have been misheard
+    Row((Asking,), "doubt", replies.ask_back, (Checking, MovingOn, *_OPEN)),
+    Row((Offering,), "doubt", replies.ask_back, (Checking, MovingOn, Offering)),
+    Row((Checking,), "doubt", replies.doubt_again, (Checking, *_TAKEN, Paused, Asleep)),
+    Row((Holding,), "doubt", replies.doubt_correction, (Checking,)),
+    # A try that was not understood, and other sounds
+    Row((Asking,), "miss", replies.count_miss, (MovingOn, *_OPEN)),
+    Row((Checking,), "miss", replies.count_miss, _OPEN),
+    Row((Offering,), "miss", replies.count_miss, (Offering,)),
+    Row((*_WAITING, Holding), "several", replies.ask_for_one, (*_OPEN, Scanning)),
+    Row((*_OPEN, Checking), "chatter", replies.keep_waiting),
+    Row((*_OPEN, Checking), "denial", replies.keep_waiting),
+    Row((Holding,), "denial", replies.ask_again, (Asking,)),
+    Row((Scanning,), "voice", replies.mark_secret),
+    # The timer
+    Row((Asking, Checking), "silence", replies.nudge, (MovingOn, *_OPEN, Asleep)),
+    Row((Offering,), "silence", replies.nudge, (MovingOn, Offering, Asleep)),
+    Row((Scanning,), "silence", replies.scan_on, (MovingOn, Holding, Scanning, Paused)),
+    Row((Holding,), "silence", replies.reveal, (MovingOn,)),
+    Row((Narrating,), "silence", agenda.go_on, (MovingOn,)),
+    # The host's own speech has ended
+    Row(_WAITING, "spoken", prompts.open_floor),
+    Row((Holding,), "spoken", prompts.wait_for_correction),
+    Row((Narrating,), "spoken", prompts.take_breath),
+    Row((Leaving,), "spoken", agenda.quit_now, (Gone,)),
+    # Commands, the switch and the devices
+    Row(AWAKE, "command", commands.obey, (*_OBEYED, Scanning)),
+    Row((*AWAKE, Paused), "stop", agenda.fall_asleep, (Asleep,)),
+    Row((*_OPEN, Checking), "press", replies.press_for_yes, (*_TAKEN, Scanning, Paused, Asleep)),
+    Row((Scanning,), "press", replies.press_to_pick, (MovingOn, Holding, Scanning, Paused)),
+    *(Row((Paused,), trigger, agenda.carry_on, (MovingOn,)) for trigger in ("answer", "command", "press")),
+    *(Row((Asleep,), trigger, agenda.wake, (MovingOn,)) for trigger in ("command", "press")),
+    *(Row((Leaving,), trigger, agenda.quit_now, (Gone,)) for trigger in ("stop", "lost")),
+    Row(AWAKE, "lost", agenda.wait_for_device, (Unplugged,)),
+    Row((Unplugged, *AWAKE), "back", agenda.reconnect, (MovingOn,)),
 )
-# What the host decides to do.
-MOVES = (
-    Row("ask", (*_GOING_ON, "asleep"), "put_question", "speaking"),
-    Row("hold", (*ASKING, "holding"), "say_back", "holding"),
-    Row("narrate", _GOING_ON, "narrate", "narrating"),
-    Row("pause", AWAKE, "fall_still", "paused"),
-    Row("sleep", _GOING_ON, "fall_asleep", "asleep"),
-    Row("leave", ("starting", *AWAKE), "narrate", "leaving"),
-)
 
-_HALF_HEARD = ("unsure", "denial", "miss", "chatter")
-_HEARD = ("voice", "answer", "several", *_HALF_HEARD)
+# What the host says and listens for on entering each state.
+ENTRIES: dict[type[State], Callable[..., None]] = {
+    Starting: prompts.nothing,
+    MovingOn: prompts.nothing,
+    Asking: prompts.ask,
+    Offering: prompts.offer,
+    Scanning: prompts.offer,
+    Checking: prompts.check,
+    Holding: prompts.say_back,
+    Narrating: prompts.narrate,
+    Paused: prompts.fall_still,
+    Unplugged: prompts.go_deaf,
+    Asleep: prompts.sleep,
+    Leaving: prompts.narrate,
+    Gone: prompts.leave,
+}
+
+# A murmur is anything half heard while the host is talking: only a clear word is worth breaking off for.
+_UNCLEAR = ("murmur", "doubt", "miss", "chatter", "denial")
+_HEARD = ("voice", "answer", "several", *_UNCLEAR)
 # Listed, so that an event which nobody thought about is an error and not a silence.
-IGNORED = {
-    "speaking": _HALF_HEARD,  # only a clear word is worth breaking off for
-    "listening": (),
-    "confirming": (),
-    "holding": ("voice", "miss", "chatter", "press"),
-    "narrating": (*_HEARD, "press"),
-    "paused": ("spoken", "voice", "several", *_HALF_HEARD, "lost", "back"),
-    "asleep": ("spoken", *_HEARD, "stop", "lost", "back"),
-    "unplugged": ("spoken", *_HEARD, "command", "stop", "press", "lost"),
-    "leaving": (*_HEARD, "command", "press", "back"),
-    "gone": ("spoken", *_HEARD, "command", "stop", "press", "lost", "back"),
+IGNORED: dict[type[State], tuple[str, ...]] = {
+    Asking: ("voice", "murmur"),
+    Offering: ("voice", "murmur"),
+    Checking: ("voice", "murmur"),
+    Scanning: _UNCLEAR,
+    Holding: ("voice", "murmur", "miss", "chatter", "press"),
+    Narrating: (*_HEARD, "press"),
+    Paused: ("spoken", "voice", "several", *_UNCLEAR, "lost", "back"),
+    Asleep: ("spoken", *_HEARD, "stop", "lost", "back"),
+    Unplugged: ("spoken", *_HEARD, "command", "stop", "press", "lost"),
+    Leaving: (*_HEARD, "command", "press", "back"),
+    Gone: ("spoken", *_HEARD, "command", "stop", "press", "lost", "back"),
 }
 
 
-def build(find: Callable[[str], Callable[..., bool | None]]) -> Machine:
-    """`find` gives the function for an action's or a condition's name."""
-    machine = Machine(states=list(STATES), initial=STATES[0], queued=True, auto_transitions=False)
-    for row in (*INPUTS, *MOVES):
-        conditions = find(row.when) if row.when else None
-        machine.add_transition(row.trigger, list(row.sources), row.dest, conditions, after=find(row.action))
-    for state, triggers in IGNORED.items():
-        for trigger in triggers:
-            machine.add_transition(trigger, state, None)
-    return machine
+def name(state: type[State]) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower()
 
 
-def diagram() -> str:
-    """The changes of state, in Mermaid. The states in which the host is awake are drawn as one box."""
-    lines = ["stateDiagram-v2", f"    [*] --> {STATES[0]}", "    state awake {"]
-    lines += [*(f"        {state}" for state in AWAKE), "    }"]
-    for row in (*INPUTS, *MOVES):
-        whole = set(AWAKE) <= set(row.sources)
-        sources = dict.fromkeys("awake" if whole and state in AWAKE else state for state in row.sources)
-        label = f"{row.trigger} [{row.when}]" if row.when else row.trigger
-        lines += [
-            f"    {source} --> {row.dest}: {label}" for source in sources if row.dest not in (None, source)
-        ]
-    return "\n".join(lines)
+class Conversation:
+    """Runs the table. For each input the handler decides first, and then the move that it chose is made."""
+
+    def __init__(self, evening: Evening) -> None:
+        self.state: State = Starting()
+        self._chosen: State | None = None
+        self._evening = evening
+        states = [name(state) for state in ENTRIES]
+        self._machine = Machine(states=states, initial=states[0], queued=True, auto_transitions=False)
+        for row in TABLE:
+            add = partial(self._machine.add_transition, row.trigger, [name(state) for state in row.states])
+            add(None, conditions=partial(self._stays, row))
+            for dest in row.leads_to:
+                add(name(dest), conditions=partial(self._chose, dest), after=self._enter)
+            add(None, after=partial(self._refuse, row))
+        for state, triggers in IGNORED.items():
+            for trigger in triggers:
+                self._machine.add_transition(trigger, name(state), None)
+
+    def react(self, trigger: str, *heard: object) -> None:
+        self._machine.dispatch(trigger, *heard)
+
+    def _stays(self, row: Row, *heard: object) -> bool:
+        self._chosen = row.handler(self._evening, self.state, *heard)
+        return self._chosen is None
+
+    def _chose(self, dest: type[State], *_: object) -> bool:
+        return type(self._chosen) is dest
+
+    def _enter(self, *_: object) -> None:
+        assert self._chosen is not None
+        self.state = self._chosen
+        ENTRIES[type(self.state)](self._evening, self.state)
+        if isinstance(self.state, MovingOn):
+            self.react("next")
+
+    def _refuse(self, row: Row, *_: object) -> None:
+        move = f"{type(self.state).__name__} to {type(self._chosen).__name__}"
+        raise LookupError(f"the table has no move from {move} on {row.trigger}")

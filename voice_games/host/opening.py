@@ -8,7 +8,7 @@ from voice_games.games.catalogue import find_game, find_variant
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.host.habits import Habits
-from voice_games.host.snapshot import Unfinished
+from voice_games.host.play.snapshot import Unfinished
 
 
 @dataclass(frozen=True)

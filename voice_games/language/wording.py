@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from voice_games.games.questions import Fact
-from voice_games.language.books import USUAL, Book, Entry, load_book
+from voice_games.language.books import USUAL, Book, Entry
 from voice_games.language.lines import Line
 from voice_games.language.template import Filler
 
-Table = Literal["say", "ask"]
+Section = Literal["say", "ask"]
 # again: asked once more, in full. offered: options follow one by one. watched: the host moved for somebody.
 Tone = Literal["", "again", "offered", "watched"]
 _FAMILIAR = 4  # uses after which a line is said briefly
@@ -27,9 +27,6 @@ class Wording:
     _uses: Counter[int] = field(default_factory=Counter)
     _last: dict[int, str] = field(default_factory=dict)
 
-    def narrator(self, books: Sequence[Book] = (), names: Mapping[str, str] | None = None) -> "Narrator":
-        return Narrator(self, (*books, load_book("host")), names or {})
-
     def pick(self, entry: Entry, tone: Tone) -> str:
         uses = self._uses[id(entry)]
         self._uses[id(entry)] += not tone  # a line has not been taught until it was said plainly
@@ -41,15 +38,15 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Narrator:
+class Phrasebook:
     """The wording of one game, for one table of players."""
 
     wording: Wording
-    books: Sequence[Book]
+    books: Sequence[Book]  # searched in order; the last is the host's
     names: Mapping[str, str]
 
-    def tell(self, fact: Fact, tone: Tone = "", table: Table = "say") -> tuple[Line, ...]:
-        return self._fill(self.wording.pick(self._entry(table, fact.key, tone), tone), fact)
+    def tell(self, fact: Fact, tone: Tone = "", section: Section = "say") -> tuple[Line, ...]:
+        return self._fill(self.wording.pick(self._entry(section, fact.key, tone), tone), fact)
 
     def quote(self, fact: Fact) -> tuple[Line, ...]:
         """A line's first wording, which can be known ahead and counts as no use."""
@@ -66,13 +63,13 @@ class Narrator:
     def _fill(self, text: str, fact: Fact) -> tuple[Line, ...]:
         return Filler(self.books, self.names).lines(text, fact.about, self.wording.pronounce)
 
-    def _entry(self, table: Table, key: str, tone: Tone) -> Entry:
+    def _entry(self, section: Section, key: str, tone: Tone) -> Entry:
         """The most specific entry for `a-b-c`, `a-b` or `a`; for a question, one with the tone."""
         parts = key.split("-")
         keys = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
         entries: list[Entry] = [
-            getattr(book, table)[key] for key in keys for book in self.books if key in getattr(book, table)
+            getattr(book, section)[key] for key in keys for book in self.books if key in getattr(book, section)
         ]
         if not entries:
-            raise LookupError(f"no prompt file has [{table}] {key}")
-        return next((entry for entry in entries if table == "ask" and tone in entry), entries[0])
+            raise LookupError(f"no prompt file has [{section}] {key}")
+        return next((entry for entry in entries if section == "ask" and tone in entry), entries[0])

@@ -2,22 +2,20 @@
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import NO, YES, Fact, Question, fact
-from voice_games.host.match import Match
-from voice_games.host.seats import Seat, Seats, people, starting_from, with_pieces
-from voice_games.language.books import load_book
+from voice_games.host.play.match import Match
+from voice_games.host.play.seats import Seat, Seats, people, starting_from, with_pieces
 
-_PLACES = ("first", "second", "third")  # in one page of the menu
-_PAGE = len(_PLACES)
+_PAGE = 3  # games read out at a time
 _MORE, _NEW_PLAYERS, _ME, _US = "more", "players", "me", "me and"
 
 
 @dataclass(frozen=True)
-class Table:
+class Cast:
     """Whose words and which players the next lines are about."""
 
     games: tuple[AnyGame, ...] = ()
@@ -32,13 +30,14 @@ class Plan:
 
 
 T = TypeVar("T")
-Flow = Generator[Fact | Question | Table, str, T]
+Flow = Generator[Fact | Question | Cast, str, T]
 # A new game, an unfinished one to carry on with, or the end of play.
 Outcome = Plan | Match | None
 
 
 @dataclass(frozen=True)
 class Setup:
+    grammar: Mapping[str, Any]
     family: Seats = ()
     settled: bool = False  # they have played before, so nobody is asked who starts
     certain: bool = False  # these are surely the players who are here
@@ -49,7 +48,7 @@ class Setup:
         if unfinished is None:
             return (yield from (yield from self._checked()).any_game())
         games = all_games()
-        yield Table(tuple(games.values()))
+        yield Cast(tuple(games.values()))
         cue = fact("resume", game=unfinished.game.name)
         others = tuple(name for name in games if name != unfinished.game.name)
         answer = yield Question(
@@ -58,7 +57,7 @@ class Setup:
         if answer == YES:
             return unfinished
         if self.family and not self.certain:  # one more question would be one too many
-            yield Table(seats=self.family)
+            yield Cast(seats=self.family)
             yield fact("same-players", players=_pieces(self.family))
         return (yield from self.any_game(games.get(answer)))
 
@@ -76,7 +75,7 @@ class Setup:
         ):
             return (yield from self._seat(*team[0]))
         games = all_games()
-        yield Table(tuple(games.values()))
+        yield Cast(tuple(games.values()))
         answer = yield Question(
             fact("replay"), (YES, NO), traits={YES: ("again",)}, unlisted=tuple(games), default=YES
         )
@@ -85,7 +84,7 @@ class Setup:
         return None if answer == NO else (yield from self.any_game(games[answer]))
 
     def this_game(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
-        setup = self if len(self.family) <= len(variant.pieces) else Setup(calm=self.calm)
+        setup = self if len(self.family) <= len(variant.pieces) else self._anew
         if not (setup.certain and setup.settled):
             yield fact("hello")
         return (yield from (yield from setup._checked())._seat(game, variant))
@@ -93,16 +92,16 @@ class Setup:
     def any_game(self, game: AnyGame | None = None) -> Flow[Outcome]:
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
-            return (yield from Setup(calm=self.calm).any_game(game))
+            return (yield from self._anew.any_game(game))
         while game not in fitting:
-            yield Table(tuple(all_games().values()))
+            yield Cast(tuple(all_games().values()))
             answer = yield self._game_question(fitting)
             if answer == _NEW_PLAYERS:
-                return (yield from Setup(calm=self.calm).any_game())
+                return (yield from self._anew.any_game())
             game = all_games().get(answer)
             fitting = fitting[_PAGE:] + fitting[:_PAGE] if answer == _MORE else fitting
         assert game is not None
-        yield Table((game,))
+        yield Cast((game,))
         variants = tuple(variant.name for other, variant in self._ways() if other is game)
         name = (
             variants[0]
@@ -111,12 +110,16 @@ class Setup:
         )
         return (yield from self._seat(game, game.variant(name)))
 
+    @property
+    def _anew(self) -> "Setup":
+        return Setup(self.grammar, calm=self.calm)
+
     def _ways(self) -> list[tuple[AnyGame, Variant]]:
         ways = [
             (game, variant)
             for game in all_games().values()
             for variant in game.variants
-            if len(self.family) <= len(variant.pieces)
+            if variant.offered and len(self.family) <= len(variant.pieces)
         ]
         return sorted(ways, key=lambda way: self.calm and not way[1].together)
 
@@ -130,22 +133,24 @@ class Setup:
         cue = fact("game", games=choices[:_PAGE])
         read_out = choices[:_PAGE]
         places: dict[str, tuple[str, ...]] = {
-            name: (place,) for name, place in zip(read_out, _PLACES, strict=False)
+            name: (place,) for name, place in zip(read_out, self.grammar["ordinals"], strict=False)
         }
-        places[read_out[-1]] += ("last",)
+        places[read_out[-1]] += (self.grammar["last"],)
         return Question(cue, choices, barred=barred, traits=places, unlisted=(_MORE, _NEW_PLAYERS))
 
     def _checked(self) -> Flow["Setup"]:
         if self.certain or not self.family:
             return self
-        yield Table(seats=self.family)
+        yield Cast(seats=self.family)
         answer = yield Question(fact("same", players=_pieces(self.family)), (YES, NO), default=NO)
-        return replace(self, certain=True) if answer == YES else Setup(calm=self.calm)
+        return replace(self, certain=True) if answer == YES else self._anew
 
     def _seat(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
-        yield Table((game,))
-        seats = with_pieces(self.family, variant) or (yield from _new_players(variant))
-        yield Table((game,), seats)
+        yield Cast((game,))
+        seats = with_pieces(self.family, variant) or (
+            yield from _new_players(variant, self.grammar["numbers"])
+        )
+        yield Cast((game,), seats)
         for before, seat in zip(self.family, seats, strict=False):
             if seat.name is None and seat.piece != before.piece:
                 yield fact("renamed", was=before.called, player=seat.piece)
@@ -157,8 +162,7 @@ class Setup:
         return Plan(game, variant, seats)
 
 
-def _new_players(variant: Variant) -> Flow[Seats]:
-    numbers: list[str] = load_book("host").grammar["numbers"]
+def _new_players(variant: Variant, numbers: list[str]) -> Flow[Seats]:
     most = len(variant.pieces)
     too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
     no_number = {**too_many, _US: fact("count-everybody")}

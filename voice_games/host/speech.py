@@ -1,16 +1,16 @@
-"""Who has the floor: gathers what is to be said, and keeps count of speech, listening and timers."""
+"""Gathers what is to be said, follows it as it is spoken, and keeps the news that was cut off."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 from voice_games.games.questions import Fact, Facts, Value
-from voice_games.host.effects import Effect, Listen, Record, Save, Say, StartTimer
+from voice_games.host.effects import Record
+from voice_games.host.outbox import Outbox
 from voice_games.language.expectation import Expectation
 from voice_games.language.lines import Line, Manner
 from voice_games.language.template import PLAYER_FIELDS
-from voice_games.language.wording import Narrator, Table, Tone
+from voice_games.language.wording import Phrasebook, Section, Tone
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,12 @@ class _Part:
     news: bool = False  # it must not be lost if it is cut off
 
 
-class Floor:
-    def __init__(self, narrator: Narrator) -> None:
-        self.narrator = narrator
+class Speech:
+    def __init__(self, outbox: Outbox, phrasebook: Phrasebook) -> None:
+        self.phrasebook = phrasebook
         self.retold: frozenset[str] = frozenset()
-        self.effects: list[Effect] = []
-        self.say_id = self.listen_id = self.timer_id = 0
-        self._ids = count(1)
+        self._outbox = outbox
+        self._playing: tuple[Line, ...] = ()
         self._next: list[_Part] = []
         self._saying: list[_Part] = []
         self._at = self._question_at = 0
@@ -37,15 +36,15 @@ class Floor:
 
     def acknowledge(self, remark: Fact) -> None:
         """Open a reply with a line that was prepared."""
-        self._next += map(_Part, self.narrator.quote(remark))
+        self._next += map(_Part, self.phrasebook.quote(remark))
 
-    def remark(self, remark: Fact, tone: Tone = "", table: Table = "say") -> None:
+    def remark(self, remark: Fact, tone: Tone = "", section: Section = "say") -> None:
         """Something that is not worth repeating."""
-        self._next += map(_Part, self.narrator.tell(remark, tone, table))
+        self._next += map(_Part, self.phrasebook.tell(remark, tone, section))
 
     def say_later(self, remark: Fact) -> None:
         """Fit this into whatever is said next."""
-        self._cut_off += map(_Part, self.narrator.tell(remark))
+        self._cut_off += map(_Part, self.phrasebook.tell(remark))
 
     def tell(self, *facts: Fact, tone: Tone = "", news: bool = False) -> None:
         for told in facts:
@@ -92,7 +91,7 @@ class Floor:
     def untold(self) -> Facts:
         return _facts(part for part in (*self._unsaid(), *self._next) if part.news)
 
-    # Effects
+    # Saying it
 
     def speak(self, manner: Manner, expectation: Expectation, *question: Line, catch_up: bool = True) -> None:
         """Say what was gathered, and listen. News that was cut off comes right after the first sound."""
@@ -104,32 +103,12 @@ class Floor:
         self._last_told = [part for part in parts if part.fact] or self._last_told
         self._at, self._question_at = 0, len(parts)
         self._saying = [*parts, *map(_Part, question)]
-        self.listen_id, self.say_id, self.timer_id = self.new_id(), self.new_id(), 0
-        self.effects += [
-            Listen(self.listen_id, expectation),
-            Say(self.say_id, tuple(part.line for part in self._saying), manner),
-        ]
-
-    def start_timer(self, seconds: float, beat: bool = False) -> None:
-        self.timer_id = self.new_id()
-        if seconds < float("inf"):
-            self.effects.append(StartTimer(self.timer_id, seconds, beat))
+        self._playing = tuple(part.line for part in self._saying)
+        self._outbox.say(self._playing, manner, expectation)
 
     def record(self, event: str, about: Mapping[str, Value | None] | None = None, **fields: Any) -> None:
         fields |= {name: self._public(name, value) for name, value in (about or {}).items()}
-        self.effects.append(Record({"event": event, **fields}))
-
-    def flush(self) -> list[Effect]:
-        """Speech goes first, so that no write delays it, and a game is saved before its events are out."""
-        effects, self.effects = self.effects, []
-        saves = [at for at, effect in enumerate(effects) if isinstance(effect, Save) and effect.game]
-        first = [at for at, effect in enumerate(effects) if isinstance(effect, Listen | Say)] + saves
-        return [effects[at] for at in dict.fromkeys((*first, *range(len(effects))))]
-
-    def new_id(self) -> int:
-        return next(self._ids)
-
-    # Following the speech
+        self._outbox.send(Record({"event": event, **fields}))
 
     def line_began(self, index: int) -> None:
         self._at = index
@@ -137,7 +116,11 @@ class Floor:
             self.record("say", text=text)
 
     def finished(self) -> None:
-        self._at = len(self._saying)
+        self._at, self._playing = len(self._saying), ()
+
+    @property
+    def under_way(self) -> bool:
+        return bool(self._playing)
 
     @property
     def before_question(self) -> bool:
@@ -148,7 +131,7 @@ class Floor:
         return self.before_question and self._at < 2
 
     def _add(self, told: Fact, tone: Tone, news: bool) -> None:
-        lines = self.narrator.tell(told, tone)
+        lines = self.phrasebook.tell(told, tone)
         self._next += (_Part(line, told, news) if line.text else _Part(line) for line in lines)
 
     def _unsaid(self) -> list[_Part]:
@@ -164,7 +147,7 @@ class Floor:
         self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
 
     def _public(self, name: str, value: Value | None) -> Any:
-        names = self.narrator.names if name in PLAYER_FIELDS else {}
+        names = self.phrasebook.names if name in PLAYER_FIELDS else {}
         if isinstance(value, tuple):
             return [names.get(item, item) for item in value]
         return names.get(value, value) if isinstance(value, str) else value

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from voice_games.games.protocol import Variant
-from voice_games.language.books import load_book
 
 
 @dataclass(frozen=True)
@@ -40,15 +39,14 @@ def with_pieces(family: Sequence[Seat], variant: Variant) -> Seats:
     return tuple(seat if seat.piece in variant.pieces else replace(seat, piece=next(free)) for seat in family)
 
 
-def with_companion(seats: Seats, variant: Variant) -> Seats:
+def with_companion(seats: Seats, variant: Variant, options: Sequence[str]) -> Seats:
     if len(seats) > 1 or variant.together:
         return seats
-    return with_pieces((*seats, Seat(name=companion_name(seats), companion=True)), variant)
+    return with_pieces((*seats, Seat(name=companion_name(seats, options), companion=True)), variant)
 
 
-def companion_name(seats: Seats) -> str:
+def companion_name(seats: Seats, options: Sequence[str]) -> str:
     taken = {seat.called.casefold() for seat in seats if not seat.companion}
-    options: list[str] = load_book("host").grammar["companions"]
     return next((name for name in options if name.casefold() not in taken), options[0])
 
 

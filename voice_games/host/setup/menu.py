@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from voice_games.games.questions import Fact, Question
-from voice_games.host.setup import Flow, Outcome, Table
+from voice_games.host.setup.flows import Cast, Flow, Outcome
 
 
 class Menu:
     def __init__(
-        self, flow: Callable[[], Flow[Outcome]], tell: Callable[[Fact], None], lay: Callable[[Table], None]
+        self, flow: Callable[[], Flow[Outcome]], tell: Callable[[Fact], None], lay: Callable[[Cast], None]
     ) -> None:
         self._make_flow, self._tell, self._lay = flow, tell, lay
         self._answered: list[tuple[Question, str]] = []
         self.question: Question | None = None
         self.outcome: Outcome = None
-        self.table = Table()
+        self.cast = Cast()
         self._flow = flow()
         self._run(None, aloud=True)
 
@@ -38,8 +38,8 @@ class Menu:
         try:
             step = next(self._flow) if answer is None else self._flow.send(answer)
             while not isinstance(step, Question):
-                if isinstance(step, Table):
-                    self.table = step
+                if isinstance(step, Cast):
+                    self.cast = step
                     self._lay(step)
                 elif aloud:
                     self._tell(step)

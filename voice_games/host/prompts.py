@@ -1,0 +1,182 @@
+"""What the host says and listens for as it enters each state, and how long it then waits."""
+
+from dataclasses import replace
+
+from voice_games.games.questions import NO, PASS, YES, Fact, Question, Style, Value, fact
+from voice_games.host import expectations
+from voice_games.host.effects import Prepare, Quit
+from voice_games.host.evening import Evening
+from voice_games.host.ladder import Ladder
+from voice_games.host.states import (
+    Asking,
+    Checking,
+    Engaged,
+    Holding,
+    Offering,
+    OpenQuestion,
+    Scanning,
+    State,
+    Waiting,
+)
+from voice_games.language.expectation import Expectation
+from voice_games.language.lines import Line
+from voice_games.language.wording import Tone
+from voice_games.settings import NO_LIMIT
+
+CORRECTION_SECONDS = 0.8  # after the say-back, for "no, the fish!"
+SLOW_CORRECTION_SECONDS = 2.5
+BREATH_SECONDS = 0.5
+ECHO_SECONDS = 5.0
+_ADVICE = {
+    Style.ROLL: "help-roll",
+    Style.GUESS: "help-guess",
+    Style.RIDDLE: "help-guess",
+    Style.ECHO: "help-echo",
+}
+
+# Choosing how to put a question
+
+
+def put(evening: Evening, question: Question, tone: Tone) -> Asking | Offering:
+    """A new question, in the way that its player answers."""
+    open, answer_by = OpenQuestion(question), evening.settings.answer_by
+    if answer_by == "switch":
+        return Scanning(open, ladder(evening, question), tone)
+    if answer_by == "yes-no" and question.player not in evening.answering.fluent and not open.yes_or_no:
+        return Offering(open, ladder(evening, question), tone)
+    return Asking(open, tone)
+
+
+def again(state: Engaged, tone: Tone = "again") -> Asking | Offering:
+    """The same question, with no answer held or checked."""
+    if isinstance(state, Holding):
+        return Asking(state.open, tone)
+    return replace(state.behind if isinstance(state, Checking) else state, tone=tone)
+
+
+def ladder(evening: Evening, question: Question) -> Ladder:
+    return Ladder.of(question, evening.speech.phrasebook.groups(question.choices))
+
+
+def advice(evening: Evening, state: Engaged) -> Fact:
+    """What can be said now."""
+    question = state.open.question
+    if evening.settings.answer_by == "switch":
+        return fact("help-switch")
+    if isinstance(again(state), Offering) or state.open.yes_or_no:
+        return fact("help-yes")
+    return fact(_ADVICE.get(question.style, "help"), choices=question.choices)
+
+
+def opener(question: Question, answer: str) -> Fact:
+    """The first thing said to an answer. It never depends on anything hidden."""
+    if question.style is Style.SECRET:
+        return fact("secret-taken")
+    return fact("okay") if answer in (YES, NO) else fact(f"echo-{question.cue.kind}", answer=answer)
+
+
+# Entering a state
+
+
+def ask(evening: Evening, state: Asking) -> None:
+    _speak(evening, state, evening.speech.phrasebook.tell(state.open.question.cue, state.tone, "ask"))
+
+
+def offer(evening: Evening, state: Offering) -> None:
+    if state.tone is not None:
+        evening.speech.remark(state.open.question.cue, "offered", "ask")
+    _speak(evening, state, evening.speech.phrasebook.tell(state.ladder.offer.cue, section="ask"))
+
+
+def check(evening: Evening, state: Checking) -> None:
+    phrasebook, heard = evening.speech.phrasebook, state.doubt.answer or ""
+    if state.doubt.meaning == "command":
+        word = evening.language.lexicon.commands[heard][0]
+    else:
+        word = phrasebook.names.get(heard, heard)
+    _speak(evening, state, phrasebook.tell(fact("check", word=word), section="ask"))
+
+
+def say_back(evening: Evening, state: Holding) -> None:
+    evening.speech.acknowledge(opener(state.open.question, state.answer))
+    evening.speech.remark(fact("digging"))
+    evening.speech.speak(evening.manner, expectations.during(evening, state))
+
+
+def narrate(evening: Evening, _: State) -> None:
+    evening.speech.speak(evening.manner, expectations.between_questions(evening))
+
+
+def fall_still(evening: Evening, _: State) -> None:
+    by_switch = evening.settings.answer_by == "switch"
+    _speak_last(evening, Expectation(commands=("carry_on", "wake", "stop"), any_sound=by_switch))
+
+
+def sleep(evening: Evening, _: State) -> None:
+    _speak_last(evening, Expectation(commands=("wake",)))
+
+
+def go_deaf(evening: Evening, _: State) -> None:
+    _speak_last(evening, Expectation())
+
+
+def leave(evening: Evening, _: State) -> None:
+    evening.outbox.send(Quit())
+
+
+def nothing(*_: object) -> None:
+    pass
+
+
+def _speak(evening: Evening, state: Waiting, lines: tuple[Line, ...]) -> None:
+    question, quote = state.open.question, evening.speech.phrasebook.quote
+    evening.speech.speak(evening.manner, expectations.during(evening, state), *lines, *quote(fact("turn")))
+    # Every way in which the reply may start. All pictures are alike, so no delay tells one.
+    openers = [opener(question, answer) for answer in (*question.choices, *question.unlisted)]
+    openers += [fact("echo-guess", answer=answer) for answer in question.follow_ups]
+    ready = dict.fromkeys(line for each in openers for line in quote(each))
+    evening.outbox.send(Prepare(tuple(ready), evening.manner))
+
+
+def _speak_last(evening: Evening, expectation: Expectation) -> None:
+    expectation = replace(expectation, strict=evening.settings.strict_hearing)
+    evening.speech.speak(evening.manner, expectation, catch_up=False)
+    evening.settle_news()
+
+
+# Waiting, once it has spoken
+
+
+def open_floor(evening: Evening, state: Waiting) -> None:
+    question = state.open.question
+    if isinstance(state, Asking):
+        about = {"player": None, **question.cue.about, "choices": question.choices}
+        evening.speech.record("ask", about, kind=question.cue.kind)
+    else:
+        about = {"player": question.player, "choices": (YES, NO), "of": question.cue.kind, **_put_to(state)}
+        evening.speech.record("ask", about, kind="confirm")
+    evening.outbox.wait(patience(evening, state))
+
+
+def wait_for_correction(evening: Evening, _: State) -> None:
+    slow = evening.settings.patience == NO_LIMIT
+    evening.outbox.wait(SLOW_CORRECTION_SECONDS if slow else CORRECTION_SECONDS, beat=True)
+
+
+def take_breath(evening: Evening, _: State) -> None:
+    evening.outbox.wait(BREATH_SECONDS, beat=True)
+
+
+def patience(evening: Evening, state: Waiting) -> float:
+    question, settings = state.open.question, evening.settings
+    if isinstance(state, Scanning):
+        return settings.scan_seconds if len(question.choices) > 1 else NO_LIMIT
+    brisk = question.style is Style.ECHO and settings.patience < NO_LIMIT
+    return ECHO_SECONDS if brisk else settings.patience
+
+
+def _put_to(state: Offering | Checking) -> dict[str, Value | None]:
+    if isinstance(state, Checking):
+        return {"answer": state.doubt.answer, "check": True}
+    among = state.ladder.offer.among
+    return {"among": among} if len(among) > 1 else {"answer": "pass" if among[0] == PASS else among[0]}

@@ -1,0 +1,290 @@
+"""What the host does when players answer, correct themselves, mumble, or say nothing."""
+
+from dataclasses import replace
+
+from voice_games.games.questions import NO, PASS, YES, Style, fact
+from voice_games.host import agenda, commands, prompts
+from voice_games.host.evening import Evening
+from voice_games.host.play.match import Match
+from voice_games.host.states import (
+    Asking,
+    Asleep,
+    Checking,
+    Engaged,
+    Holding,
+    MovingOn,
+    Offering,
+    OpenQuestion,
+    Paused,
+    Scanning,
+    State,
+    Waiting,
+)
+from voice_games.language.expectation import Verdict
+from voice_games.settings import NO_LIMIT
+
+RETRY_SECONDS = 3.0  # a child who was not understood mostly tries again unasked
+MISSES = 2
+DOZING = 2  # silences in a row, at bedtime
+SCAN_ROUNDS = 3
+_LEFTOVER = Verdict("ignored", "chatter")
+_YES = Verdict("accepted", "answer", YES)
+
+
+def classify(evening: Evening, state: State, verdict: Verdict) -> tuple[str, Verdict]:
+    """Note what was heard, and name the table's trigger for it."""
+    over_question = isinstance(state, Waiting) and evening.speech.under_way
+    if verdict.meaning != "chatter":
+        evening.answering.silences = 0
+    if (verdict.outcome, verdict.meaning) == ("accepted", "command"):
+        evening.answering.last = None  # the same answer after this is a new one
+    if over_question and verdict.meaning == "answer" and _trails_last_answer(evening, verdict):
+        verdict = _LEFTOVER
+    if verdict.meaning == "command" or not keeps_pace(state):
+        hidden = isinstance(state, Waiting) and state.open.secret and verdict.meaning != "command"
+        evening.speech.record("heard", outcome=verdict.outcome, answer=None if hidden else verdict.answer)
+    if verdict.outcome == "accepted" or verdict.meaning == "several":
+        return "stop" if _is_stop(verdict) else verdict.meaning, verdict
+    if over_question:
+        return "murmur", verdict
+    if verdict.outcome == "unsure":
+        return "doubt", verdict
+    return "chatter" if verdict.meaning in ("answer", "command") else verdict.meaning, verdict
+
+
+def keeps_pace(state: State) -> bool:
+    """A secret is being picked by switch, so nothing may show when the pick came."""
+    return isinstance(state, Scanning) and state.open.secret
+
+
+# Answers
+
+
+def take_answer(evening: Evening, state: Asking, verdict: Verdict) -> State | None:
+    if verdict.answer not in (YES, NO):
+        return _take_words(evening, state, verdict)
+    if state.open.yes_or_no:
+        return _accept(evening, state, verdict)
+    # A player who had been answering in words would like the options again.
+    question = state.open.question
+    evening.answering.fluent.discard(question.player)
+    way = Scanning if evening.settings.answer_by == "switch" else Offering
+    offering = way(state.open, prompts.ladder(evening, question))
+    return _climb(evening, offering, verdict.answer == YES) if len(question.choices) == 1 else offering
+
+
+def take_offer(evening: Evening, state: Offering, verdict: Verdict) -> State | None:
+    if verdict.answer not in (YES, NO):
+        return _take_words(evening, state, verdict)
+    # A yes cannot be about an offer that has not been made yet.
+    return None if evening.speech.before_question else _climb(evening, state, verdict.answer == YES)
+
+
+def settle_doubt(evening: Evening, state: Checking, verdict: Verdict) -> State | None:
+    if verdict.answer not in (YES, NO):
+        return _take_words(evening, state, verdict)
+    if evening.speech.before_question:
+        return None
+    if verdict.answer == NO:
+        evening.speech.acknowledge(fact("sorry"))
+        return _easier_after_misses(evening, state) or prompts.again(state)
+    meant = replace(state.doubt, outcome="accepted")
+    if meant.meaning == "answer":
+        return _accept(evening, state, meant)
+    return Asleep() if _is_stop(meant) else commands.obey(evening, state, meant)
+
+
+def correct(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
+    return None if verdict.answer == state.answer else _accept(evening, state, verdict)
+
+
+def reveal(evening: Evening, state: Holding) -> State:
+    return _move(evening, state.answer)
+
+
+def ask_for_one(evening: Evening, state: Engaged, _: Verdict) -> State:
+    evening.speech.remark(fact("just-one"))
+    return prompts.again(state)
+
+
+def ask_again(evening: Evening, state: Engaged, _: Verdict) -> State:
+    return prompts.again(state)
+
+
+# Doubts and misses
+
+
+def ask_back(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:
+    question = state.open.question
+    if verdict.meaning == "answer" and state.open.secret:
+        evening.speech.acknowledge(fact("secret-unclear"))
+        return _easier_after_misses(evening, state) or prompts.again(state)
+    if verdict.meaning == "answer" and verdict.answer not in (*question.choices, *question.unlisted):
+        return count_miss(evening, state, verdict)
+    if verdict.meaning == "answer" and question.style is Style.ECHO:
+        return _accept(evening, state, verdict)
+    return Checking(state.open, verdict, prompts.again(state))
+
+
+def doubt_again(evening: Evening, state: Checking, verdict: Verdict) -> State | None:
+    if verdict.answer == state.doubt.answer:
+        return settle_doubt(evening, state, _YES)
+    return ask_back(evening, state, verdict)
+
+
+def doubt_correction(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
+    question = state.open.question
+    other = verdict.meaning == "command" or verdict.answer in (*question.choices, *question.unlisted)
+    return (
+        Checking(state.open, verdict, Asking(state.open))
+        if other and verdict.answer != state.answer
+        else None
+    )
+
+
+def count_miss(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:
+    open = state.open
+    if isinstance(state, Asking) and open.question.style in (Style.ECHO, Style.RIDDLE):
+        return _move(evening, PASS)
+    if easier := _easier_after_misses(evening, state):
+        return easier
+    if open.misses == 1 and prompts.patience(evening, state) < NO_LIMIT and not open.moves_on:
+        evening.outbox.wait(RETRY_SECONDS)
+    else:
+        keep_waiting(evening, state, verdict)
+    return None
+
+
+def keep_waiting(evening: Evening, state: Waiting, _: Verdict) -> None:
+    state.open.overheard += 1
+    if not state.open.moves_on:  # a radio must not hold those up
+        evening.outbox.wait(prompts.patience(evening, state))
+
+
+def nudge(evening: Evening, state: Waiting) -> State:
+    """After a silence: other words, then help, then sleep."""
+    open = state.open
+    open.silences += 1
+    evening.answering.silences += 1
+    if evening.settings.doze_off and evening.answering.silences >= DOZING:
+        return Asleep()
+    if open.moves_on:
+        agenda.pick(evening, open.question)
+        return MovingOn()
+    if open.silences > 2:
+        evening.speech.remark(fact("nap"))
+        return Asleep()
+    if open.silences == 2 and open.overheard and isinstance(prompts.again(state), Asking):
+        return _make_easier(evening, open)
+    if open.silences == 2:
+        evening.speech.remark(prompts.advice(evening, state))
+    return prompts.again(state)
+
+
+# The switch
+
+
+def press_for_yes(evening: Evening, state: Waiting) -> State | None:
+    if evening.settings.answer_by == "words":
+        return None
+    if isinstance(state, Checking):
+        return settle_doubt(evening, state, _YES)
+    return (
+        take_offer(evening, state, _YES) if isinstance(state, Offering) else take_answer(evening, state, _YES)
+    )
+
+
+def press_to_pick(evening: Evening, state: Scanning) -> State | None:
+    if state.open.secret or evening.speech.before_question:
+        mark_secret(evening, state)
+        return None
+    return _climb(evening, state, yes=True)
+
+
+def take_sound(evening: Evening, state: Scanning, _: Verdict) -> State | None:
+    return None if state.open.secret else press_to_pick(evening, state)
+
+
+def mark_secret(evening: Evening, state: Scanning) -> None:
+    if state.open.secret and not evening.speech.before_question:
+        state.ladder = state.ladder.mark()
+
+
+def scan_on(evening: Evening, state: Scanning) -> State:
+    return _climb(evening, state, yes=False)
+
+
+def _is_stop(verdict: Verdict) -> bool:
+    return (verdict.meaning, verdict.answer) == ("command", "stop")
+
+
+def _trails_last_answer(evening: Evening, verdict: Verdict) -> bool:
+    """A word said twice is one answer, and a hider's late second bowl must not be said back as a move."""
+    last, now = evening.answering.last_question, evening.question
+    if last and now and last.style is Style.SECRET is not now.style:
+        return evening.speech.before_question
+    return evening.speech.just_replying and verdict.answer == evening.answering.last
+
+
+def _take_words(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:
+    if verdict.answer is None:
+        return None
+    evening.answering.fluent.add(state.open.question.player)
+    return _accept(evening, state, verdict)
+
+
+def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
+    assert verdict.answer is not None
+    question, match, answers = state.open.question, evening.playing, (verdict.answer, *verdict.more)
+    evening.answering.last, evening.answering.last_question = verdict.answer, question
+    if match and match.last and verdict.answer in match.second_thoughts():
+        earlier = Asking(OpenQuestion(match.last.question))
+        commands.take_back(evening)
+        return _accept(evening, earlier, verdict)
+    if barred := [answer for answer in answers if answer in question.barred]:
+        evening.speech.remark(question.barred[barred[0]])
+        return prompts.again(state)
+    if question.reveals:
+        return Holding(state.open, verdict.answer)
+    evening.speech.acknowledge(prompts.opener(question, verdict.answer))
+    return _move(evening, ",".join(answers), verdict.follow_up)
+
+
+def _move(evening: Evening, answer: str, follow_up: str | None = None) -> State:
+    menu = evening.menu
+    agenda.take(evening, answer)
+    question = evening.playing.question if evening.playing else None
+    if follow_up and question and question.style is Style.GUESS and follow_up in question.choices:
+        evening.save()
+        return Holding(OpenQuestion(question), follow_up)
+    return MovingOn("again" if menu and isinstance(menu.outcome, Match) else "")
+
+
+def _easier_after_misses(evening: Evening, state: Waiting) -> State | None:
+    state.open.misses += 1
+    state.open.overheard += 1
+    in_words = isinstance(prompts.again(state), Asking)
+    return _make_easier(evening, state.open) if state.open.misses == MISSES and in_words else None
+
+
+def _make_easier(evening: Evening, open: OpenQuestion) -> State:
+    open.silences = 0
+    evening.speech.remark(fact("help-yes" if open.yes_or_no else "easier"))
+    return Asking(open, "again") if open.yes_or_no else Offering(open, prompts.ladder(evening, open.question))
+
+
+def _climb(evening: Evening, state: Offering, yes: bool) -> State:
+    question = state.open.question
+    step = state.ladder.reply(yes or question.style is Style.ECHO)
+    if step == PASS:
+        return _move(evening, PASS)
+    if isinstance(step, str):
+        first, *more = step.split(",") if state.open.secret else (step,)
+        return _accept(evening, state, Verdict("accepted", "answer", first, tuple(more)))
+    state.open.silences = 0
+    if isinstance(state, Scanning) and step.rounds >= SCAN_ROUNDS:
+        evening.speech.remark(fact("paused-switch"))
+        return Paused()
+    if step.rounds > state.ladder.rounds:
+        evening.speech.remark(fact("once-more" if len(question.choices) > 1 else "no-hurry"))
+    return replace(state, ladder=step, tone=None)

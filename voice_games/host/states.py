@@ -1,0 +1,114 @@
+"""The states of the conversation, each with its own data. A handler moves on by returning one."""
+
+from dataclasses import dataclass
+
+from voice_games.games.questions import NO, YES, Question, Style
+from voice_games.host.ladder import Ladder
+from voice_games.language.expectation import Verdict
+from voice_games.language.wording import Tone
+
+
+@dataclass
+class OpenQuestion:
+    """A question, and how the tries at it have gone."""
+
+    question: Question
+    misses: int = 0
+    silences: int = 0
+    overheard: int = 0
+
+    @property
+    def secret(self) -> bool:
+        return self.question.style is Style.SECRET
+
+    @property
+    def yes_or_no(self) -> bool:
+        return self.question.choices == (YES, NO)
+
+    @property
+    def moves_on(self) -> bool:
+        """Silence is an answer too."""
+        return self.question.optional or self.question.style is Style.ECHO
+
+
+@dataclass
+class Asking:
+    """The question is put, and waits for an answer in words."""
+
+    open: OpenQuestion
+    tone: Tone = ""
+
+
+@dataclass
+class Offering:
+    """Its options are offered for a yes or a no. With no tone, only the next option is said."""
+
+    open: OpenQuestion
+    ladder: Ladder
+    tone: Tone | None = None
+
+
+@dataclass
+class Scanning(Offering):
+    """Its options are read at a steady pace, and a switch picks."""
+
+
+@dataclass
+class Checking:
+    """A doubtful word is asked back: "Did you say ball?"."""
+
+    open: OpenQuestion
+    doubt: Verdict
+    behind: Asking | Offering
+
+
+@dataclass
+class Holding:
+    """An answer has been said back, and can be corrected until the reveal."""
+
+    open: OpenQuestion
+    answer: str
+
+
+Waiting = Asking | Offering | Checking
+Engaged = Waiting | Holding
+
+
+@dataclass
+class MovingOn:
+    """Passed through at once, on the way to whatever comes next."""
+
+    tone: Tone = ""
+    interrupted: Question | None = None  # if it is still the question, it is put in full
+
+
+class Starting:
+    """Nothing has been said yet."""
+
+
+class Narrating:
+    """Between turns that the host plays itself."""
+
+
+class Paused:
+    """Waits for "carry on"."""
+
+
+class Unplugged:
+    """Waits for the speaker or the microphone."""
+
+
+class Asleep:
+    """Waits for "let's play"."""
+
+
+class Leaving:
+    """Says its last words."""
+
+
+class Gone:
+    """The program ends."""
+
+
+Awake = Engaged | Narrating
+State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Leaving | Gone
