@@ -7,7 +7,7 @@ from voice_games.games.questions import fact
 from voice_games.host import effects
 from voice_games.language.books import load_book
 from voice_games.language.template import Filler
-from voice_games.language.wording import Phrasebook, Wording
+from voice_games.language.wording import Script, Wording
 
 
 def fill(text, name="Mia", pronounce=None, **about):
@@ -37,7 +37,7 @@ def test_a_name_is_shown_as_written_and_spoken_as_respelled():
 
 
 def test_a_line_is_taught_first_and_gets_shorter():
-    narrator = Phrasebook(Wording(random.Random(0)), [LANGUAGE.book("dog"), LANGUAGE.host], {"poodle": "Mia"})
+    narrator = Script(Wording(random.Random(0)), [LANGUAGE.book("dog"), LANGUAGE.host], {"poodle": "Mia"})
     texts = [narrator.tell(fact("buried", place="pond"))[1].text for _ in range(8)]
     assert "remember" in texts[0] and "remember" not in " ".join(texts[1:])
     assert max(map(len, texts[4:])) < min(map(len, texts[:4]))

@@ -17,7 +17,7 @@ from voice_games.host.speech import Speech
 from voice_games.language.books import Book
 from voice_games.language.language import Language
 from voice_games.language.lines import Manner
-from voice_games.language.wording import Phrasebook, Wording
+from voice_games.language.wording import Script, Wording
 from voice_games.settings import Settings
 
 
@@ -37,7 +37,7 @@ class Evening:
         respellings = {name.casefold(): said for name, said in settings.pronounce.items()}
         self._wording = Wording(random.Random(opening.seed), settings.calm, respellings)
         self.outbox = Outbox()
-        self.speech = Speech(self.outbox, Phrasebook(self._wording, (language.host,), {}))
+        self.speech = Speech(self.outbox, Script(self._wording, (language.host,), {}))
         self.answering = Answering()
         self.match = opening.unfinished.match if opening.unfinished else None  # until it ends
         self.seated: Match | None = None  # the latest that the players have sat down to
@@ -68,7 +68,7 @@ class Evening:
 
     def lay(self, cast: Cast) -> None:
         books = (*map(self.book, cast.games), self.language.host)
-        self.speech.phrasebook = Phrasebook(self._wording, books, seats.names(cast.seats))
+        self.speech.script = Script(self._wording, books, seats.names(cast.seats))
         self.speech.retold = frozenset().union(*(game.retold for game in cast.games))
 
     def change_settings(self, **changes: Any) -> None:
@@ -100,7 +100,7 @@ class Evening:
         chosen = {} if self.settings.calm else {"mode": self.settings.mode}
         self._owed = self.speech.untold
         self.outbox.send(Save(snapshot.to_data(snapshot.Unfinished(match, self._owed, chosen)), fresh))
-        quote, names = self.speech.phrasebook.quote, self.speech.phrasebook.names
+        quote, names = self.speech.script.quote, self.speech.script.names
         rows = tuple(line.text for seen in match.game.board(match.public) for line in quote(seen))
         layout = match.game.layout(match.public)
         title = quote(fact("title", game=match.game.name))[0].text

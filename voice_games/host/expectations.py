@@ -60,12 +60,12 @@ class _Words:
     """Every phrase for an answer: from the prompts, the pictures, the players' names and their own words."""
 
     def __init__(self, evening: Evening, question: Question | None = None) -> None:
-        self._phrasebook, self._lexicon = evening.speech.phrasebook, evening.language.lexicon
+        self._script, self._lexicon = evening.speech.script, evening.language.lexicon
         self._traits = question.traits if question else {}
         match = evening.playing
         pictures = match.game.pictures(match.public) if match else ()
         self._pictures = {picture.name: picture.other_names for picture in pictures}
-        player = self._phrasebook.names.get(question.player or "") if question else None
+        player = self._script.names.get(question.player or "") if question else None
         self._own = [
             words
             for name, words in evening.settings.own_words.items()
@@ -80,8 +80,8 @@ class _Words:
         return phrases
 
     def _plain(self, word: str) -> tuple[str, ...]:
-        others = self._pictures.get(word, self._phrasebook.other_words(word))
-        name = (self._phrasebook.names[word],) if word in self._phrasebook.names else ()
+        others = self._pictures.get(word, self._script.other_words(word))
+        name = (self._script.names[word],) if word in self._script.names else ()
         own = (phrase for words in self._own for phrase in words.get(word.casefold(), ()))
         return (*self._lexicon.phrases(word, others), *name, *own)
 

@@ -55,7 +55,7 @@ def again(state: Engaged, tone: Tone = "again") -> Asking | Offering:
 
 
 def ladder(evening: Evening, question: Question) -> Ladder:
-    return Ladder.of(question, evening.speech.phrasebook.groups(question.choices))
+    return Ladder.of(question, evening.speech.script.groups(question.choices))
 
 
 def advice(evening: Evening, state: Engaged) -> Fact:
@@ -79,22 +79,22 @@ def opener(question: Question, answer: str) -> Fact:
 
 
 def ask(evening: Evening, state: Asking) -> None:
-    _speak(evening, state, evening.speech.phrasebook.tell(state.open.question.cue, state.tone, "ask"))
+    _speak(evening, state, evening.speech.script.tell(state.open.question.cue, state.tone, "ask"))
 
 
 def offer(evening: Evening, state: Offering) -> None:
     if state.tone is not None:
         evening.speech.remark(state.open.question.cue, "offered", "ask")
-    _speak(evening, state, evening.speech.phrasebook.tell(state.ladder.offer.cue, section="ask"))
+    _speak(evening, state, evening.speech.script.tell(state.ladder.offer.cue, section="ask"))
 
 
 def check(evening: Evening, state: Checking) -> None:
-    phrasebook, heard = evening.speech.phrasebook, state.doubt.answer or ""
+    script, heard = evening.speech.script, state.doubt.answer or ""
     if state.doubt.meaning == "command":
         word = evening.language.lexicon.commands[heard][0]
     else:
-        word = phrasebook.names.get(heard, heard)
-    _speak(evening, state, phrasebook.tell(fact("check", word=word), section="ask"))
+        word = script.names.get(heard, heard)
+    _speak(evening, state, script.tell(fact("check", word=word), section="ask"))
 
 
 def say_back(evening: Evening, state: Holding) -> None:
@@ -129,7 +129,7 @@ def nothing(*_: object) -> None:
 
 
 def _speak(evening: Evening, state: Waiting, lines: tuple[Line, ...]) -> None:
-    question, quote = state.open.question, evening.speech.phrasebook.quote
+    question, quote = state.open.question, evening.speech.script.quote
     evening.speech.speak(evening.manner, expectations.during(evening, state), *lines, *quote(fact("turn")))
     # Every way in which the reply may start. All pictures are alike, so no delay tells one.
     openers = [opener(question, answer) for answer in (*question.choices, *question.unlisted)]

@@ -10,7 +10,7 @@ from voice_games.host.outbox import Outbox
 from voice_games.language.expectation import Expectation
 from voice_games.language.lines import Line, Manner
 from voice_games.language.template import PLAYER_FIELDS
-from voice_games.language.wording import Phrasebook, Section, Tone
+from voice_games.language.wording import Script, Section, Tone
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class _Part:
 
 
 class Speech:
-    def __init__(self, outbox: Outbox, phrasebook: Phrasebook) -> None:
-        self.phrasebook = phrasebook
+    def __init__(self, outbox: Outbox, script: Script) -> None:
+        self.script = script
         self.retold: frozenset[str] = frozenset()
         self._outbox = outbox
         self._playing: tuple[Line, ...] = ()
@@ -36,15 +36,15 @@ class Speech:
 
     def acknowledge(self, remark: Fact) -> None:
         """Open a reply with a line that was prepared."""
-        self._next += map(_Part, self.phrasebook.quote(remark))
+        self._next += map(_Part, self.script.quote(remark))
 
     def remark(self, remark: Fact, tone: Tone = "", section: Section = "say") -> None:
         """Something that is not worth repeating."""
-        self._next += map(_Part, self.phrasebook.tell(remark, tone, section))
+        self._next += map(_Part, self.script.tell(remark, tone, section))
 
     def say_later(self, remark: Fact) -> None:
         """Fit this into whatever is said next."""
-        self._cut_off += map(_Part, self.phrasebook.tell(remark))
+        self._cut_off += map(_Part, self.script.tell(remark))
 
     def tell(self, *facts: Fact, tone: Tone = "", news: bool = False) -> None:
         for told in facts:
@@ -131,7 +131,7 @@ class Speech:
         return self.before_question and self._at < 2
 
     def _add(self, told: Fact, tone: Tone, news: bool) -> None:
-        lines = self.phrasebook.tell(told, tone)
+        lines = self.script.tell(told, tone)
         self._next += (_Part(line, told, news) if line.text else _Part(line) for line in lines)
 
     def _unsaid(self) -> list[_Part]:
@@ -147,7 +147,7 @@ class Speech:
         self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
 
     def _public(self, name: str, value: Value | None) -> Any:
-        names = self.phrasebook.names if name in PLAYER_FIELDS else {}
+        names = self.script.names if name in PLAYER_FIELDS else {}
         if isinstance(value, tuple):
             return [names.get(item, item) for item in value]
         return names.get(value, value) if isinstance(value, str) else value

@@ -38,7 +38,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Phrasebook:
+class Script:
     """The wording of one game, for one table of players."""
 
     wording: Wording
