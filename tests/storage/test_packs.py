@@ -1,5 +1,6 @@
 import csv
 import io
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from voice_games.commands import pack as command
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
+from voice_games.resources import PROMPTS
 from voice_games.settings import Settings
 from voice_games.storage.packs import load_pack, shipped
 
@@ -171,6 +173,29 @@ def test_shipped_clues_are_short_sentences_that_do_not_give_the_name_away(name):
             assert not any(word in clue.lower() for word in (picture.name, *picture.other_names))
 
 
+@pytest.mark.parametrize("name", shipped())
+def test_shipped_groups_narrow_any_picture_down_to_three(name):
+    pictures = load_pack(name)
+    assert len(pictures) >= 24
+    assert max(Counter(frozenset(picture.groups) for picture in pictures).values()) <= 3
+
+
+def test_every_shipped_pack_can_be_asked_for_in_words_of_its_own(recogniser):
+    assert set(shipped()) == {path.stem for path in (PROMPTS / "packs").iterdir()}
+    phrases = [phrase for each in shipped().values() for phrase in each]
+    assert len(set(phrases)) == len(phrases)
+    assert [word for phrase in phrases for word in phrase.split() if not recogniser.knows(word)] == []
+
+
+@pytest.mark.usefixtures("models_folder")
+def test_a_list_of_eight_words_passes_and_is_told_its_game(tmp_path, capsys):
+    path = tmp_path / "s-words.txt"
+    path.write_text("Week 3\nsandwich\nspider\nsausage\nstrawberry\nsnowman\nscissors\nsubmarine\nsquirrel")
+    assert command.run(str(path), Settings()) == 0
+    printed = capsys.readouterr().out
+    assert "It suits Dog little" in printed and '"Week 3" was taken for a title' in printed
+
+
 @pytest.mark.usefixtures("models_folder")
 @pytest.mark.parametrize("name", shipped())
 def test_shipped_packs_pass_the_check_by_ear(name, capsys):
@@ -180,9 +205,9 @@ def test_shipped_packs_pass_the_check_by_ear(name, capsys):
 @pytest.mark.usefixtures("models_folder")
 def test_the_check_names_unknown_words_and_pairs_that_sound_alike(tmp_path, capsys):
     path = tmp_path / "spelling.txt"
-    path.write_text("\n".join(["flower", "flour", "zorblax", *NAMES[:21]]))
+    path.write_text("\n".join(["flower", "flour", "zorblax", *NAMES[:5]]))
     assert command.run(str(path), Settings()) == 1
-    assert capsys.readouterr().out.splitlines()[1:] == [
+    assert capsys.readouterr().out.splitlines()[-2:] == [
         '"flour" and "flower" sound too alike. Change one of them.',
         'The recogniser does not know "zorblax". Check the spelling, or use a more common word.',
     ]

@@ -100,6 +100,19 @@ def test_every_form_reads_the_same(form):
         ("players = \u2018Mia\u2019, \u2018O\u2019Neil\u2019", "players", ("Mia", "O\u2019Neil")),
         ('players = ["{name}", "[red]", "../x", "#1"]', "players", ("{name}", "[red]", "../x", "#1")),
         ("[pronounce]\nMr. Bear = mister bear", "pronounce", {"Mr. Bear": "mister bear"}),
+        ("players = Mia and Sam", "players", ("Mia", "Sam")),
+        ('players = "Andy, Sandy, AND Leo & Al"', "players", ("Andy", "Sandy", "Leo", "Al")),
+        ('players = "Mia" and "Sam"', "players", ("Mia", "Sam")),
+        ("players = [Mia + Sam]", "players", ("Mia", "Sam")),
+        ('players = ["Mum and Mia", "Sam"]', "players", ("Mum and Mia", "Sam")),
+        ("speaker = Room 2#B", "speaker", "Room 2#B"),
+        ("speaker = USB Audio #2 # the black one", "speaker", "USB Audio #2"),
+        ("microphone = Jabra #upstairs", "microphone", "Jabra"),
+        ("volume = 80#loud", "volume", 0.8),
+        ("hints = true#please", "hints", True),
+        ("Max volume = 30", "volume_limit", 0.3),
+        ("answer_by = Key", "answer_by", "key"),
+        ("players = Mia\n[levels]\nmia = Little", "levels", {"Mia": "little"}),
         ("pack = Animals", "pack", "animals"),
     ],
 )
@@ -164,6 +177,61 @@ def test_a_mistake_names_the_file_the_line_and_the_mend(line, mend):
 def test_what_is_not_a_settings_file_is_refused(content, reason):
     with pytest.raises(UsageError, match=reason):
         load(content)
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("max volume 30", 'volume_limit = "30"'),
+        ("bedtime mode", 'mode = "bedtime"'),
+        ("Use the car mode", 'mode = "car"'),
+        ("no hints", 'hints = "no"'),
+        ("set sleep timer to 20", 'sleep_timer = "20"'),
+    ],
+)
+def test_a_setting_in_bare_words_is_not_dropped_as_a_title(line, meant):
+    with pytest.raises(UsageError, match=f"line 1: .* like {meant}"):
+        load(f"{line}\ncalm = true")
+
+
+@pytest.mark.parametrize("line", ["Mia and Sam", "bedtime", "Voice games volume 30"])
+def test_a_title_that_may_be_something_else_is_mentioned(line, caplog):
+    assert load(f"Our settings\n{line}\ncalm = true") == Settings.of(calm=True)
+    assert [f'line 2: "{line}" was taken for a title' in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("name", ["Иван", "José", "Siân", "美咲", "Mia\U0001f984"], ids=ascii)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_one_foreign_name_in_a_short_file_keeps_its_letters(name, encoding):
+    assert load(f"players = {name}, Sam, Leo\n".encode(encoding)).players == (name, "Sam", "Leo")
+
+
+def test_a_familys_own_file_is_not_hidden_by_a_newer_shipped_pack(home):
+    assert load("pack = toys").pack == "toys"
+    (home / "toys.txt").touch()
+    assert load("pack = toys").pack == str(home / "toys")
+
+
+@pytest.mark.usefixtures("models_folder")
+def test_the_command_warns_of_what_will_not_work(capsys):
+    load(
+        """
+        players = Henry II, Иван, Mia
+        pack = gone.txt
+        pronounce.Иван = Eevan
+        levels.Miia = big
+        own_words.Mia.rabbit = ["wabbit", "bunny"]
+        """
+    )
+    assert command.run() == 0
+    warnings = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Warning")]
+    expected = [
+        "Henry the Second",
+        "Did you mean Mia?",
+        "gone.txt",
+        '"wabbit" under [own_words.Mia] can never',
+    ]
+    assert all(part in warning for part, warning in zip(expected, warnings, strict=True))
 
 
 PIECES = [

@@ -20,12 +20,12 @@ _MARKER = re.compile(
     rf"""\s*(?: (?:[-*+]\s+)?\[[ xX]?\]
               | [{_BULLETS}\u2013\u2014] | [-*](?![-*\d])(?!.*\S\*$) | [+>](?=\s) | o(?=\t)
               | [(\#]?\d{{1,3}}(?:\.?\)|[.:](?!\d)|\s*[-\u2013\u2014](?=\s)) | \#\d{{1,3}}\b
-              | \(?(?:[a-zA-Z]|[ivx]{{2,6}})\)(?=\s) | (?:[a-z]|[ivx]{{2,6}})\.(?=\s)
+              | \(?(?:[a-zA-Z]|[ivx]{{2,6}})\)(?=\s)
             )\s*""",
     re.VERBOSE,
 )
 # These could be part of a name, as in "3 little pigs", unless most lines have one.
-_WEAK_MARKER = re.compile(r"\s*(?:\d{1,3}(?:\s+|-|$)|[A-Z]\.\s+|o\s+)")
+_WEAK_MARKER = re.compile(r"\s*(?:\d{1,3}(?:\s+|-|$)|(?:[a-zA-Z]|[ivx]{2,6})\.\s+|o\s+)")
 _NEXT_NUMBER = re.compile(r"[\s,;]+(?=\d{1,3}[.)]\s*[^\W\d])")
 _DECORATED = re.compile(r"\#{2,6}\s+(.+)|\[([^\]]+)\]|={2,}\s*([^=]+?)\s*=*|-{2,}\s*([^-]+?)\s*-+")
 
@@ -95,6 +95,7 @@ def _unmarked(text: str, markers: tuple[re.Pattern[str], ...]) -> str:
 def _cells(
     path: Path, texts: list[tuple[int, str]], markers: tuple[re.Pattern[str], ...]
 ) -> Iterator[tuple[int, list[str]]]:
+    texts = [(number, re.sub(r"(?<=\w):\t+(?=\w[^\t:]*$)", ": ", text)) for number, text in texts]
     bare = [re.sub(r'"[^"]*"', "", _unmarked(text, markers)) for _, text in texts]
     # What follows the first cell is the divider, whatever punctuation the clues hold.
     firsts = [match[0] for text in bare if (match := re.search(r"[,;\t|]", text.strip(" ")))]

@@ -141,8 +141,8 @@ class RowReader:
                 heading, names = "", line.filled
             if len(names) > 1:
                 if heading:
-                    self._note(line, f"was read as the group {quoted(heading)}, of {len(names)} pictures.")
-                groups = (heading,) if heading else ()
+                    self._note(line, f"was read as {len(names)} pictures under a heading.")
+                groups = (heading,) if heading and not one_line else ()
                 yield from (Row(line.number, name, groups=groups) for name in self._unjoined(line, names))
             else:
                 yield self._one_picture(line, asides)

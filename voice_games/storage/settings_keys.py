@@ -26,7 +26,7 @@ _SPELLINGS = {
 
 def full_key(entry: Entry) -> tuple[str, ...]:
     """The setting's own name, then the keys under it. Raises UsageError if there is no such setting."""
-    if entry.problem:
+    if entry.problem and entry.value is None:
         raise UsageError(entry.problem)
     if entry.value is None:
         example = _meant(entry.key[0]) or 'mode = "car"'

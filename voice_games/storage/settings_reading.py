@@ -34,6 +34,8 @@ def read_settings(path: Path, content: str) -> Reading:
             if first := reading.places.get(folded := tuple(map(fold, key))):
                 raise UsageError(f"{quoted(key[-1])} is also set on line {first.line}. Keep only one.")
             reading.places[folded] = entry.statement
+            if entry.problem:
+                raise UsageError(entry.problem)
             _choose(reading.chosen, key, entry.value, path.parent)
         except UsageError as error:
             reading.faults.append(on_line(path, entry.statement.line, str(error)))

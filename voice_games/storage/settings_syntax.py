@@ -61,7 +61,7 @@ def read_entries(lines: Sequence[str]) -> Iterator[Entry]:
             try:
                 value = _value(text[start:].strip(), key[-1].lower())
             except ValueError as error:
-                yield Entry(statement, section, key, problem=str(error))
+                yield Entry(statement, section, key, "", str(error))
             else:
                 yield from (Entry(statement, section, *pair) for pair in _flatten(key, value))
 

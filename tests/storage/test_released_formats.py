@@ -1,0 +1,63 @@
+"""What the first release stored, or read, still opens whole."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from voice_games.games.pictures import Picture
+from voice_games.settings import Settings
+from voice_games.storage import paths
+from voice_games.storage.habits import load_habits, save_habits
+from voice_games.storage.packs import load_pack
+from voice_games.storage.settings_file import load_settings
+
+SAMPLES = Path(__file__).with_name("released")
+
+
+def test_habits_of_version_one():
+    shutil.copy(SAMPLES / "habits-1.json", paths.habits_file())
+    habits = load_habits()
+    assert [seat["name"] for seat in habits["family"]] == ["Mia", "Zoë"]
+    assert (habits["louder"], habits["faster"], habits["last_seed"]) == (1, -1, 1)
+    save_habits(habits)
+    assert paths.habits_file().read_bytes() == (SAMPLES / "habits-1.json").read_bytes()
+
+
+def test_settings_with_every_key_set():
+    assert load_settings(SAMPLES / "settings.toml") == Settings.of(
+        mode="bedtime",
+        players=("Mia", "Niamh"),
+        voice="en_US-ljspeech-medium",
+        speed=1,
+        volume=0.65,
+        volume_limit=0.7,
+        patience=8,
+        sleep_timer=20,
+        companion="gentle",
+        pack=str(SAMPLES / "spelling.txt"),
+        speaker="USB Audio",
+        answer_by="words",
+        scan_seconds=2.5,
+        lead_in=0,
+        **dict.fromkeys(("talk_over", "offer_again"), True),
+        **dict.fromkeys(
+            ("hints", "strict_hearing", "even_speech", "calm", "fade", "doze_off", "plain"), False
+        ),
+        pronounce={"Niamh": "Neev"},
+        own_words={"Mia": {"yes": ("yeah", "yup"), "banana": ("nana",)}},
+    )
+
+
+@pytest.mark.parametrize("name", ["animals", "food"])
+def test_the_first_packs_keep_their_pictures_and_order_so_that_seeds_give_the_same_games(name):
+    sample = SAMPLES / f"{name}.csv"
+    _, *rows = csv.reader(sample.read_text(encoding="utf-8").splitlines())
+    written = [(name, tuple(filter(None, others.split("/"))), tuple(clues)) for name, others, *clues in rows]
+    for pack in (name, str(sample)):
+        assert [(each.name, each.other_names, each.clues) for each in load_pack(pack)] == written
+
+
+def test_a_numbered_list_under_a_title():
+    assert load_pack(str(SAMPLES / "spelling.txt")) == tuple(Picture(each.name) for each in load_pack("food"))

@@ -1,0 +1,124 @@
+"""Changing the settings file for its owner, and playing on when it is broken."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.storage.test_settings_file import FORMS, MEANT, load
+from voice_games.errors import Failure
+from voice_games.settings import NO_LIMIT, Settings
+from voice_games.storage import paths
+from voice_games.storage.settings_file import TEMPLATE, load_settings, load_unattended
+from voice_games.storage.settings_writing import write_settings
+
+
+def written(content, **changes):
+    paths.settings_file().write_bytes(content.encode())
+    return write_settings(changes).read_bytes().decode()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# ours\n  Volume:  80%   # not too loud\n\n", "# ours\n  Volume:  0.5   # not too loud\n\n"),
+        ("hints = on; volume = 1; calm = on", "hints = on; volume = 0.5; calm = on"),
+        ("hints = on\r\n", "hints = on\r\nvolume = 0.5\r\n"),
+        (
+            "calm = on\n\n# names\n[pronounce]\nA = B\n",
+            "calm = on\nvolume = 0.5\n\n# names\n[pronounce]\nA = B\n",
+        ),
+        ("# volume = 1\n\ncalm = on\n", "# volume = 1\nvolume = 0.5\n\ncalm = on\n"),
+        ("volume = [ # one\n 3, # two\n]\nnonsense\n", "volume = 0.5 # one\n# two\nnonsense\n"),
+        ('volume = "loud\n', "volume = 0.5\n"),
+    ],
+)
+def test_only_the_setting_changes(before, after):
+    assert written(before, volume=0.5) == after
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_form_of_file_can_be_changed(form):
+    load(FORMS[form])
+    changes = {
+        "mode": "home",
+        "hints": False,
+        "players": ("Zoë", "Al"),
+        "speaker": "USB #2",
+        "patience": NO_LIMIT,
+    }
+    write_settings(changes)
+    assert load_settings() == MEANT.but(**changes)
+
+
+@given(st.text("aZé'\"\\#=;,.[]{} \U0001f984", min_size=1, max_size=12).map(str.strip).filter(bool))
+def test_any_device_name_comes_back_and_can_be_unset(name):
+    assert load(written("speaker = old # mine", speaker=name)).speaker == name
+    write_settings({"speaker": None})
+    assert load_settings() == Settings()
+    assert paths.settings_file().read_text(encoding="utf-8").endswith(" # mine")
+
+
+def test_a_first_file_is_the_template_with_the_setting_in_its_place():
+    lines = write_settings({"microphone": "USB"}).read_text(encoding="utf-8").splitlines()
+    assert lines.pop(lines.index('# microphone = "default"') + 1) == 'microphone = "USB"'
+    assert lines == TEMPLATE.read_text(encoding="utf-8").splitlines()
+
+
+def test_a_linked_private_file_stays_so(tmp_path):
+    real = tmp_path / "real.toml"
+    real.touch(0o600)
+    paths.settings_file().symlink_to(real)
+    write_settings({"calm": True})
+    assert (load_settings(real).calm, real.stat().st_mode & 0o777) == (True, 0o600)
+
+
+@pytest.mark.parametrize("changes", [{"volume": 7}, {"colour": "red"}, {"speaker": "a\nb"}])
+def test_a_value_that_is_not_allowed_leaves_the_file_alone(changes):
+    with pytest.raises(Failure):
+        written("calm = on", hints=True, **changes)
+    assert paths.settings_file().read_text() == "calm = on"
+
+
+@pytest.mark.parametrize("broken", ["volum = 1", 'players = ["Mia",', 'pack = "x', "mode = car", "two words"])
+def test_a_broken_line_costs_only_itself(broken):
+    paths.settings_file().write_text(f"mode = bedtime\n{broken}\nspeaker = USB\n[pronounce]\nA = B")
+    settings, faults = load_unattended()
+    assert settings == Settings.of(mode="bedtime", speaker="USB", pronounce={"A": "B"})
+    assert len(faults) == 1 and "line 2" in faults[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [
+        (b"volume_limit = loud", 0.4),
+        (b"volume_limit = 90%\nnonsense", 0.4),
+        (b"volume_limit = 20%\nnonsense", 0.2),
+        (b"max volume 30\ncalm = on", 0.4),
+        (bytes(64), 0.4),
+        (b"", 0.4),
+    ],
+)
+def test_a_broken_file_never_lifts_the_last_good_volume_limit(content, limit):
+    load("volume_limit = 40%")
+    paths.settings_file().write_bytes(content)
+    for _ in range(2):
+        settings, faults = load_unattended()
+        assert faults
+        assert settings.but(mode="car").volume_limit == limit
+
+
+def test_a_good_file_may_lift_the_limit():
+    load("volume_limit = 40%")
+    paths.settings_file().write_text("calm = on")
+    assert load_unattended() == (Settings.of(calm=True), [])
+    paths.settings_file().write_text("nonsense")
+    assert load_unattended()[0].volume_limit == 1
+
+
+@given(
+    st.binary(max_size=40) | st.text('volume_it=1[]"\n #', max_size=30).map(str.encode), st.binary(max_size=8)
+)
+def test_nothing_in_either_file_stops_a_box(content, remembered):
+    paths.settings_file().write_bytes(content)
+    paths.volume_limit_file().write_bytes(remembered)
+    assert 0 < load_unattended()[0].volume_limit <= 1
