@@ -15,6 +15,7 @@ from voice_games.games.levels import BIG, LITTLE
 from voice_games.games.protocol import AnyGame, Public
 from voice_games.games.questions import NO, YES, Facts, Question, Style, Value, fact
 from voice_games.language.books import Book
+from voice_games.story.chapters import is_talkative
 from voice_games.story.player import Player
 
 _KIND = "aside"
@@ -44,25 +45,26 @@ class Asides:
     def after_turn(
         self, game: AnyGame, public: Public, facts: Facts, player: Player, scene: str, dice: Dice
     ) -> tuple["Asides", Question | None]:
-        """Each player gets one on every other bare roll, and on every one while rolls are in the majority."""
-        colour = next((str(told.about.get("colour", "")) for told in facts if told.kind == "rolled"), None)
-        if colour is None:
-            return replace(self, credit=self.credit + _spare_answers(game, public, facts)), None
+        """A player gets one on every other bare roll, and on every turn while rolls might be the majority."""
+        colour = next((str(told.about.get("colour", "")) for told in facts if told.kind == "rolled"), "")
+        bare = any(told.kind == "rolled" for told in facts)
+        credit = self.credit + (-1 if bare else _spare_answers(game, public, facts))
         others = tuple(piece for piece in self.rested if piece != player.piece)
-        if public.winners is not None or (self.credit > _IN_HAND and player.piece not in self.rested):
-            return replace(self, credit=self.credit - 1, rested=(*others, player.piece)), None
-        asides = replace(self, asked=self.asked + 1, rested=others)
+        wanted = credit < _IN_HAND or (bare and player.piece in self.rested)
+        if not wanted or public.winners is not None or is_talkative(game):
+            return replace(self, credit=credit, rested=(*others, player.piece)), None
+        asides = replace(self, credit=credit + 1, asked=self.asked + 1, rested=others)
         return asides._choose(public, facts, player, colour, scene, dice)
 
     def _choose(
         self, public: Public, facts: Facts, player: Player, colour: str, scene: str, dice: Dice
     ) -> tuple["Asides", Question | None]:
-        """Questions about the game and playful ones take turns, in threes so that no seat gets one sort."""
+        """One in three is about the game. The beat slips, so that no seat always gets the same sort."""
         piece = player.piece
         if card := next((card for card in self.friends if card.split("-")[2] == scene), None):
             friends = tuple(other for other in self.friends if other != card)
             return replace(self, friends=friends), _ask(card, card.split("-")[3:], piece)
-        on_the_board = _about_the_board(public, facts, piece, colour)
+        on_the_board = _about_the_board(public, facts, piece, colour) if colour else []
         beat = (self.asked + self.asked // 6) % 3
         if beat == 0 and on_the_board:
             return self, dice.pick(on_the_board)

@@ -41,7 +41,7 @@ def playable(games: Games, players: Sequence[Player], pictures_in_pack: int | No
 def usual_seconds(option: Option, players: Sequence[Player]) -> float:
     game, variant = option
     extra_players = 0 if variant.together else max(0, len(people(players)) - 2)
-    asides = 1 if _is_talkative(game) else _LONGER_WITH_ASIDES
+    asides = 1 if is_talkative(game) else _LONGER_WITH_ASIDES
     return 60 * variant.minutes * (1 + _LONGER_PER_PLAYER * extra_players) * asides
 
 
@@ -55,7 +55,7 @@ def pick(
     """One of the games played least, which can be finished in `seconds` if any can."""
     times = Counter(chapter.game for chapter in played)
     levels = {player.level for player in people(players)}
-    talkative = {game.name for game, _ in options if _is_talkative(game)}
+    talkative = {game.name for game, _ in options if is_talkative(game)}
     last = played[-1].game if played else None
 
     def drawbacks(option: Option) -> tuple[float, ...]:
@@ -81,5 +81,6 @@ def case_of(game: AnyGame) -> str:
     return game.name.replace("-", "_")
 
 
-def _is_talkative(game: AnyGame) -> bool:
+def is_talkative(game: AnyGame) -> bool:
+    """Whether most of its answers are something other than "roll"."""
     return bool(game.memorable) or not game.has_die

@@ -1,4 +1,4 @@
-"""Games linked by a story. Each chapter meets a friend, plays a game, and wins a thing that the ending uses."""
+"""Games linked by a story. Each chapter meets a friend, plays a game, and wins a thing for the ending."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +16,11 @@ from voice_games.story.player import Player, heroes
 NEARLY_THERE_MINUTES = 2
 
 # All in seconds.
-_LEEWAY, _LEEWAY_SHARE = 120, 0.15  # how far from its time a journey may end, to spare a game being cut
+_EARLY, _LATE = 100, 140  # how far from its time a journey may end, to spare a game being cut short
 _LAST_TURN = 40  # to finish a turn and close its chapter
 _ENDING, _ENDING_PER_PRIZE = 28, 5
 _SHORTEST_CHAPTER = 90
-_WORTH_A_NEW_STORY = 15 * 60
+_WORTH_A_NEW_STORY = 18 * 60
 
 _FULL_STORY = 6  # chapters
 _RECALLED = 3  # prizes named in a recap
@@ -39,7 +39,7 @@ class Journey:
 
     @classmethod
     def plan(cls, language: Language, minutes: float, seed: int, told: int = 0) -> "Journey":
-        """A family hears every story before any comes round again, and then with its scenes in a new order."""
+        """A family hears every story before one comes round again, with its scenes in a new order."""
         dice = Dice(seed, stream=f"journey {told}")
         stories = [
             replace(story, scenes=(story.scenes[0], *dice.shuffled(story.scenes[1:])))
@@ -47,7 +47,7 @@ class Journey:
         ]
         first, due = told % len(stories), 60.0 * minutes
         deck = Asides.dealt(library.books(language, cls), dice)
-        return cls(seed, (*stories[first:], *stories[:first]), deck, due, due + _leeway(due))
+        return cls(seed, (*stories[first:], *stories[:first]), deck, due, due + min(_LATE, due / 3))
 
     def passed(self, seconds: float) -> "Journey":
         return replace(self, seconds=self.seconds + seconds)
@@ -80,7 +80,7 @@ class Journey:
         game, variant = option = chapters.pick(options, self.played, players, room, dice)
         left, story_over = self._left(self.due), self.won == len(self._story.scenes)
         awkward = story_over or chapters.usual_seconds(option, players) > room
-        if self.played and left < (_leeway(self.due) if awkward else _SHORTEST_CHAPTER / 2):
+        if self.played and left < (min(_EARLY, self.due / 5) if awkward else _SHORTEST_CHAPTER / 2):
             return None
 
         journey, facts = self, Facts()
@@ -151,7 +151,3 @@ class Journey:
             *(fact(f"story-use-{scene}", scene=scene) for scene in self._story.scenes[: self.won]),
             fact(f"story-ending-{name}", players=team),
         )
-
-
-def _leeway(seconds: float) -> float:
-    return min(_LEEWAY, _LEEWAY_SHARE * seconds)

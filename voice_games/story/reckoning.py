@@ -6,9 +6,9 @@ from voice_games.language.lines import Line, Manner
 
 ANSWER_SECONDS = 2.0  # to think, say a word or two, and be heard
 
-_PER_LETTER, _PER_SENTENCE = 0.055, 0.45
-_SOUND = 0.55
-_LONGER_SOUNDS = {"theme": 2.5, "noise": 1.0, "fanfare": 1.2, "cue": 0.15}  # by family
+_PER_LETTER, _PER_SENTENCE = 0.058, 0.27
+_SOUND = 0.47
+_OTHER_SOUNDS = {"theme": 3.2, "noise": 0.8, "fanfare": 1.3, "cue": 0.15}  # by family
 
 
 def seconds_to_say(lines: Iterable[Line], manner: Manner) -> float:
@@ -20,4 +20,4 @@ def _words(line: Line) -> float:
 
 
 def _sound(name: str) -> float:
-    return _LONGER_SOUNDS.get(name.partition("_")[0], _SOUND) if name else 0.0
+    return _OTHER_SOUNDS.get(name.partition("_")[0], _SOUND) if name else 0.0
