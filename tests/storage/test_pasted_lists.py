@@ -70,6 +70,7 @@ def test_numbers_and_bullets_are_no_part_of_a_name(read, marker):
         "| # | Word |\n|---|---|\n" + listed("| {n} | {name} |"),
         ", ".join(NAMES[:-1]) + ", and rocket.",
         ", ".join(NAMES[:-1]) + " and rocket",
+        listed("<li><b>{name}</b>&nbsp;</li>"),
         "Words: " + ", ".join(NAMES),
         "Week 3:\n" + listed("{name}"),
         listed("{name}") + "Total: 9\n",

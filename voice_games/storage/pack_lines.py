@@ -1,6 +1,7 @@
 """The lines of a picture pack, cut into cells and rid of their bullets and numbers."""
 
 import csv
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ def too_many(path: Path) -> UsageError:
 
 
 def read_lines(path: Path) -> list[Line]:
-    everything = clean_lines(path, read_text(path))
+    everything = clean_lines(path, _without_html(read_text(path)))
     if sum(map(_has_content, everything)) > _MOST_LINES:
         raise too_many(path)
     texts = [
@@ -69,6 +70,12 @@ def read_lines(path: Path) -> list[Line]:
         if any(cells):
             lines.append(Line(number, tuple(map(_plain, cells)), listed, underlined))
     return lines
+
+
+def _without_html(text: str) -> str:
+    """A list copied from a page's source, or exported by a flash-card program, has a few tags left in it."""
+    text = re.sub(r"</?(?:b|i|u|p|em|strong|span|div|li|ul|ol)>", "", text)
+    return re.sub(r"&(?:nbsp|amp|quot|[lr][sd]quo|#39);", lambda entity: html.unescape(entity[0]), text)
 
 
 def _with_plain_headings(lines: list[str]) -> list[str]:
@@ -95,7 +102,7 @@ def _unmarked(text: str, markers: tuple[re.Pattern[str], ...]) -> str:
 def _cells(
     path: Path, texts: list[tuple[int, str]], markers: tuple[re.Pattern[str], ...]
 ) -> Iterator[tuple[int, list[str]]]:
-    texts = [(number, re.sub(r"(?<=\w):\t+(?=\w[^\t:]*$)", ": ", text)) for number, text in texts]
+    texts = [(number, re.sub(r"(?<=\S):\t+(?=\w[^\t:]*$)", ": ", text)) for number, text in texts]
     bare = [re.sub(r'"[^"]*"', "", _unmarked(text, markers)) for _, text in texts]
     # What follows the first cell is the divider, whatever punctuation the clues hold.
     firsts = [match[0] for text in bare if (match := re.search(r"[,;\t|]", text.strip(" ")))]
