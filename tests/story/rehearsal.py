@@ -10,7 +10,7 @@ from voice_games.games.protocol import Public
 from voice_games.games.questions import PASS, Style
 from voice_games.language.language import Language
 from voice_games.language.lines import Manner
-from voice_games.language.wording import Wording
+from voice_games.language.wording import Script, Wording
 
 NAMES = ("Mia", "Sam", "Leo", "Ava", "Tom", "Zoe")
 LANGUAGE = Language.load()
@@ -29,10 +29,10 @@ def begun(game, variant, players, dice):
     return game.start(table, LANGUAGE.book(game.name, game.prompts).pictures, dice)[0]
 
 
-def narrator_for(wording, game, players, journey=None):
+def script_for(wording, game, players, journey=None):
     books = [LANGUAGE.book(game.name, game.prompts)] if game else []
     books += [*story.books(LANGUAGE, journey), LANGUAGE.host]
-    return wording.narrator(books, {player.piece: player.name for player in players})
+    return Script(wording, books, {player.piece: player.name for player in players})
 
 
 @dataclass
@@ -49,14 +49,14 @@ class Rehearsal:
     def play(self):
         wording = Wording(random.Random(self.journey.seed))
         players = [story.Player(name, name, level) for name, level in zip(NAMES, self.levels, strict=False)]
-        self._narrator = narrator_for(wording, None, players, self.journey)
+        self._script = script_for(wording, None, players, self.journey)
         self._tell(self.journey.opening(players))
         while step := self.journey.next_chapter(all_games(), players):
             self.journey, chapter, facts = step
             self._tell(facts)
             game = all_games()[chapter.game]
             players = seated(game, chapter.variant, self.levels)
-            self._narrator = narrator_for(wording, game, players, self.journey)
+            self._script = script_for(wording, game, players, self.journey)
             public = self._game(game, chapter.variant, players)
             self.endings.append(public.winners)
             self.journey, facts = self.journey.chapter_over(game, public, players)
@@ -90,7 +90,7 @@ class Rehearsal:
 
     def _ask(self, question):
         self.answers.append(question)
-        self._say(self._narrator.tell(question.cue, table="ask"), story.ANSWER_SECONDS)
+        self._say(self._script.tell(question.cue, table="ask"), story.ANSWER_SECONDS)
         if self.nearly_there is not None and not self.hurried and self.journey.seconds > self.nearly_there:
             self.hurried = self.journey.seconds
             self.journey = self.journey.shorten(story.NEARLY_THERE_MINUTES)
@@ -98,7 +98,7 @@ class Rehearsal:
     def _tell(self, facts):
         self.facts += facts
         for told in facts:
-            self._say(self._narrator.tell(told))
+            self._say(self._script.tell(told))
 
     def _say(self, lines, then=0):
         self.lines += lines

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.story.rehearsal import LANGUAGE, begun, narrator_for, seated
+from tests.story.rehearsal import LANGUAGE, begun, script_for, seated
 from voice_games.games.bird import Bird
 from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
@@ -24,8 +24,8 @@ def played(game, variant, players, seed, moves=5000):
 
 
 def said(facts, players=()):
-    narrator = narrator_for(Wording(random.Random(0)), None, players)
-    return " ".join(line.text or line.sound for told in facts for line in narrator.tell(told))
+    script = script_for(Wording(random.Random(0)), None, players)
+    return " ".join(line.text or line.sound for told in facts for line in script.tell(told))
 
 
 @pytest.mark.parametrize("first", range(0, 72, 5))

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.story.rehearsal import LANGUAGE, begun, narrator_for, rehearse, seated
+from tests.story.rehearsal import LANGUAGE, begun, script_for, rehearse, seated
 from voice_games import story
 from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
@@ -130,9 +130,9 @@ def test_every_scene_has_all_its_lines_and_a_name_of_its_own():
 def test_a_saved_journey_outlives_its_story():
     journey = replace(plan(), stories=(library.Story("gone", ("lost", "missing")),), won=1)
     players = seated(GAMES["bird"], "race", ["big"] * 2)
-    narrator = narrator_for(Wording(random.Random(1)), None, players, journey)
+    script = script_for(Wording(random.Random(1)), None, players, journey)
     facts = (*journey.recap(), *journey.next_chapter(GAMES, players)[2], *journey.ending(players))
-    assert "We've won a surprise." in [line.text for told in facts for line in narrator.tell(told)]
+    assert "We've won a surprise." in [line.text for told in facts for line in script.tell(told)]
 
 
 def test_every_card_has_a_reply_that_does_not_depend_on_being_right():
