@@ -1,20 +1,23 @@
 """The product as it reaches a user: built, installed afresh, and run away from the checkout."""
 
-import configparser
 import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import wave
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 
 from voice_games.settings import Settings
 
 ROOT = Path(__file__).parents[1]
+SHORTEST_DEMO = ("demo", "bones", "--players", "Mia", "--seed", "122")
 
 
 def run(*command, **options):
@@ -23,9 +26,30 @@ def run(*command, **options):
     return done
 
 
+def packages_needed_by(requirements):
+    """Every installed package that these need here, directly or not."""
+    found, waiting = {}, list(requirements)
+    while waiting:
+        wanted = Requirement(waiting.pop())
+        if wanted.marker is None or wanted.marker.evaluate({"extra": ""}):
+            package = metadata.distribution(wanted.name)
+            assert package.version in wanted.specifier
+            if found.setdefault(package.name, package) is package:
+                waiting += package.requires or ()
+    return found.values()
+
+
+def test_every_dependency_is_pinned():
+    lines = (ROOT / "script/constraints.txt").read_text().splitlines()
+    pinned = {Requirement(line).name for line in lines if "==" in line.partition(";")[0]}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = (*project["dependencies"], *project["optional-dependencies"]["test"])
+    assert {Requirement(line).name for line in wanted} <= pinned
+
+
 def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_folder):
     # `build` makes the wheel from the sdist, so this proves both.
-    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT)
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", ROOT)
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     (sdist,) = (tmp_path / "dist").glob("*.tar.gz")
     assert sdist.stat().st_size < 2_000_000, "a model or a cache has got into the sdist"
@@ -35,7 +59,13 @@ def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_fol
     programs = tmp_path / "environment/bin"
     run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
     pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "script/constraints.txt", wheel)
+    run(*pip, "install", "--no-deps", "--no-index", "--no-compile", "--ignore-installed", wheel)
+    # Linked, which is quicker than a download. Only what the wheel declares is there, as for a user.
+    (site,) = programs.parent.glob("lib/*/site-packages")
+    (installed,) = metadata.distributions(path=[str(site)])
+    for package in packages_needed_by(installed.requires):
+        for name in {file.parts[0] for file in package.files} - {"..", *os.listdir(site)}:  # noqa: PTH208
+            (site / name).symlink_to(package.locate_file(name))
 
     models, elsewhere = tmp_path / "models", tmp_path / "elsewhere"
     models.mkdir()
@@ -46,18 +76,19 @@ def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_fol
     environment = {"PATH": os.environ["PATH"], "HOME": str(elsewhere), "VOICE_GAMES_MODELS": str(models)}
     options = {"cwd": elsewhere, "env": environment}
 
-    transcript = run(*offline, "demo", "bones", "--out", "demo.wav", **options).stdout
+    transcript = run(*offline, *SHORTEST_DEMO, "--out", "demo.wav", **options).stdout
     assert "wins!" in transcript
-    assert len(transcript.splitlines()) > 20
+    assert len(transcript.splitlines()) >= 5
     with wave.open(str(elsewhere / "demo.wav")) as recording:
         samples = np.frombuffer(recording.readframes(recording.getnframes()), np.int16)
-        assert recording.getnframes() / recording.getframerate() > 30
+        assert recording.getnframes() / recording.getframerate() > 15
     assert np.mean(np.abs(samples / 32768) > 0.01) > 0.2, "the recording is mostly silence"
 
     settings_file = Path(run(*offline, "settings", **options).stdout.splitlines()[0])
     assert settings_file == elsewhere / ".config/voice-games/settings.toml"
     assert "# mode" in settings_file.read_text()
-    shutil.rmtree(programs.parent)  # pytest keeps its last few folders, and this one is large
+    unit = run(*offline, "service", "install", "--dry-run", **options).stdout
+    assert f"ExecStart={programs}/python" in unit and "PYTHONPATH" not in unit
 
 
 @pytest.fixture
@@ -109,16 +140,3 @@ def test_script_run_needs_one_good_install_and_outlasts_a_failed_upgrade(checkou
     upgraded = script_run(checkout, FAIL="install")
     assert "pip install" in upgraded.stderr
     assert upgraded.stdout == PLAYED
-
-
-def test_the_service_restarts_on_failure_but_not_on_a_mistake_in_the_settings(home):
-    unit = configparser.ConfigParser(interpolation=None)
-    unit.read(ROOT / "script/voice-games.service")
-    service = unit["Service"]
-    (home / "settings.toml").write_text("mode = boat")
-    _, *arguments = service["ExecStart"].split()
-    done = subprocess.run(
-        [sys.executable, "-m", "voice_games", *arguments], input="", capture_output=True, text=True, cwd=ROOT
-    )
-    assert "line 1" in done.stderr
-    assert (service["Restart"], service["RestartPreventExitStatus"]) == ("on-failure", str(done.returncode))

@@ -1,6 +1,7 @@
 """Arguments to objects. Each command is imported only when it is run, so that all of them start at once."""
 
 import logging
+import os
 import signal
 import sys
 from argparse import Namespace
@@ -49,7 +50,7 @@ def _run(arguments: Namespace) -> int:
         case "doctor":
             from voice_games.commands import doctor
 
-            return doctor.run()
+            return doctor.run(arguments.setup, _given(arguments, "speaker", "microphone"))
         case "service":
             from voice_games.commands import service
 
@@ -99,11 +100,16 @@ def _play(arguments: Namespace) -> int:
         from voice_games.audio import launch
 
         launch.start_early()  # PortAudio loads in its own process while the rest is imported
+    from voice_games.box.troubles import settings_to_play_with
     from voice_games.commands import play
 
+    # Somebody at a terminal can read a mistake and mend it. A box can only say so, and play on.
+    by_hand = "text" in arguments or not arguments.asleep or os.isatty(0)
+    settings, arguments.notices = settings_to_play_with(_given(arguments, *_SETTINGS), unattended=not by_hand)
+    log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
     arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
     request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
-    return play.run(request, _settings(arguments))
+    return play.run(request, settings)
 
 
 def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -113,9 +119,7 @@ def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
 def _settings(arguments: Namespace) -> Settings:
     from voice_games.storage.settings_file import load_settings
 
-    settings = load_settings().but(**_given(arguments, *_SETTINGS))
-    log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
-    return settings
+    return load_settings().but(**_given(arguments, *_SETTINGS))
 
 
 def _version() -> str:

@@ -3,6 +3,7 @@
 import logging
 import os
 import select
+import stat
 import struct
 import sys
 import threading
@@ -20,6 +21,7 @@ EVENT = struct.Struct("llHHi")  # the kernel's input_event: seconds, microsecond
 _KEY, _DOWN = 1, 1  # a key that is held down repeats with the value 2
 # A speakerphone's mute and volume keys keep their own jobs.
 _NOT_THE_BUTTON = {113, 114, 115, 248}
+_INPUT_MAJOR = 13
 BOUNCE_S = 0.3  # a worn switch or an unsteady hand presses twice, and so does a key that sends two codes
 RETRY_S = 1.0
 INPUTS, DEVICES = Path("/sys/class/input"), Path("/dev/input")
@@ -58,12 +60,21 @@ def open_button(name: str) -> int:
         raise Failure("The `button` setting works only on Linux. Here, use any key in the terminal.")
     path = find(name)
     try:
+        if not _gives_key_events(path.stat()):
+            raise Failure(f"The button {str(path)!r} is not an input device. Look in /dev/input/by-id.")
         return os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
     except PermissionError:
         mend = "Run `sudo usermod -aG input $USER`, and restart the computer."
         raise Failure(f"The button {str(path)!r} may not be read. {mend}") from None
     except (OSError, ValueError):
         raise Failure(f"The button {str(path)!r} is not there. Plug it in, or mend the settings.") from None
+
+
+def _gives_key_events(file: os.stat_result) -> bool:
+    """A named pipe may stand in for a device, so that another program can press the button."""
+    return stat.S_ISFIFO(file.st_mode) or (
+        stat.S_ISCHR(file.st_mode) and os.major(file.st_rdev) == _INPUT_MAJOR
+    )
 
 
 class Button:

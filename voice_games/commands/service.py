@@ -2,18 +2,29 @@
 
 import os
 import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import takewhile
 
 from voice_games.errors import Failure, UsageError
 
 if sys.platform != "linux":
     raise Failure("The always-on speaker needs Linux with systemd. Here, run: voice-games --asleep")
 
+from voice_games.audio import launch
 from voice_games.box import record, service, unit
 from voice_games.box.rights import rights
 from voice_games.box.system import System, attempt
+from voice_games.box.troubles import settings_to_play_with
+from voice_games.language.language import Language
+from voice_games.language.lines import Line
 from voice_games.settings import Settings
 from voice_games.storage import models, paths
-from voice_games.storage.settings_file import check_names, load_settings
+from voice_games.storage.settings_file import check_names
+from voice_games.storage.settings_warnings import name_warnings
+
+UNWATCHED_S = 30  # of rendering, with no terminal at which to cut it short
 
 
 def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players: str | None = None) -> int:
@@ -36,7 +47,8 @@ def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players:
 
 
 def _install(system: System, mode: str | None, players: str | None) -> int:
-    settings, arguments = load_settings(), []
+    settings, _ = settings_to_play_with({}, unattended=False)
+    arguments = []
     if mode:
         settings = settings.but(mode=mode)
         arguments += ["--mode", mode]
@@ -48,18 +60,42 @@ def _install(system: System, mode: str | None, players: str | None) -> int:
         service.install(system, arguments, bool(settings.button))
         return 0
     _need_systemd()
-    prepare(settings)
-    if not service.install(system, arguments, bool(settings.button)):
-        print("\nIt is running now, but the step above is still to be done.")
+    models.ensure_recogniser()
+    models.ensure_voice(settings.voice)
+    complete = service.install(system, arguments, bool(settings.button))
+    render(settings)
+    for warning in (*name_warnings(settings), *_sound_warnings()):
+        print(f"Note: {warning}")
+    if not complete:
+        print("\nIt is running now, but the step marked `Not done` is still needed.")
         return 1
     print('\nIt is running, and will start at every boot. Say "let\'s play".')
     return 0
 
 
-def prepare(settings: Settings) -> None:
-    """Do now, with the network and with nobody waiting, what the first game would have to."""
-    models.ensure_recogniser()
-    models.ensure_voice(settings.voice)
+def render(settings: Settings) -> None:
+    """A small board speaks barely faster than it is heard, so it has its common lines ready."""
+    from rich.progress import track
+
+    from voice_games.commands.common_lines import render_common
+
+    def progress(lines: Sequence[Line]) -> Iterable[Line]:
+        if sys.stdout.isatty():
+            return track(lines, "Rendering", transient=True)
+        until = time.monotonic() + UNWATCHED_S
+        return takewhile(lambda _: time.monotonic() < until, lines)
+
+    print("Rendering the common lines, likeliest first. Ctrl+C skips the rest.", flush=True)
+    with suppress(KeyboardInterrupt):
+        render_common(settings, Language.load(), progress=progress)
+
+
+def _sound_warnings() -> list[str]:
+    try:
+        launch.inventory()
+    except Failure as failure:
+        return [str(failure)]
+    return []
 
 
 def _need_systemd() -> None:

@@ -1,50 +1,98 @@
 """Every check, in the order in which one depends on another. A fault stops only those that need it."""
 
+import os
 import tempfile
-import tomllib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from voice_games.audio import launch
+from voice_games.audio.samples import HEARING_RATE, silence
+from voice_games.box.button import open_button
 from voice_games.doctor.finding import Finding
+from voice_games.doctor.recording import Announcer
+from voice_games.doctor.setup import set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.errors import Failure
+from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.resources import PROMPTS
+from voice_games.language.language import Language
 from voice_games.settings import Settings
 from voice_games.storage import models, paths
-from voice_games.storage.packs import load_pack
-from voice_games.storage.settings_file import load_settings
+from voice_games.storage.packs import read_pack
+from voice_games.storage.settings_file import load_unattended
+from voice_games.storage.settings_warnings import name_warnings, word_warnings
 from voice_games.voice.narrator import Narrator
 
 
-def findings() -> Iterator[Finding]:
-    phrase = (tomllib.loads((PROMPTS / "doctor.toml").read_text(encoding="utf-8"))["say"]["test"],)
-    settings = yield from _check_settings()
+def findings(setup: bool, devices: Mapping[str, str]) -> Iterator[Finding]:
+    language = Language.load()
+    # What can be read of a broken file still counts, so that the test is no louder than its limit.
+    settings, mistakes = load_unattended()
+    yield from _check_settings(settings, mistakes, language)
+    settings = settings.but(**devices)
     yield _check_saving(paths.saves_folder())
+    if setup:
+        _fetch_models(settings)
     recogniser_state, voice_state = models.check(settings.voice)
     recogniser = yield from _check_recogniser(recogniser_state)
-    narrator = yield from _check_voice(voice_state)
+    ear = None
+    if recogniser:
+        ear = yield from _check_detector(recogniser, language)
+        yield from (Finding("note", "Words", w) for w in word_warnings(settings, language, recogniser.knows))
+    announcer = Announcer(settings, language, (yield from _check_voice(voice_state)))
+    if settings.button:
+        yield _check_button(settings.button)
     try:
         yield Finding("ok", "PortAudio", launch.inventory()["portaudio"].partition(",")[0])
     except Failure as failure:
         yield Finding("fault", "PortAudio", str(failure))
+        return
+    if not setup:
+        yield from check_sound(announcer, recogniser)
+    elif ear and announcer.narrator and not mistakes:
+        yield from set_up(announcer, ear)
     else:
-        yield from check_sound(settings, phrase, narrator, recogniser)
+        yield Finding("note", "Set-up", "Nothing was tried or changed. Mend the faults above first.")
 
 
-def _check_settings() -> Generator[Finding, None, Settings]:
-    path = paths.settings_file()
-    settings = Settings.of()
+def _check_settings(settings: Settings, mistakes: list[str], language: Language) -> Iterator[Finding]:
+    faults, notes = list(mistakes), name_warnings(settings)
     try:
-        settings = load_settings()
         if settings.pack:
-            load_pack(settings.pack)
+            notes += read_pack(settings.pack, language).notes
     except Failure as failure:
-        yield Finding("fault", "Settings", str(failure))
-    else:
-        yield Finding("ok", "Settings", str(path) if settings.chosen else "the defaults")
-    return settings
+        faults.append(str(failure))
+    yield from (Finding("fault", "Settings", fault) for fault in faults)
+    if not faults:
+        yield Finding("ok", "Settings", str(paths.settings_file()) if settings.chosen else "the defaults")
+    yield from (Finding("note", "Settings", note) for note in notes)
+
+
+def _fetch_models(settings: Settings) -> None:
+    with suppress(Failure):  # the checks that follow say what is missing
+        models.ensure_recogniser()
+    with suppress(Failure):
+        models.ensure_voice(settings.voice)
+
+
+def _check_detector(recogniser: Recogniser, language: Language) -> Generator[Finding, None, Ear | None]:
+    try:
+        ear = Ear(recogniser, language)
+        ear.feed(silence(0.1, HEARING_RATE))
+    except Failure as failure:
+        yield Finding("fault", "Speech detector", str(failure))
+        return None
+    yield Finding("ok", "Speech detector", "It loads, and runs on this processor")
+    return ear
+
+
+def _check_button(name: str) -> Finding:
+    try:
+        os.close(open_button(name))
+    except Failure as failure:
+        return Finding("fault", "Button", str(failure))
+    return Finding("ok", "Button", f"{name!r} can be read")
 
 
 def _check_saving(folder: Path) -> Finding:

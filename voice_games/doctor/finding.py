@@ -6,7 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Finding:
-    state: Literal["ok", "note", "fault"]  # a note is worth knowing, but does not stop play
+    # A note is worth knowing, but does not stop play. "next" says what is about to be tried.
+    state: Literal["ok", "note", "fault", "next"]
     subject: str
     text: str  # for a fault, the cause and the mend
 

@@ -1,0 +1,74 @@
+"""Plays a line through a stream, and keeps what the microphone heard meanwhile, in memory only."""
+
+import re
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+
+from voice_games.audio.echo.gate import EchoGate
+from voice_games.audio.samples import HEARING_RATE, decibels, joined, peak, resampled, rms, silence
+from voice_games.audio.stream import Stream
+from voice_games.audio.transport import Block
+from voice_games.hearing.listener import Listener
+from voice_games.language.books import USUAL
+from voice_games.language.language import Language
+from voice_games.language.lines import Line, Manner
+from voice_games.settings import Settings
+from voice_games.voice.narrator import Narrator
+
+QUIET_BEFORE_S, QUIET_AFTER_S = 1.0, 0.8
+FAINT_DB = -40  # a peak below this leaves a soft voice under the ear's floor
+OVERLOADED = 0.002  # of the samples, at full scale
+
+
+class Recording:
+    def __init__(self, blocks: list[Block], stream: Stream) -> None:
+        self._blocks, self._rates = blocks, (stream.rate, stream.microphone_rate or stream.rate)
+        raw = joined([block.recorded for block in blocks])
+        self.heard = resampled(raw, self._rates[1], HEARING_RATE)
+        self.overloaded = bool((np.abs(raw) > 0.99).sum() > OVERLOADED * len(raw))
+        self.glitches = sum(block.glitch for block in blocks)
+        swing = self.heard - self.heard.mean() if len(self.heard) else self.heard  # less any steady offset
+        self.level = decibels(peak(swing))
+        self.noise = decibels(rms(swing[: round(QUIET_BEFORE_S * HEARING_RATE)]))
+
+    def echo(self) -> EchoGate:
+        """What a game would have learnt of the echo by the end of it."""
+        listener = Listener()
+        listener.begin(*self._rates)
+        for block in self._blocks:
+            listener.feed(block)
+        return listener.gate
+
+
+@dataclass(frozen=True)
+class Announcer:
+    """Says the doctor's lines, no louder than a game would. With no narrator it only listens."""
+
+    settings: Settings
+    language: Language
+    narrator: Narrator | None
+
+    def text(self, key: str) -> str:
+        return self.language.book("doctor").say[key][USUAL][0]
+
+    def say(
+        self, stream: Stream, key: str, before_s: float = QUIET_BEFORE_S, after_s: float = QUIET_AFTER_S
+    ) -> Recording | None:
+        """What was heard until the line had died away, or None if the device went first."""
+        line = Line(sentences=tuple(re.split(r"(?<=[.!?]) ", self.text(key))))
+        manner = Manner(volume=min(self.settings.volume, self.settings.volume_limit))
+        pieces = list(self.narrator.pieces([line], manner, stream.rate)) if self.narrator else []
+        ended = threading.Event()
+        stream.play(silence(before_s, stream.rate))
+        for piece in pieces:
+            stream.play(piece.samples, piece.speech)
+        stream.play(silence(after_s, stream.rate))
+        stream.play(silence(0, stream.rate), on_start=ended.set)
+        blocks = []
+        for block in stream.blocks():
+            blocks.append(block)
+            if ended.is_set():
+                return Recording(blocks, stream)
+        return None
