@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from benchmarks.speed.meters import dropouts
-from tests.support.room import Room, loud_frames, spans
+from tests.support.pipewire import PipeWire
+from tests.support.room import Room, loud_frames, spans, wait_until
 from tests.support.sound_card import SoundCard, device
 from tests.support.voices import pause, speak
 from voice_games.audio import launch, server
@@ -72,9 +73,9 @@ def test_a_hush_silences_the_speaker_and_a_dip_lowers_it(room, start):
     session.device.play(np.full(60 * 48000, 0.5, np.float32), False, lambda: None)
     room.wait_for_sound(0)
     session.device.dip(True)
-    room.wait_until(lambda: 0.1 < peak(room.tape(room.now() - 0.1)[0]) < 0.2)
+    wait_until(lambda: 0.1 < peak(room.tape(room.now() - 0.1)[0]) < 0.2)
     session.device.dip(False)
-    room.wait_until(lambda: peak(room.tape(room.now() - 0.1)[0]) > 0.45)
+    wait_until(lambda: peak(room.tape(room.now() - 0.1)[0]) > 0.45)
     session.channel.say(Say(1, (), Manner()))
     room.wait_for_quiet(0.3, limit_s=10)
 
@@ -171,7 +172,7 @@ def test_it_still_hears_and_speaks_after_dozing(room, start, monkeypatch):
     session = start(room)
     session.ask()
     session.channel.listen(Listen(2, Expectation(commands=("wake",))))
-    room.wait_until(lambda: session.channel._dozing)
+    wait_until(lambda: session.channel._dozing)
     time.sleep(0.6)
     assert session.hears("let's play") == "wake"
     assert session.ask(3) == [LineBegan(3, 0), Spoke(3)]
@@ -183,6 +184,55 @@ def test_a_microphone_turned_down_45_db_is_heard(room, start):
     assert server.set_volume("microphone", None, 10 ** (-45 / 60))
     session.ask()
     assert session.hears() == "fish"
+
+
+@pytest.fixture(scope="module")
+def pipewire():
+    with PipeWire() as pipewire:
+        yield pipewire
+
+
+@pytest.mark.parametrize(
+    ("speaker", "microphone"), [(None, None), ("car", "desk"), ("car", None), (None, "desk")], ids=str
+)
+def test_pipewire_uses_the_chosen_devices(pipewire, start, speaker, microphone):
+    before = {name: len(pipewire.tape(name)) for name in ("builtin", "car")}
+    session = start(pipewire, speaker=speaker, microphone=microphone)
+    session.ask()
+    pipewire.say(speak("ball"), into="laptop" if microphone else "desk")
+    assert session.hears(into=microphone or "laptop") == "fish"
+    sounded = [name for name, since in before.items() if loud_frames(pipewire.tape(name)[since:]).any()]
+    assert sounded == [speaker or "builtin"]
+
+
+def test_a_microphone_and_a_speaker_with_no_rate_in_common_are_both_used(pipewire, start):
+    before = len(pipewire.tape("builtin"))
+    session = start(pipewire, speaker="wide", microphone="narrow")
+    assert (session.device.format.rate, session.device.format.microphone_rate) == (48000, 16000)
+    session.ask()
+    assert session.hears(into="laptop") == "fish"
+    assert loud_frames(pipewire.tape("builtin")[before:]).any()
+
+
+def test_pipewire_with_no_microphone_is_not_taken_to_have_one(start):
+    with PipeWire(speakers=("builtin",), microphones=()) as pipewire:
+        with pytest.raises(Failure, match="No microphone was found"):
+            start(pipewire)
+        session = start(pipewire, patient=True)
+        session.ask()
+        pipewire.add_microphone("desk")
+        session.until(DeviceBack)
+        session.ask(2)
+        assert session.hears(into="desk") == "fish"
+
+
+def test_pulseaudio_with_no_microphone_is_not_taken_to_have_one(room, start):
+    session = start(room)
+    session.ask()
+    assert room.pactl("unload-module", "module-remap-source")
+    assert session.until(DeviceLost) == [DeviceLost()]
+    with pytest.raises(Failure, match="No microphone was found"):
+        start(room)
 
 
 LONG_NAME = "Speakers (Jabra SPEAK 510 USB Speakerphone)"

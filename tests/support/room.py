@@ -92,7 +92,7 @@ class Room:
         self._processes.append(
             subprocess.Popen([*command, f"--file={script}"], env=private, stderr=subprocess.DEVNULL)
         )
-        _wait_until(lambda: self.pactl("info"), "the room's PulseAudio did not start")
+        wait_until(lambda: self.pactl("info"), "the room's PulseAudio did not start")
         os.truncate(self._tape, self._tape.stat().st_size // _BYTES_A_SAMPLE * _BYTES_A_SAMPLE)
         before = self.now()
         record = ["parec", "-d", "room.monitor", "--channels=2", "--no-remix", "--latency-msec=10"]
@@ -105,7 +105,7 @@ class Room:
                     stderr=subprocess.DEVNULL,
                 )
             )
-        _wait_until(lambda: self.now() > before, "the room's tape did not start")
+        wait_until(lambda: self.now() > before, "the room's tape did not start")
 
     def stop_server(self):
         while self._processes:
@@ -174,21 +174,18 @@ class Room:
         both = np.fromfile(self._tape, "<f4", count, offset=first * _BYTES_A_SAMPLE).reshape(-1, 2)
         return both[:, 0], both[:, 1]
 
-    def wait_until(self, condition, limit_s=15):
-        _wait_until(condition, "it never happened", limit_s)
-
     def wait_for_quiet(self, quiet_s=0.7, limit_s=30):
         """Return once the app has been silent for quiet_s."""
 
         def quiet():
             return self.now() >= quiet_s and not loud_frames(self.tape(self.now() - quiet_s)[0]).any()
 
-        _wait_until(quiet, "the app never fell silent", limit_s)
+        wait_until(quiet, "the app never fell silent", limit_s)
 
     def wait_for_sound(self, since_s=None, limit_s=30):
         """The time on the tape of the app's first sound after since_s, or from now."""
         since_s = self.now() if since_s is None else since_s
-        _wait_until(lambda: loud_frames(self.tape(since_s)[0]).any(), "the app made no sound", limit_s)
+        wait_until(lambda: loud_frames(self.tape(since_s)[0]).any(), "the app made no sound", limit_s)
         return since_s + spans(self.tape(since_s)[0], 0.3)[0][0]
 
     def gaps(self, since_s=0.0):
@@ -201,7 +198,7 @@ class Room:
         ]
 
 
-def _wait_until(condition, complaint, limit_s=15):
+def wait_until(condition, complaint="it never happened", limit_s=15):
     deadline = time.monotonic() + limit_s
     while not condition():
         if time.monotonic() > deadline:
