@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.support.voices import MODELS
 
 REPOSITORY = Path(__file__).parents[2]
+COMMAND = (sys.executable, "-m", "voice_games")
 
 
 class App:
@@ -19,8 +20,9 @@ class App:
     Its home is new unless one is given. `prefix` goes before the command, as `taskset` would.
     """
 
-    def __init__(self, room, *args, home=None, env=None, prefix=()):
+    def __init__(self, room, *args, home=None, env=None, prefix=(), command=COMMAND):
         self._room, self._args, self._home, self._env, self._prefix = room, args, home, env or {}, prefix
+        self._command = command
         self._events = []
         self._next = 0
 
@@ -36,7 +38,7 @@ class App:
         places = {"VOICE_GAMES_HOME": str(self.home), "VOICE_GAMES_MODELS": str(MODELS)}
         with self._output.open("wb") as output:
             self.process = subprocess.Popen(
-                [*self._prefix, sys.executable, "-m", "voice_games", *self._args, "--events", str(events)],
+                [*self._prefix, *self._command, *self._args, "--events", str(events)],
                 cwd=REPOSITORY,
                 env={**self._room.env, **places, **self._env},
                 stdin=subprocess.PIPE,

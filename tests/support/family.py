@@ -1,9 +1,9 @@
 """Synthetic players who play the real command aloud, in a room."""
 
+from tests.support.table import book_of
 from tests.support.voices import speak
 from voice_games.demo.players import Players
 from voice_games.games.catalogue import find_game
-from voice_games.host.match import book_of
 
 # Neither is the host's voice.
 VOICES = (("john", 1.1), ("slt", 1.0))

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from voice_games.audio.pump.wire import Pace
 from voice_games.audio.transport import Block, Format, Transport
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, LineBegan, Spoke
+from voice_games.language.lines import Line, Manner
 from voice_games.loop.channel import Post
 from voice_games.loop.listening import Listening
 from voice_games.loop.speaking import Speaking
@@ -88,6 +89,10 @@ class SpokenChannel:
     def listen(self, effect: Listen) -> None:
         self._listening.wanted = effect
 
+    def when_idle(self, likely: Iterator[tuple[Line, Manner] | None]) -> None:
+        """Lines to render when there is nothing else to do."""
+        self._speaking.ahead.when_idle(likely)
+
     def forget(self) -> None:
         """Drop all that has been learnt of the players' voices."""
         self._listening.forget()
@@ -119,6 +124,7 @@ class SpokenChannel:
                 self._listening.begin(form)
             self._listening.feed(block)
             self._audio.dip(self._listening.listener.interrupted)
+            self._speaking.ahead.set_listening(self._listening.listener.in_utterance)
             self._set_pace()
         if self._played_out and (self._listening.live or not hearing):
             said, self._played_out = self._played_out, None

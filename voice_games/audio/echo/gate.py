@@ -46,6 +46,12 @@ class EchoGate:
         self._open_for = self._wary_for = self._loud_for = 0
         self.deaf = False  # the host is taking its turn
 
+    @property
+    def talks_over(self) -> bool:
+        """Whether a word said over the host would be heard."""
+        safe = self.canceller.reliable or self.canceller.no_echo
+        return safe and self._talk_over and not self._wary_for
+
     def feed(self, heard: Samples, played: Samples, speech: bool) -> list[Samples | None]:
         """One frame in; out come the frames now decided, in order, with None for each that is barred."""
         self._since_sound = 0 if played.any() else self._since_sound + 1
@@ -58,8 +64,7 @@ class EchoGate:
             return [heard]
         frame = self.canceller(heard, played, speech, self._noise)
         reliable, subtracts = self.canceller.reliable, self.canceller.subtracts
-        safe = reliable or self.canceller.no_echo
-        self.deaf = not (safe and self._talk_over and not self._wary_for) and self._speech_is_in_the_room()
+        self.deaf = not self.talks_over and self._speech_is_in_the_room()
         if self.deaf:
             self._open_for = 0
             # The voice may have ended, and only its echo remain. An answer begun in that time is kept.
