@@ -1,4 +1,4 @@
-"""`voice-games demo`: record a game played by synthetic voices."""
+"""`voice-games demo`: record a game or a journey, played by synthetic voices."""
 
 import wave
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import BinaryIO
 from rich.console import Console
 from rich.progress import Progress
 
+from voice_games.audio.samples import Samples
 from voice_games.demo.performance import Performance
 from voice_games.demo.players import script
 from voice_games.demo.studio import Studio
@@ -15,6 +16,7 @@ from voice_games.errors import Failure, UsageError
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host.opening import Opening, opening_for
+from voice_games.language.language import Language
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings import Settings
@@ -27,17 +29,24 @@ _SEED = 1
 
 
 def run(
-    game: str, out: Path, settings: Settings, variant: str | None, players: str | None, seed: int | None
+    game: str,
+    out: Path,
+    settings: Settings,
+    variant: str | None,
+    players: str | None,
+    seed: int | None,
+    journey: float | None = None,
 ) -> int:
+    language = Language.load()
     names = check_names(script()["players"] if players is None else players.split(","))
-    opening = opening_for(game, variant, names, _SEED if seed is None else seed)
-    opening = replace(opening, pack=load_pack(settings.pack) if settings.pack else ())
+    opening = opening_for(None if journey else game, variant, names, _SEED if seed is None else seed)
+    opening = replace(opening, pack=load_pack(settings.pack, language) if settings.pack else ())
     settings = settings.but(offer_again=False, answer_by="words")
     if out.exists() and not out.is_file():
         raise UsageError(f"{str(out)!r} is not an ordinary file. Give --out a name such as demo.wav.")
     try:
         with disk.replacing(out, disk.SHARED) as file:
-            transcript, seconds = _record(settings, opening, file)
+            transcript, seconds = _record(settings, opening, language, file)
     except OSError as error:
         raise Failure(f"Cannot write {str(out)!r}: {error.strerror}. Give --out another place.") from None
     print(*transcript, sep="\n")
@@ -45,30 +54,33 @@ def run(
     return 0
 
 
-def _record(settings: Settings, opening: Opening, file: BinaryIO) -> tuple[list[str], int]:
-    narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
-    ear = Ear(Recogniser(models.ensure_recogniser(), paths.cache_folder()))
-    # The same game typed takes a moment, and tells the progress bar how long this one will be.
-    rehearsal = Performance(settings, opening)
+def _count_answers(settings: Settings, opening: Opening, language: Language) -> int:
+    """The same play typed takes a moment, and tells the progress bar how long the recording will be."""
+    rehearsal = Performance(settings, opening, language)
     typed = TypedChannel(rehearsal.inbox.post)
-    rehearsal.play(
-        Runner(rehearsal.host, rehearsal.inbox, typed, [rehearsal], clock=False),
-        lambda text, _: typed.type(text),
-    )
+    runner = Runner(rehearsal.host, rehearsal.inbox, typed, [rehearsal], clock=False)
+    rehearsal.play(runner, lambda text, _: typed.type(text))
+    return rehearsal.answers
 
-    game = Performance(settings, opening)
-    studio = Studio(narrator, ear, game.inbox.post)
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Recording", total=rehearsal.answers)
+
+def _record(
+    settings: Settings, opening: Opening, language: Language, file: BinaryIO
+) -> tuple[list[str], int]:
+    narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
+    ear = Ear(Recogniser(models.ensure_recogniser(), paths.cache_folder()), language)
+    answers, game = _count_answers(settings, opening, language), Performance(settings, opening, language)
+    with wave.open(file, "wb") as sound, Progress(console=Console(stderr=True), transient=True) as progress:
+        sound.setparams((1, 2, narrator.synthesiser.rate, 0, "NONE", ""))
+        task = progress.add_task("Recording", total=answers)
+
+        def tape(samples: Samples) -> None:
+            sound.writeframesraw((samples * 32767).astype("<i2").tobytes())
 
         def say(text: str, player: str) -> None:
             seat = opening.players.index(player)
             studio.player_says(text, script()["pitches"][seat % len(script()["pitches"])])
-            progress.update(task, completed=min(game.answers, rehearsal.answers - 1))
+            progress.update(task, completed=min(game.answers, answers - 1))
 
+        studio = Studio(narrator, ear, game.inbox.post, tape)
         game.play(Runner(game.host, game.inbox, studio, [game, studio.keep_time], clock=False), say)
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 2, studio.rate, 0, "NONE", ""))
-        for samples in studio.tape:
-            sound.writeframes((samples * 32767).astype("<i2").tobytes())
-    return game.transcript, sum(map(len, studio.tape)) // studio.rate
+    return game.transcript, int(studio.seconds)

@@ -1,33 +1,34 @@
-"""One game between the host and the pretend children, and its transcript."""
+"""A game or a journey between the host and the pretend children, and its transcript."""
 
 from collections.abc import Callable
 
 from voice_games.demo.players import Event, Players, script
 from voice_games.errors import Failure
+from voice_games.games.catalogue import all_games
 from voice_games.host.effects import Effect, Record
 from voice_games.host.events import Started
 from voice_games.host.host import Host
-from voice_games.host.match import book_of
 from voice_games.host.opening import Opening
+from voice_games.language.language import Language
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.settings import Settings
 
 _TRIES = 4
-_MOST_ANSWERS = 2000
+_MOST_IN_VAIN = 100  # answers running that lead to nothing
 
 
 class Performance:
     """It is also the sink that follows the host's events."""
 
-    def __init__(self, settings: Settings, opening: Opening) -> None:
-        assert opening.game is not None
-        self.host, self.inbox = Host(settings, opening), Inbox()
+    def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
+        self.host, self.inbox = Host(settings, opening, language), Inbox()
         self.transcript: list[str] = []
         self.answers = 0
-        self._players = Players(opening.seed, book_of(opening.game[0]).pictures)
+        books = (language.book(game.name, game.prompts) for game in all_games().values())
+        self._players = Players(opening.seed, [picture for book in books for picture in book.pictures])
         self._names = opening.players
         self._ask: Event = {}
-        self._tries = 0
+        self._tries = self._in_vain = 0
         self._speaker = ""
 
     def __call__(self, effect: Effect) -> None:
@@ -37,6 +38,8 @@ class Performance:
         self._players.observe(event)
         if event["event"] == "say":
             self._write("Host", event["text"])
+        elif event["event"] == "fact":
+            self._in_vain = 0
         elif event["event"] == "ask":
             self._tries *= event == self._ask
             self._ask = event
@@ -45,7 +48,7 @@ class Performance:
         self.inbox.post(Started())
         runner.settle()
         while not runner.over:
-            if self.answers > _MOST_ANSWERS:
+            if self._in_vain > _MOST_IN_VAIN:
                 raise Failure(
                     "The synthetic players could not make themselves heard. Run: voice-games doctor"
                 )
@@ -55,6 +58,7 @@ class Performance:
             text = script()["wake"] if self.host.state in ("asleep", "paused") else text
             player = self._ask["player"] if self._ask["player"] in self._names else self._names[0]
             self._tries, self.answers = (self._tries + 1) % (_TRIES + 1), self.answers + 1
+            self._in_vain += 1
             self._write(player, text)
             say(text, player)
             runner.settle()

@@ -1,5 +1,7 @@
 """A channel with no device: both sides go onto one tape, and the tape is the clock."""
 
+from collections.abc import Callable
+
 from voice_games.audio.samples import HEARING_RATE, Samples, resampled, silence
 from voice_games.hearing.ear import Ear
 from voice_games.host.effects import Effect, Listen, Prepare, Say, StartTimer
@@ -16,16 +18,17 @@ _LONGEST_WAIT_SECONDS = 3.5
 
 
 class Studio:
-    def __init__(self, narrator: Narrator, ear: Ear, post: Post) -> None:
+    def __init__(self, narrator: Narrator, ear: Ear, post: Post, tape: Callable[[Samples], None]) -> None:
         self.rate = narrator.synthesiser.rate
-        self.tape: list[Samples] = []
-        self._narrator, self._ear, self._post = narrator, ear, post
+        self.seconds = 0.0
+        self._narrator, self._ear, self._post, self._tape = narrator, ear, post, tape
         self._listen_id = 0
         self._manner = Manner()
 
     def say(self, effect: Say) -> None:
         self._manner = effect.manner
-        self.tape.append(self._narrator.render(effect.lines, effect.manner, self.rate))
+        for piece in self._narrator.pieces(effect.lines, effect.manner, self.rate):
+            self._keep(piece.samples)
         for index in range(len(effect.lines)):
             self._post(LineBegan(effect.id, index))
         self._post(Spoke(effect.id))
@@ -39,7 +42,7 @@ class Studio:
 
     def keep_time(self, effect: Effect) -> None:
         if isinstance(effect, StartTimer) and effect.beat:
-            self.tape.append(silence(effect.seconds, self.rate))
+            self._keep(silence(effect.seconds, self.rate))
 
     def player_says(self, text: str, pitch: float) -> None:
         """The host's own voice, played faster or slower, is another person."""
@@ -54,7 +57,11 @@ class Studio:
         for verdict in verdicts:
             self._post(Heard(self._listen_id, verdict))
 
+    def _keep(self, samples: Samples) -> None:
+        self._tape(samples)
+        self.seconds += len(samples) / self.rate
+
     def _record(self, samples: Samples) -> list[Verdict]:
-        self.tape.append(samples)
+        self._keep(samples)
         heard = self._ear.feed(resampled(samples, self.rate, HEARING_RATE))
         return [event for event in heard if isinstance(event, Verdict)]
