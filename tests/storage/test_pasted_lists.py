@@ -72,6 +72,8 @@ def test_numbers_and_bullets_are_no_part_of_a_name(read, marker):
         ", ".join(NAMES[:-1]) + " and rocket",
         listed("<li><b>{name}</b>&nbsp;</li>"),
         "Words: " + ", ".join(NAMES),
+        "Name: Mia\nDate: 12/3/2025\n#1 of the term\n" + listed("{name}"),
+        "#,Word\n" + listed("{n},{name}"),
         "Week 3:\n" + listed("{name}"),
         listed("{name}") + "Total: 9\n",
     ],

@@ -24,6 +24,7 @@ class PackWords:
     joiner: re.Pattern[str]
     sentence: re.Pattern[str]
     title: re.Pattern[str]
+    label: re.Pattern[str]
     plural: re.Pattern[str]
     topic: re.Pattern[str]
     total: re.Pattern[str]

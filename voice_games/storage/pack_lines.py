@@ -50,12 +50,12 @@ def too_many(path: Path) -> UsageError:
 
 
 def read_lines(path: Path) -> list[Line]:
-    everything = clean_lines(path, _without_html(read_text(path)))
+    everything = _without_comments(_with_plain_headings(clean_lines(path, _without_html(read_text(path)))))
     if sum(map(_has_content, everything)) > _MOST_LINES:
         raise too_many(path)
     texts = [
         (number, part)
-        for number, line in enumerate(_with_plain_headings(everything), 1)
+        for number, line in enumerate(everything, 1)
         if _has_content(line)
         for part in (_NEXT_NUMBER.split(line.strip()) if re.match(r"\s*\d+[.)]", line) else [line])
     ]
@@ -89,10 +89,23 @@ def _with_plain_headings(lines: list[str]) -> list[str]:
     ]
 
 
+def _without_comments(lines: list[str]) -> list[str]:
+    """A # starts a comment, unless it numbers the list or names the column of numbers."""
+    numbers = sum(bool(re.match(r"\s*#\d", line)) for line in lines) > 2
+    column = sum(bool(re.match(r'"?\d+"?[,;\t]', line)) for line in lines) > 2
+    return [
+        line
+        if not line.lstrip(' \t"').startswith("#")
+        or (numbers and re.match(r"\s*#\d", line))
+        or (column and re.match(r'"?#"?[,;\t]', line))
+        else ""
+        for line in lines
+    ]
+
+
 def _has_content(line: str) -> bool:
-    """Not blank, a comment, a rule or Excel's note of its divider."""
-    is_comment = line.lstrip(' \t"').startswith("#") and not re.match(r'"?#("?[,;\t]\s*\S|\d{1,3}\b)', line)
-    return bool(line.strip(" \t,;:|=-_*")) and not is_comment and not re.fullmatch(r'"?sep=.?"?\s*', line)
+    """Not blank, a rule or Excel's note of its divider."""
+    return bool(line.strip(" \t,;:|=-_*")) and not re.fullmatch(r'"?sep=.?"?\s*', line)
 
 
 def _unmarked(text: str, markers: tuple[re.Pattern[str], ...]) -> str:

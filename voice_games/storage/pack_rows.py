@@ -204,7 +204,9 @@ class RowReader:
 
     def _has_clue_or_run(self, line: Line) -> bool:
         names, clues = self._at_sign(line.filled)
-        is_labelled = bool(clues) and not self._words.title.search(names[0])
+        is_labelled = bool(clues) and not (
+            self._words.title.search(names[0]) or self._words.label.match(line.filled[0])
+        )
         return (
             is_labelled
             or len(self._run(line)[1]) >= _SHORTEST_RUN

@@ -37,7 +37,11 @@ def first_line(lines: Sequence[Line], path: Path, words: PackWords) -> Literal["
     one_word = first.isalpha()
     stands_out = _case(first) not in map(_case, names[:20])
     plural = bool(words.plural.search(first))
-    if len(first.split()) > 4 or (words.title.search(first) and (not one_word or stands_out)):
+    if (
+        len(first.split()) > 4
+        or words.label.match(first)
+        or (words.title.search(first) and (not one_word or stands_out or (plural and first.istitle())))
+    ):
         return "title"
     if len(top.filled) > 1:
         return "picture"
@@ -46,7 +50,7 @@ def first_line(lines: Sequence[Line], path: Path, words: PackWords) -> Literal["
     lacks_clues = all(len(line.filled) > 1 for line in rest)
     if (
         all(line.listed for line in rest)
-        or (set_apart and (plural or not one_word or len(rest) == 1))
+        or (set_apart and (plural or not one_word or len(rest) == 1 or lacks_clues))
         or (like_file and (plural or stands_out))
         or (lacks_clues and (len(rest) == 1 or (first[0].isupper() and (plural or stands_out))))
     ):
