@@ -102,7 +102,7 @@ def echo(gate: EchoGate, settings: Settings) -> Finding:
     found = f"{gain:.0f} dB, after {late_ms} ms."
     if not settings.talk_over:
         return Finding("ok", "Echo", f"{found} The host takes turns, as the settings ask.")
-    if gate.canceller.reliable:
+    if gate.talks_over:
         return Finding("ok", "Echo", f"{found} It is cancelled, so children can talk over the host.")
     advice = "Turn the speaker down, or move it away from the microphone."
     if gain < -25:
