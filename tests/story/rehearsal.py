@@ -90,7 +90,7 @@ class Rehearsal:
 
     def _ask(self, question):
         self.answers.append(question)
-        self._say(self._script.ask(question.cue), story.ANSWER_SECONDS)
+        self._say(self._script.tell(question.cue, section="ask"), story.ANSWER_SECONDS)
         if self.nearly_there is not None and not self.hurried and self.journey.seconds > self.nearly_there:
             self.hurried = self.journey.seconds
             self.journey = self.journey.shorten(story.NEARLY_THERE_MINUTES)
