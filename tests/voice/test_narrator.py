@@ -1,6 +1,9 @@
+import itertools
 import shutil
 import threading
 import time
+import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.voices import HOST_VOICE, RATE
-from voice_games.audio.samples import peak, rms
+from voice_games.audio.samples import joined, peak, resampled, rms
 from voice_games.errors import Failure
-from voice_games.language.lines import Line, Manner
-from voice_games.voice import sounds
+from voice_games.language.lines import BUDDY, Line, Manner
+from voice_games.voice import bedtime, noises, sounds
 from voice_games.voice.ahead import RenderAhead
 from voice_games.voice.narrator import Narrator
 from voice_games.voice.synthesiser import LONGEST_CLAUSE, Synthesiser, clauses
@@ -83,6 +86,60 @@ def test_the_volume_is_a_ceiling_at_every_rate(narrator, volume, rate, even, cal
     assert 0.3 * min(volume, 1) - 1e-6 <= peak(samples) <= min(volume, 1) + 1e-30
 
 
+@given(
+    volume=st.floats(0, 1),
+    rate=st.sampled_from([16000, 44100, 48000]),
+    calm=st.booleans(),
+    line=st.sampled_from(
+        [
+            replace(QUESTION, voice=BUDDY),
+            *(Line(sound=name) for name in (*bedtime.names(), "theme_dog", "theme_journey")),
+        ]
+    )
+    | st.sampled_from([Line(sound=f"noise_{thing}") for thing in noises.makers()]),
+)
+def test_music_noises_and_buddy_keep_to_the_volume_too(narrator, volume, rate, calm, line):
+    pieces = itertools.islice(narrator.pieces([line], Manner(volume=volume, calm=calm), rate), 3)
+    assert max(peak(piece.samples) for piece in pieces) <= volume + 1e-30
+
+
+def test_buddy_has_a_higher_voice_at_much_the_same_pace_and_can_be_understood(narrator, recogniser):
+    def pitch(samples):
+        frames = (samples[at : at + 640] for at in range(0, len(samples) - 640, 320))
+        lags = [np.correlate(frame, frame, "full")[639:] for frame in frames if rms(frame) > 0.08]
+        return RATE / np.median([35 + lag[35:130].argmax() for lag in lags])
+
+    host, buddy = (
+        narrator.render([line], Manner(), RATE) for line in (QUESTION, replace(QUESTION, voice=BUDDY))
+    )
+    assert pitch(buddy) > 1.15 * pitch(host)
+    assert 0.85 < len(buddy) / len(host) < 1.1
+    assert recogniser.transcribe(buddy).endswith("showing which one do you want")
+
+
+def test_a_lullaby_is_made_as_it_is_played_and_its_pieces_join_up(narrator):
+    tracemalloc.start()
+    pieces = list(itertools.islice(narrator.pieces([Line(sound="lullaby_2")], Manner(volume=1), 48000), 4))
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert most < 15_000_000  # the whole is 46 MB
+    assert [(piece.begins_line, piece.speech) for piece in pieces] == [(0, False), *[(None, False)] * 3]
+    played = joined([piece.samples for piece in pieces])
+    whole = resampled(joined(list(itertools.islice(sounds.pieces("lullaby_2"), 5))), sounds.RATE, 48000)
+    assert np.allclose(played, whole[: len(played)], atol=1e-4)
+
+
+def test_an_animal_is_guarded_against_as_the_host_s_voice_is(narrator):
+    assert [piece.speech for piece in narrator.pieces([Line(sound="noise_cow")], Manner(), RATE)] == [True]
+
+
+def test_a_thing_with_no_noise_adds_no_pause(narrator):
+    alone, after = (
+        narrator.render(lines, Manner(), RATE) for lines in ([QUESTION], [Line(sound="noise_cake"), QUESTION])
+    )
+    assert np.array_equal(alone, after)
+
+
 def test_each_line_begins_once_and_only_words_count_as_speech(narrator):
     pieces = list(narrator.pieces([Line(sound="dig"), QUESTION, Line(), Line(sound="cue")], Manner(), RATE))
     begun = [(piece.begins_line, piece.speech) for piece in pieces if piece.begins_line is not None]
@@ -111,6 +168,32 @@ def test_rendering_ahead_takes_the_newest_wishes_and_first_sentences_first_and_e
     worker.join()
     narrator.render([Line(sentences=("One.", "Later."))], Manner(volume=0.2, even=True), RATE)
     assert rendered == ["One.", "Two.", "Later.", "Old."]
+
+
+def test_idle_rendering_waits_for_quiet_comes_last_and_is_found_on_disk(narrator, rendered, tmp_path):
+    keeper = Narrator(HOST_VOICE, tmp_path)
+    keeper.synthesiser = narrator.synthesiser
+    likely, finished = Line(sentences=("Likely.",), voice=BUDDY), threading.Event()
+
+    def wishes():
+        yield from (None, (likely, Manner()), (likely, Manner()))
+        finished.set()
+
+    ahead = RenderAhead(keeper)
+    ahead.when_idle(iter([(Line(sentences=("Last game.",)), Manner())]))
+    ahead.when_idle(wishes())
+    ahead.set_listening(True)
+    ahead.want([Line(sentences=("Wanted.",))], Manner())
+    worker = threading.Thread(target=ahead.run, daemon=True)
+    worker.start()
+    keeper.speech("Wanted.", 1)
+    assert not finished.wait(0.3) and rendered == ["Wanted."]
+    ahead.set_listening(False)
+    assert finished.wait(30)
+    ahead.close()
+    worker.join()
+    keeper.render([likely], Manner(), RATE)
+    assert rendered == ["Wanted.", "Likely."]
 
 
 @pytest.mark.parametrize("damaged", [".onnx", ".onnx.json"])

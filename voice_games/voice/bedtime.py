@@ -1,5 +1,6 @@
 """Lullabies and rain: minutes long, so they are made a second at a time and never held whole."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from voice_games.audio.samples import Samples
 from voice_games.voice import tunes
-from voice_games.voice.instruments import FLUTE, HARP, RATE, Wave, hiss, note, rustle
+from voice_games.voice.instruments import FLUTE, HARP, RATE, Timbre, Wave, hiss, note, rustle
 
 SECONDS = 240
 RAIN = "rain"
@@ -33,28 +34,34 @@ def pieces(name: str) -> Iterator[Samples]:
             start = round((start_s - second) * RATE)
             ringing[start : start + len(wave)] += wave
             start_s, wave = next(score)
-        yield (ringing[:RATE] * _fade(second + np.arange(1, RATE + 1) / RATE)).astype(np.float32)
+        yield (ringing[:RATE] * np.linspace(_fade(second), _fade(second + 1), RATE)).astype(np.float32)
         ringing = np.concatenate([ringing[RATE:], np.zeros(RATE)])
 
 
-def _fade(time_s: Wave) -> Wave:
-    return np.asarray(np.clip((SECONDS - time_s) / (SECONDS - _FADE_FROM_S), 0, 1) ** 1.5)
+def _fade(time_s: float) -> float:
+    return float(min(1, (SECONDS - time_s) / (SECONDS - _FADE_FROM_S)) ** 1.5)
 
 
 def _lullaby(tune: tunes.Tune) -> Score:
     """Verse after verse, each a little slower, and never played quite like the one before."""
     touch, began_s = np.random.default_rng(0), 0.0
     own = tunes.INSTRUMENTS[tune.instrument]
+    play = functools.lru_cache(maxsize=16)(_soft_note)
     for verse in itertools.count():
         beat_s = tune.beat_s * _SLOWING ** (began_s / SECONDS)
         parts = [(each, _MELODY, FLUTE if verse % 3 == 2 else own) for each in tune.melody]
         parts += [(each, _BASS, HARP) for each in tune.bass]
         parts += [(each, _RIPPLE, HARP) for each in tune.ripple if verse % 3]
         for each, strength, timbre in sorted(parts, key=lambda part: part[0].beat):
-            wave = note(each.hertz, min(_LONGEST_RING_S, each.beats * beat_s + 0.9), timbre)
-            soft_touch = np.minimum(1, np.arange(len(wave)) / (0.025 * RATE))
-            yield began_s + each.beat * beat_s, wave * soft_touch * strength * touch.uniform(0.8, 1)
+            wave = play(each.hertz, min(_LONGEST_RING_S, each.beats * beat_s + 0.9), timbre)
+            yield began_s + each.beat * beat_s, wave * (strength * touch.uniform(0.8, 1))
         began_s += (tune.beats + 2) * beat_s
+
+
+def _soft_note(hertz: float, seconds: float, timbre: Timbre) -> Wave:
+    wave, rise = note(hertz, seconds, timbre), round(0.025 * RATE)
+    wave[:rise] *= np.linspace(0, 1, rise)
+    return wave
 
 
 def _rain() -> Score:

@@ -9,6 +9,7 @@ RATE = 24000
 Wave = npt.NDArray[np.float64]
 
 # Each overtone's frequency and strength, against the note's own.
+Timbre = tuple[tuple[float, float], ...]
 PURE = ((1.0, 1.0),)
 BELL = ((1.0, 1.0), (2.0, 0.35), (3.01, 0.12), (4.2, 0.05))
 WOOD = ((1.0, 1.0), (3.9, 0.2))
@@ -17,7 +18,7 @@ HARP = ((1.0, 1.0), (2.0, 0.4), (3.0, 0.2), (4.0, 0.08))
 FLUTE = ((1.0, 1.0), (2.0, 0.08), (3.0, 0.1))
 
 
-def note(hertz: float, seconds: float, timbre: tuple[tuple[float, float], ...] = BELL) -> Wave:
+def note(hertz: float, seconds: float, timbre: Timbre = BELL) -> Wave:
     """A struck note. Its overtones die first."""
     time_s = _times(seconds)
     wave = np.zeros(len(time_s))

@@ -26,7 +26,7 @@ PITCHES = {HOST: 1.0, BUDDY: 1.25}
 @dataclass(frozen=True)
 class Piece:
     samples: Samples
-    speech: bool = False
+    speech: bool = False  # its echo could pass for a word: a "baa" or a "moo" can too
     begins_line: int | None = None
 
 
@@ -59,8 +59,9 @@ class Narrator:
                 made = (
                     self._words(content, line.voice, manner, rate) if words else _sound(content, manner, rate)
                 )
+                voiced = words or content.startswith(sounds.NOISE)
                 for count, samples in enumerate(made):
-                    yield Piece(samples, words, index if position == count == 0 else None)
+                    yield Piece(samples, voiced, index if position == count == 0 else None)
                 after_words = words
 
     def prepare(self, line: Line, manner: Manner) -> None:
