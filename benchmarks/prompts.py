@@ -1,12 +1,14 @@
 """Runs every prompt through the voice and back through the recogniser, and lists the garbled ones.
 
-Usage: python -m benchmarks.prompts
+Usage: python -m benchmarks.prompts [FILE ...]     such as dog.toml, stories or packs; with none, all
 """
 
 import difflib
 import random
+import re
 import sys
 import tempfile
+import tomllib
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -15,23 +17,22 @@ from unittest.mock import patch
 import numpy as np
 
 from tests.support.table import NAMES, SEATINGS, Table
-from tests.support.voices import RECOGNISER_FOLDER, pause, speak
-from voice_games.games.catalogue import all_games
-from voice_games.games.pictures import Picture
+from tests.support.voices import HOST_VOICE, RATE, RECOGNISER_FOLDER, pause
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host import events
-from voice_games.host.match import book_of
-from voice_games.language.books import load_book
-from voice_games.language.lexicon import Lexicon
-from voice_games.language.template import Filler
-from voice_games.language.wording import Narrator
+from voice_games.language.language import Language
+from voice_games.language.lines import Line, Manner
+from voice_games.language.template import PLAYER_FIELDS, Filler
 from voice_games.storage.packs import load_pack
+from voice_games.voice.narrator import Narrator
 
-LEXICON = Lexicon.load()
-BOOKS = {"host": load_book("host")} | {name: book_of(game) for name, game in all_games().items()}
+LANGUAGE = Language.load()
+LEXICON = LANGUAGE.lexicon
 EXTRAS = [*(phrases[0] for phrases in LEXICON.commands.values()), "blah", "blah", "ball or fish"]
 CLEAR = 0.75  # the share of a sentence's letters that must come back
 SHORT = 2  # sentences of so few words are the ones that garble, so each is tried with every filling
+SPOKEN = {"say", "ask", "pictures"}  # the keys under which a prompt file keeps what the host says
+FIELD = re.compile(r"\{(\w+)(:[\w|]+)?\}")
 
 
 def wander(table, chance):
@@ -51,78 +52,94 @@ def wander(table, chance):
             table.say(chance.choice(options))
 
 
-def sentences():
-    """Every wording of every line, filled in as it was in play; and the lines that never came up."""
-    used, find = defaultdict(dict), Narrator._entry
+def fillings_in_play():
+    """For each wording that came up, the facts that filled it in."""
+    used, fill = defaultdict(dict), Filler.lines
 
-    def spy(narrator, table, key, tone):
-        spy.entry = find(narrator, table, key, tone)
-        return spy.entry
+    def spy(filler, wording, about, pronounce):
+        used[wording][repr(about)] = (filler, about)
+        return fill(filler, wording, about, pronounce)
 
-    def fill(narrator, text, fact):
-        used[id(spy.entry)][repr(fact)] = (spy.entry, Filler(narrator.books, narrator.names), fact.about)
-        return Filler(narrator.books, narrator.names).lines(text, fact.about, {})
-
-    with patch.object(Narrator, "_entry", spy), patch.object(Narrator, "_fill", fill):
-        for seed, (game, variant, count) in enumerate(SEATINGS * 2):
+    with patch.object(Filler, "lines", spy):
+        for seed, (game, variant, count) in enumerate(SEATINGS):
             way = ("words", "words", "words", "yes-no", "switch")[seed % 5]
             Table(game, variant, NAMES[:count], seed).play(seed=seed)
             wander(Table(game, variant, NAMES[:count], seed, answer_by=way, hints=True), random.Random(seed))
             wander(Table(None, players=(), seed=seed, answer_by=way), random.Random(seed))
-        plain = tuple(Picture(picture.name) for picture in BOOKS["dog"].pictures)
-        Table(opening={"pack": plain}, hints=True).play("guess").say("hint")
+    return {wording: list(fillings.values()) for wording, fillings in used.items()}
 
-    found = {clue for book in BOOKS.values() for picture in book.pictures for clue in picture.clues}
-    found |= {clue for pack in ("animals", "food") for picture in load_pack(pack) for clue in picture.clues}
-    unused = []
-    for name, book in BOOKS.items():
-        for key, entry in (*book.say.items(), *book.ask.items()):
-            # A line that never came up is filled in with the facts of its relations.
-            uses = list(used[id(entry)].values())
-            spare = uses or [use for others in used.values() for use in list(others.values())[:1]]
-            for text in (text for texts in entry.values() for text in texts):
-                filled = []
-                for _, filler, about in spare:
-                    with suppress(KeyError, StopIteration):
-                        filler = filler if uses else Filler((book, *filler.books), filler.names)
-                        filled.append(
-                            [part for line in filler.lines(text, about, {}) for part in line.sentences]
-                        )
-                if not filled:
-                    unused.append(f"{name}: {key}")
-                    continue
-                found.update(filled[0])
-                found.update(part for parts in filled if uses for part in parts if len(part.split()) <= SHORT)
-    return sorted(found), unused
+
+def wordings(value, spoken=False):
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from wordings(each, spoken or key in SPOKEN)
+    elif isinstance(value, list):
+        for each in value:
+            yield from wordings(each, spoken)
+    elif spoken and isinstance(value, str):
+        yield value
+
+
+def filled(wording, filler, about):
+    lines = filler.lines(wording, about, {})
+    return [Line(sentences=(part,), voice=line.voice) for line in lines for part in line.sentences]
+
+
+def stand_in(wording, spare):
+    """A wording that never came up, with the facts of another or, failing that, a name and a word."""
+    for filler, about in spare:
+        with suppress(KeyError, StopIteration):
+            return filled(wording, filler, about)
+    about = {name: "red" if name in PLAYER_FIELDS else "rabbit" for name, _ in FIELD.findall(wording)}
+    return filled(FIELD.sub(r"{\1}", wording), Filler([LANGUAGE.host], {"red": NAMES[0]}), about)
+
+
+def sentences(paths):
+    """Every sentence in these files, filled in as it was in play."""
+    used, found = fillings_in_play(), set()
+    for path in paths:
+        if path.suffix == ".csv":
+            found |= {Line(sentences=(clue,)) for picture in load_pack(str(path)) for clue in picture.clues}
+            continue
+        texts = list(wordings(tomllib.loads(path.read_text(encoding="utf-8"))))
+        spare = [used[wording][0] for wording in texts if wording in used]
+        for wording in texts:
+            fillings = [filled(wording, *use) for use in used.get(wording, ())] or [stand_in(wording, spare)]
+            found.update(fillings[0])
+            found.update(
+                line for lines in fillings for line in lines if len(line.sentences[0].split()) <= SHORT
+            )
+    return sorted(found, key=lambda line: (line.sentences, line.voice))
 
 
 def likeness(said, heard):
     return difflib.SequenceMatcher(None, *("".join(LEXICON.words(text)) for text in (said, heard))).ratio()
 
 
-def main():
-    everything, unused = sentences()
+def main(names):
+    places = [LANGUAGE.folder / name for name in names] or [LANGUAGE.folder]
+    if missing := [place.name for place in places if not place.exists()]:
+        sys.exit(f"There is no {' or '.join(missing)} in {LANGUAGE.folder}.")
+    files = [
+        path for place in places for path in (place, *place.rglob("*")) if path.suffix in (".toml", ".csv")
+    ]
+    lines, narrator, garbled = sentences(files), Narrator(HOST_VOICE), 0
     with tempfile.TemporaryDirectory() as cache:
         recogniser = Recogniser(RECOGNISER_FOLDER, Path(cache))
-        words = sorted(
-            {word for text in everything for word in LEXICON.spoken(text) if recogniser.knows(word)}
-        )
+        said = {word for line in lines for word in LEXICON.spoken(line.sentences[0])}
+        words = sorted(filter(recogniser.knows, said))
         decoder = recogniser.decoder(tuple((word, 1) for word in words))
-        garbled = 0
-        for text in everything:
-            samples = speak.__wrapped__(text, "ljspeech")
+        for line in lines:
+            text, samples = line.sentences[0], narrator.render([line], Manner(), RATE)
             decoder.feed(np.concatenate([pause(0.3), samples]))
             heard = [next((found.text for found in decoder.finish()), "")]
             if likeness(text, heard[0]) < CLEAR:  # a second opinion, from the whole vocabulary
                 heard.append(recogniser.transcribe(samples))
                 if likeness(text, heard[1]) < CLEAR:
                     garbled += 1
-                    print(f"{text!r} came back as {heard}", flush=True)
-    print(f"{len(everything)} sentences, from {len(words)} words: {garbled} did not come back clearly.")
-    for line in unused:
-        print(f"Could not be filled in: {line}")
-    return bool(unused)
+                    print(f"{line.voice}: {text!r} came back as {heard}", flush=True)
+    print(f"{len(lines)} sentences, from {len(words)} words: {garbled} did not come back clearly.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main(sys.argv[1:])

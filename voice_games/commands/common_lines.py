@@ -27,16 +27,19 @@ def render_common(
     `progress` is handed the lines and gives them back one by one, as `rich.progress.track` does.
     """
     narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
-    family = tuple(players or settings.players)
-    pack = load_pack(settings.pack) if settings.pack else ()
-    habits = Habits.from_data(load_habits())
-    rehearsals = [Rehearsal(settings, language, None, None, family, pack, habits)]
+    manner = Habits.from_data(load_habits()).manner(settings)
+    lines = likely_lines(settings, language, tuple(players or settings.players))
+    for line in progress(lines):
+        narrator.store(line, manner)
+    return len(lines)
+
+
+def likely_lines(settings: Settings, language: Language, family: tuple[str, ...]) -> list[Line]:
+    pack = load_pack(settings.pack, language) if settings.pack else ()
+    rehearsals = [Rehearsal(settings, language, None, None, family, pack)]
     rehearsals += [
-        Rehearsal(settings, language, name, variant.name, family[: len(variant.pieces)], pack, habits)
+        Rehearsal(settings, language, name, variant.name, family[: len(variant.pieces)], pack)
         for name, game in all_games().items()
         for variant in game.variants
     ]
-    lines = common_lines(rehearsals, SENTENCES)
-    for line in progress(lines):
-        narrator.store(line, rehearsals[0].manner)
-    return len(lines)
+    return common_lines(rehearsals, SENTENCES)

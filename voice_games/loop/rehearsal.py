@@ -15,7 +15,6 @@ from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.pictures import Picture
 from voice_games.host.effects import Effect, Record, Say, Show
 from voice_games.host.events import Started
-from voice_games.host.habits import Habits
 from voice_games.host.host import Host
 from voice_games.host.opening import Opening, opening_for
 from voice_games.language.language import Language
@@ -46,8 +45,6 @@ class Rehearsal:
     variant: str | None
     players: tuple[str, ...]
     pack: tuple[Picture, ...] = ()
-    habits: Habits = field(default_factory=Habits)
-    manner: Manner = field(default_factory=Manner, init=False)
     _need: Counter[Line] = field(default_factory=Counter, init=False)
 
     def answers(self) -> Iterator[None]:
@@ -55,7 +52,7 @@ class Rehearsal:
         chance = random.Random(0)
         while True:
             opening = opening_for(self.game, self.variant, self.players, chance.getrandbits(32))
-            yield from self._play(replace(opening, pack=self.pack, habits=self.habits), chance)
+            yield from self._play(replace(opening, pack=self.pack), chance)
 
     def need(self) -> dict[Line, float]:
         """Single sentences, with how much each is needed. One that any picture can be in is there for all."""
@@ -102,7 +99,7 @@ class Rehearsal:
     def _note(self, effect: Effect) -> None:
         """The sooner in a reply a sentence comes, the less time there is to render it then."""
         if isinstance(effect, Say):
-            self.manner, before_s = effect.manner, 0.0
+            before_s = 0.0
             for line in effect.lines:
                 before_s += _SOUND_SECONDS if line.sound else 0
                 for sentence in line.sentences:
