@@ -4,6 +4,7 @@ import threading
 import time
 import tracemalloc
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -170,7 +171,10 @@ def test_rendering_ahead_takes_the_newest_wishes_and_first_sentences_first_and_e
     assert rendered == ["One.", "Two.", "Later.", "Old."]
 
 
-def test_idle_rendering_waits_for_quiet_comes_last_and_is_found_on_disk(narrator, rendered, tmp_path):
+def test_idle_rendering_waits_for_quiet_comes_last_and_is_found_on_disk(
+    narrator, rendered, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Synthesiser, "is_slow", True)
     keeper = Narrator(HOST_VOICE, tmp_path)
     keeper.synthesiser = narrator.synthesiser
     likely, finished = Line(sentences=("Likely.",), voice=BUDDY), threading.Event()
@@ -194,6 +198,29 @@ def test_idle_rendering_waits_for_quiet_comes_last_and_is_found_on_disk(narrator
     worker.join()
     keeper.render([likely], Manner(), RATE)
     assert rendered == ["Wanted.", "Likely."]
+
+
+def test_a_quick_computer_renders_nothing_when_idle(narrator, monkeypatch):
+    monkeypatch.setattr(Synthesiser, "is_slow", False)
+    ahead, likely = RenderAhead(narrator), iter([None])
+    ahead.when_idle(likely)
+    narrator.synthesiser.load()
+    threading.Timer(0.3, ahead.close).start()
+    worker = threading.Thread(target=ahead.run)
+    worker.start()
+    worker.join()
+    assert list(likely) == [None]
+
+
+def test_the_voice_knows_when_it_is_slow_and_when_it_has_recovered(narrator, monkeypatch):
+    def render_taking(seconds):
+        clock = SimpleNamespace(monotonic=iter([0, seconds]).__next__)
+        monkeypatch.setattr("voice_games.voice.synthesiser.time", clock)
+        narrator.synthesiser.render("The pond is showing, and the swing is buried.")
+        return narrator.synthesiser.is_slow
+
+    narrator.synthesiser.load()
+    assert [render_taking(seconds) for seconds in (60, 0, 0, 0)][::3] == [True, False]
 
 
 @pytest.mark.parametrize("damaged", [".onnx", ".onnx.json"])

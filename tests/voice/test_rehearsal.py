@@ -46,7 +46,8 @@ def test_every_picture_is_rendered_alike(most):
     assert most == 60 or len(frames.pop()) > 2
 
 
-def test_what_is_rendered_when_idle_is_the_same_whatever_is_buried():
+def test_what_is_rendered_when_idle_is_the_same_whatever_is_buried(monkeypatch):
+    monkeypatch.setattr("voice_games.loop.rehearsal._ROUNDS", [(40, 100)])
     (first,), (second,) = (handed_over(Table(seed=seed).play("guess")) for seed in (1, 2))
     wishes = [list(filter(None, each)) for each in (first, second)]
     assert wishes[0] == wishes[1]

@@ -25,8 +25,8 @@ from voice_games.loop.typed import TypedChannel
 from voice_games.settings import Settings
 
 ANSWERS = 300  # given in rehearsing one game
-# After so many answers, so many of the likeliest sentences are rendered.
-_ROUNDS = ((30, 25), (ANSWERS, 400))
+# After so many more answers, so many of the likeliest sentences are rendered.
+_ROUNDS = ((30, 25), (ANSWERS, 400), (2 * ANSWERS, 650))
 _LONGEST_GAME = 60
 _SECONDS_A_LETTER, _SOUND_SECONDS = 0.07, 0.4
 _REMEMBERS = 0.6

@@ -41,7 +41,7 @@ class RenderAhead:
             self._changed.notify_all()
 
     def when_idle(self, likely: Iterator[Wish | None]) -> None:
-        """Store these while nothing is wanted, in place of the last list. None is a chance to break off."""
+        """Store these while a slow computer is idle, in place of the last list. None is a breather."""
         with self._changed:
             self._likely = likely
             self._changed.notify_all()
@@ -82,7 +82,9 @@ class RenderAhead:
             while not self._closed:
                 if self._waiting and not self._urgent:
                     return partial(self._narrator.prepare, *self._waiting.pop(0))
-                if self._likely and not (self._urgent or self._listening):
+                idle = not (self._urgent or self._listening)
+                # A quick computer gains nothing by it, and would only run its fan.
+                if self._likely and idle and self._narrator.synthesiser.is_slow:
                     return partial(self._store_next, self._likely)
                 self._changed.wait()
             return None

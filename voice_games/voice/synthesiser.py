@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 SENTENCE_PAUSE_S, CLAUSE_PAUSE_S = 0.2, 0.13
+_BRISK = 0.3  # the share of its own length in which a sentence must be rendered for a reply to flow
+_SLOW_S = 1.0
 # Piper needs about a megabyte for each letter that it renders at once.
 LONG_SENTENCE, LONGEST_CLAUSE = 50, 120
 # Piper takes "[[...]]" for phonemes, and espeak-ng takes control characters for commands.
@@ -35,6 +37,7 @@ class Synthesiser:
         self._file = voice_file
         self._voice: PiperVoice | None = None
         self._loading = threading.Lock()
+        self._behind_s = 0.0
         try:
             self._config = json.loads(Path(f"{voice_file}.json").read_bytes())
             self.rate = int(self._config["audio"]["sample_rate"])
@@ -64,6 +67,7 @@ class Synthesiser:
             length_scale=voice.config.length_scale / speed, noise_scale=0.0, noise_w_scale=0.0
         )
         pieces: list[Samples] = []
+        began = time.monotonic()
         for clause in clauses(sentence.translate(_NOT_TEXT)):
             for chunk in voice.synthesize(clause, style):
                 # Given only punctuation, Piper mumbles.
@@ -72,7 +76,15 @@ class Synthesiser:
                     speech = levelled(trimmed(chunk.audio_float_array, self.rate), self.rate)
                     pieces += [speech, silence(pause_s / speed, self.rate)]
         heap.trim()
-        return joined(pieces[:-1])
+        speech = joined(pieces[:-1])
+        over_s = time.monotonic() - began - _BRISK * len(speech) / self.rate
+        self._behind_s = min(max(self._behind_s + over_s, 0), 3 * _SLOW_S)
+        return speech
+
+    @property
+    def is_slow(self) -> bool:
+        """Lately it has taken so long that a listener would be kept waiting."""
+        return self._behind_s > _SLOW_S
 
     def _open(self) -> "PiperVoice":
         heap.return_large_blocks()
