@@ -62,6 +62,12 @@ def test_a_new_speed_is_rendered_afresh():
     assert speeds == [1, table.last(Say).manner.speed]
 
 
+def test_a_fault_in_a_pretend_game_only_ends_the_rehearsal(monkeypatch):
+    (wishes,) = handed_over(Table())
+    monkeypatch.setattr("voice_games.loop.rehearsal.Host", None)
+    assert list(wishes) == []
+
+
 def test_common_lines_are_played_with_no_model(models_folder, monkeypatch):
     monkeypatch.setattr("voice_games.loop.rehearsal.ANSWERS", 10)
     settings, taken = Settings.of(mode="bedtime"), []

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from voice_games.host.effects import Effect, Record, Show
@@ -29,7 +30,9 @@ class Captions:
         if isinstance(effect, Show):
             self._board = effect
         elif isinstance(effect, Record):
-            self._event(effect.event)
+            # Typed play ends when its reader has left. Spoken play needs no reader.
+            with suppress(*(() if self.typed else (BrokenPipeError,))):
+                self._event(effect.event)
 
     def close(self) -> None:
         pass
@@ -85,14 +88,11 @@ class RichCaptions(Captions):
 
     def _show(self, board: Show) -> None:
         from rich import get_console
-        from rich.columns import Columns
         from rich.live import Live
-        from rich.panel import Panel
-        from rich.text import Text
 
-        panel = Panel(
-            Columns(map(Text, board.rows), padding=(0, 3)), title=Text(board.title), border_style="cyan"
-        )
+        from voice_games.loop.board import framed
+
+        panel = framed(board)
         if self.typed:  # a live panel would fight with the line being typed
             get_console().print(panel)
         elif self._live:

@@ -4,6 +4,7 @@ A pretend game has its own seed and is told nothing of the real one but its name
 rendered, and when, cannot depend on a hidden tile.
 """
 
+import logging
 import random
 import re
 from collections import Counter, defaultdict
@@ -23,6 +24,8 @@ from voice_games.language.template import Filler
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings import Settings
+
+log = logging.getLogger(__name__)
 
 ANSWERS = 300  # given in rehearsing one game
 # After so many more answers, so many of the likeliest sentences are rendered.
@@ -86,7 +89,8 @@ class Rehearsal:
         channel = TypedChannel(inbox.post)
         # Scanning needs a clock, and says what yes-and-no play says.
         by_words = self.settings.answer_by == "words"
-        host = Host(self.settings if by_words else replace(self.settings, answer_by="yes-no"), opening)
+        settings = self.settings if by_words else replace(self.settings, answer_by="yes-no")
+        host = Host(settings, opening, self.language)
         runner = Runner(host, inbox, channel, [player, self._note], clock=False)
         inbox.post(Started())
         for _ in range(_LONGEST_GAME):
@@ -165,10 +169,13 @@ class Rehearser:
 
 def _wishes(rehearsal: Rehearsal, manner: Manner) -> Wishes:
     steps = rehearsal.answers()
-    for answers, sentences in _ROUNDS:
-        for _ in range(answers):
-            yield next(steps)
-        yield from ((line, manner) for line in _neediest(rehearsal.need(), sentences))
+    try:
+        for answers, sentences in _ROUNDS:
+            for _ in range(answers):
+                yield next(steps)
+            yield from ((line, manner) for line in _neediest(rehearsal.need(), sentences))
+    except Exception:  # a fault that only a pretend game has met must not end the real one
+        log.debug("a rehearsal failed", exc_info=True)
 
 
 def common_lines(rehearsals: Sequence[Rehearsal], most: int) -> list[Line]:
