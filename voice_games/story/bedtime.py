@@ -60,24 +60,22 @@ def tale(evening: int, game: AnyGame | None, public: Public | None, players: Seq
 
 
 def _retold(game: AnyGame, public: Public, team: tuple[str, ...], telling: int) -> Facts:
-    name, together = chapters.case_of(game), game.variant(public.variant).together
+    name, winners = chapters.case_of(game), public.winners
     seated = tuple(piece for piece in team if piece in public.players)
-    facts = [fact(f"tale-place-{name}-{telling + 1}")]
-    if not together:
-        most = _FINDS if len(seated) <= 2 else 1
-        finds = {piece: game.finds(public, piece)[-most:] for piece in seated}
-        for at, (piece, things) in enumerate(finds.items()):
-            if things:
-                key = f"tale-found-{name}-{(telling + at) % TELLINGS + 1}"
-                facts.append(fact(key, player=piece, things=things))
-        if others := tuple(
-            piece for piece in seated if not finds[piece] and piece not in (public.winners or ())
-        ):
-            facts.append(fact(f"tale-helped-{name}-{telling + 1}", players=others))
-    if public.winners is None:
-        facts.append(fact("tale-unfinished"))
-    elif together:
-        facts.append(fact(f"tale-{'team' if public.winners else 'lost'}-{name}", players=seated or team))
-    else:
-        facts.append(fact(f"tale-won-{name}-{telling + 1}", players=public.winners))
-    return tuple(facts)
+    place = fact(f"tale-place-{name}-{telling + 1}")
+    if game.variant(public.variant).together and winners is not None:
+        return (place, fact(f"tale-{'team' if winners else 'lost'}-{name}", players=seated or team))
+
+    most = _FINDS if len(seated) <= 2 else 1
+    shared = game.variant(public.variant).together
+    finds = {
+        piece: things[-most:] for piece in seated if not shared and (things := game.finds(public, piece))
+    }
+    deeds = [
+        fact(f"tale-found-{name}-{(telling + at) % TELLINGS + 1}", player=piece, things=things)
+        for at, (piece, things) in enumerate(finds.items())
+    ]
+    if others := tuple(piece for piece in seated if piece not in (*finds, *(winners or ()))):
+        deeds.append(fact(f"tale-helped-{name}-{telling + 1}", players=others))
+    end = fact(f"tale-won-{name}-{telling + 1}", players=winners) if winners else fact("tale-unfinished")
+    return (place, *deeds, end)
