@@ -6,11 +6,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.support.app import REPOSITORY
+from tests.support.pipewire import PipeWire
 from tests.support.room import Room
 from tests.support.voices import HOST_VOICE, RECOGNISER_FOLDER, pause, speak
 from voice_games import cli
@@ -27,7 +30,7 @@ from voice_games.storage.settings_file import load_settings
 from voice_games.voice.narrator import Narrator
 
 pytestmark = pytest.mark.usefixtures("models_folder")
-PLUMBING = ("room", "player")  # of the virtual room, and no speakers
+PLUMBING = ("room", "player", "before-laptop", "before-desk")  # of the virtual rooms, and no speakers
 
 
 def run(command, room, **env):
@@ -191,7 +194,7 @@ def set_up_in(room, announcer, recogniser, monkeypatch, answer):
         return listen(*arguments)
 
     monkeypatch.setattr(voice_trial.VoiceTrial, "_listen", answered)
-    monkeypatch.setattr(voice_trial, "PATIENCE_S", 0.2 if answer is None else 4.0)
+    monkeypatch.setattr(voice_trial, "PATIENCE_S", 0.2 if answer is None else 2.5)
     monkeypatch.setattr(server, "devices", lambda role: [d for d in devices(role) if d.name not in PLUMBING])
     with child:
         return report_of(set_up(announcer, Ear(recogniser, Language.load())))
@@ -211,13 +214,37 @@ def test_set_up_passes_over_a_dead_speaker_raises_the_microphone_and_keeps_the_c
     assert 0.7 < server.volume("microphone", "mic") <= 1
 
 
-@pytest.mark.parametrize("answers", [True, False])
-def test_with_no_echo_set_up_saves_the_devices_only_if_somebody_answers(
-    enter, announcer, recogniser, home, monkeypatch, answers
+def test_with_no_echo_set_up_finds_the_pipewire_microphone_that_hears_the_child(
+    announcer, recogniser, monkeypatch
 ):
-    room = enter()
-    report = set_up_in(room, announcer, recogniser, monkeypatch, speak("rabbit") if answers else None)
-    assert (home / "settings.toml").exists() == (not faults(report)) == answers
+    with PipeWire(speakers=("car",), microphones=("laptop", "desk")) as pipewire:
+        for name, value in pipewire.env.items():
+            monkeypatch.setenv(name, value)
+        child = SimpleNamespace(say=partial(pipewire.say, into="desk"))
+        report = set_up_in(child, announcer, recogniser, monkeypatch, speak("rabbit"))
+    assert not faults(report)
+    assert load_settings().chosen == {"speaker": "car", "microphone": "desk"}
+
+
+def test_with_no_echo_and_no_answer_set_up_saves_nothing(enter, announcer, recogniser, home, monkeypatch):
+    report = set_up_in(enter(), announcer, recogniser, monkeypatch, None)
+    assert "settings were not changed" in faults(report)["Sound device"]
+    assert not (home / "settings.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("voice_db", "echo_db", "after"),
+    [(-20, -20, 0.5), (-32, -9, 0.63), (-32, -2, 0.5), (-70, -70, 1.0), (0, -2, 0.35)],
+)
+def test_the_microphone_is_set_for_the_voice_but_never_so_that_the_echo_overloads_it(
+    monkeypatch, voice_db, echo_db, after
+):
+    volumes = [0.5]
+    monkeypatch.setattr(server, "volume", lambda *_: volumes[-1])
+    monkeypatch.setattr(server, "set_volume", lambda _role, _route, share: not volumes.append(share))
+    voice, echo = (SimpleNamespace(level=level, overloaded=level == 0) for level in (voice_db, echo_db))
+    list(voice_trial.set_level(SimpleNamespace(routes={}), voice, echo, advise=True))
+    assert volumes[-1] == pytest.approx(after, abs=0.01)
 
 
 def test_with_no_sound_server_cards_are_named_without_their_changing_numbers(monkeypatch):

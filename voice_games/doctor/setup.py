@@ -8,6 +8,7 @@ from itertools import product
 from voice_games.audio import launch, server
 from voice_games.audio.launch import DeviceFailure
 from voice_games.audio.stream import Stream
+from voice_games.box import unit
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import FAINT_DB, Announcer
 from voice_games.doctor.sound_check import TURNED_DOWN, echo
@@ -42,6 +43,8 @@ def set_up(announcer: Announcer, ear: Ear) -> Iterator[Finding]:
         yield Finding("note", "Voice", f"No answer was understood. {advice}")
     path = write_settings({"speaker": pair[0], "microphone": pair[1]})
     yield Finding("ok", "Settings", f"{_named(pair)} are saved in {path}")
+    if unit.path().exists():
+        yield Finding("note", "Service", "To make it use them, run: systemctl --user restart voice-games")
 
 
 def candidates(role: server.Role, chosen: str | None) -> list[str | None]:
@@ -82,7 +85,7 @@ def _first_with_an_echo(announcer: Announcer, pairs: list[Pair]) -> Generator[Fi
             recording = announcer.say(stream, "setup-test", before_s=0.5)
             if recording and (gate := recording.echo()).canceller.path:
                 if recording.overloaded or recording.level < FAINT_DB:
-                    yield from set_level(stream, recording, advise=recording.overloaded)
+                    yield from set_level(stream, recording, recording, advise=recording.overloaded)
                 else:
                     yield echo(gate, announcer.settings)
                 return pair

@@ -14,6 +14,7 @@ from voice_games.language.expectation import Expectation, Verdict
 PATIENCE_S = 6.0
 ECHO_TAIL_S = 0.4
 LOW_DB, GOOD_DB = -28, -14  # a voice's peak; the rest of the scale is for shouts and for the echo
+_LOUDEST_ECHO_DB = -3
 _OVERLOAD_STEP_DB = -9
 
 
@@ -27,17 +28,17 @@ class VoiceTrial:
         (word,) = self.announcer.language.book("doctor").words["setup-word"]
         yield Finding("next", "Voice", f'When it stops talking, have a child say "{word}" from their seat.')
         for key in ("setup-ask", *["setup-again"] * (tries - 1)):
-            if self.announcer.say(stream, key, before_s=0.3, after_s=ECHO_TAIL_S) is None:
+            if (asking := self.announcer.say(stream, key, before_s=0.3, after_s=ECHO_TAIL_S)) is None:
                 break
             understood, recording = self._listen(stream, word)
             if understood:
                 self.announcer.say(stream, "setup-heard", before_s=0, after_s=0.3)
                 yield Finding("ok", "Voice", f'"{word}" was understood, at {recording.level:.0f} dB')
-                yield from set_level(stream, recording, advise=True)
+                yield from set_level(stream, recording, asking, advise=True)
                 return True
             # Silence may only mean that nobody spoke, but a word far too loud or soft is worth mending.
             if recording.overloaded or recording.level > recording.noise + 20:
-                yield from set_level(stream, recording, advise=False)
+                yield from set_level(stream, recording, asking, advise=False)
         return False
 
     def _listen(self, stream: Stream, word: str) -> tuple[bool, Recording]:
@@ -56,13 +57,16 @@ class VoiceTrial:
         return understood, Recording(blocks, stream)
 
 
-def set_level(stream: Stream, recording: Recording, advise: bool) -> Iterator[Finding]:
+def set_level(stream: Stream, recording: Recording, echo: Recording, advise: bool) -> Iterator[Finding]:
     """Never above 100 %, where a sound server only magnifies the hiss. The speaker is never turned up."""
     if not recording.overloaded and recording.level >= LOW_DB:
         return
-    change_db = _OVERLOAD_STEP_DB if recording.overloaded else GOOD_DB - recording.level
+    room_db = max(0, min(GOOD_DB - recording.level, _LOUDEST_ECHO_DB - echo.level))
+    change_db = _OVERLOAD_STEP_DB if recording.overloaded else room_db
     route = stream.routes.get("microphone")
-    if (before := server.volume("microphone", route)) is not None and (change_db < 0 or before < 1):
+    if (before := server.volume("microphone", route)) is not None and (
+        change_db < 0 or (change_db and before < 1)
+    ):
         after = min(1.0, before * 10 ** (change_db / 60)) or 1.0  # the servers' scale is cubic
         if server.set_volume("microphone", route, after):
             yield Finding("ok", "Microphone", f"Its level was {before:.0%}, and is now {after:.0%}.")
