@@ -12,6 +12,7 @@ from voice_games.storage.text_file import clean_lines, mistake, read_text
 
 MOST_PICTURES = 500
 _MOST_LINES = 2 * MOST_PICTURES + 100  # room for headings; a larger file need not be parsed
+_LONGEST_HEADING = 100
 
 # With the private characters that Word's bullets turn into.
 _BULLETS = (
@@ -19,7 +20,7 @@ _BULLETS = (
 )
 _MARKER = re.compile(
     rf"""\s*(?: (?:[-*+]\s+)?\[[ xX]?\]
-              | [{_BULLETS}\u2013\u2014] | [-*](?![-*\d])(?!.*\S\*$) | [+>](?=\s) | o(?=\t)
+              | [{_BULLETS}\u2013\u2014] | [-*](?![-*\d])(?!\w[^*]*\*$) | [+>](?=\s) | o(?=\t)
               | [(\#]?\d{{1,3}}(?:\.?\)|[.:](?!\d)|\s*[-\u2013\u2014](?=\s)) | \#\d{{1,3}}\b
               | \(?(?:[a-zA-Z]|[ivx]{{2,6}})\)(?=\s)
             )\s*""",
@@ -27,7 +28,7 @@ _MARKER = re.compile(
 )
 # These could be part of a name, as in "3 little pigs", unless most lines have one.
 _WEAK_MARKER = re.compile(r"\s*(?:\d{1,3}(?:\s+|-|$)|(?:[a-zA-Z]|[ivx]{2,6})\.\s+|o\s+)")
-_NEXT_NUMBER = re.compile(r"[\s,;]+(?=\d{1,3}[.)]\s*[^\W\d])")
+_NEXT_NUMBER = re.compile(r"(?<![\s,;])[\s,;]++(?=\d{1,3}[.)]\s*[^\W\d])")
 _DECORATED = re.compile(r"\#{2,6}\s+(.+)|\[([^\]]+)\]|={2,}\s*([^=]+?)\s*=*|-{2,}\s*([^-]+?)\s*-+")
 
 
@@ -80,7 +81,7 @@ def _without_html(text: str) -> str:
 
 def _with_plain_headings(lines: list[str]) -> list[str]:
     """Turn "## Farm" and "[Farm]" into "Farm:". One alone is a comment or a name."""
-    found = [_DECORATED.fullmatch(line.strip()) for line in lines]
+    found = [_DECORATED.fullmatch(line.strip()) if len(line) < _LONGEST_HEADING else None for line in lines]
     if sum(map(bool, found)) < 2:
         return lines
     return [

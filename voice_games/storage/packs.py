@@ -62,7 +62,7 @@ def read_pack(name_or_path: str, language: Language) -> Pack:
     if (count := len(collection.pictures)) < FEWEST:
         has = f"only {count} of the {FEWEST} pictures that Dog needs" if count else "no pictures"
         problem = f"{path} has {has}. Add {FEWEST - count} more, one on each line."
-        raise UsageError("\n".join((problem, *reader.notes)))
+        raise UsageError("\n".join((problem, *reader.notes[:5])))
     return Pack(tuple(collection.pictures.values()), tuple(reader.notes))
 
 
