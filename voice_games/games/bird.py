@@ -4,8 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from voice_games.games.dice import WHITE, Dice
+from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import Game, NoSecret, Public, State, Step, Variant, lead, score_case
+from voice_games.games.protocol import (
+    Game,
+    NoSecret,
+    Public,
+    State,
+    Step,
+    Variant,
+    last,
+    lead,
+    nearest_win,
+    score_case,
+)
 from voice_games.games.questions import Fact, Facts, Question, fact, roll_question
 
 PATHS = {
@@ -40,6 +52,9 @@ class Paths(Public):
         """The colour that moves this bird, or nothing once it is in the nest."""
         return (*PATHS[bird], WHITE, "")[self.hops[bird]]
 
+    def path_ahead(self, bird: str) -> tuple[str, ...]:
+        return (*PATHS[bird], WHITE)[self.hops[bird] :]
+
     def waiting_for(self, colour: str) -> tuple[str, ...]:
         return tuple(bird for bird in self.hops if self.needs(bird) == colour)
 
@@ -51,8 +66,14 @@ class Bird(Game[Paths, NoSecret]):
     name = "bird"
     rank = 2
     variants = (
-        Variant("race", tuple(PATHS)),
-        Variant("together", ("badger", "hedgehog", "rabbit", "squirrel", "beaver", "turtle"), together=True),
+        Variant("race", tuple(PATHS), age=3, minutes=3),
+        Variant(
+            "together",
+            ("badger", "hedgehog", "rabbit", "squirrel", "beaver", "turtle"),
+            together=True,
+            age=3,
+            minutes=5,
+        ),
     )
     public_type, secret_type = Paths, NoSecret
 
@@ -64,9 +85,13 @@ class Bird(Game[Paths, NoSecret]):
     def question(self, public: Paths) -> Question:
         player = public.player
         if not public.together:
-            return roll_question(fact("roll-race", player=player, needs=public.needs(player)))
+            needs = public.needs(player)
+            return roll_question(fact("roll-race", player=player, needs=needs, wanted=needs))
         if public.colour is None:
-            return roll_question(fact("roll", player=player))
+            # Each bird takes its turn at being cheered on.
+            flying = [bird for bird in public.hops if public.needs(bird)]
+            bird = flying[(public.fox + sum(public.hops.values())) % len(flying)]
+            return roll_question(fact("roll-flock", player=player, bird=bird, wanted=public.needs(bird)))
         birds = public.waiting_for(public.colour)
         barred = {bird: _whereabouts(public, bird) for bird in PATHS if bird not in birds}
         return Question(fact("bird", player=player, birds=birds), birds, barred=barred)
@@ -81,6 +106,13 @@ class Bird(Game[Paths, NoSecret]):
             paths, facts = _roll_together(paths, colour) if paths.together else _roll_race(paths, colour)
             facts = (rolled, *facts)
         return State(paths, state.secret), facts
+
+    def join(self, state: State[Paths, NoSecret], piece: str, dice: Dice) -> Step[Paths, NoSecret] | None:
+        paths = state.public
+        if not self.has_room(paths, piece):
+            return None
+        hops = paths.hops if paths.together else {**paths.hops, piece: 0}
+        return State(paths.seat(piece, hops=hops), state.secret), ()
 
     def standings(self, public: Paths) -> Facts:
         if public.together:
@@ -97,6 +129,37 @@ class Bird(Game[Paths, NoSecret]):
             return (*(_whereabouts(public, bird) for bird in public.hops), *self.standings(public))
         return super().board(public)
 
+    def things(self, public: Paths) -> tuple[str, ...]:
+        return (*PATHS, "fox", "nest") if public.together else ("nest",)
+
+    def look(self, public: Paths, topic: str, subject: str | None, player: str) -> Facts:
+        if public.together:
+            return _look_at_flock(public, topic, subject) or self.standings(public)
+        if topic == "who_last":
+            return (last(public.hops),)
+        if topic == "how_long" and subject is None:
+            return (nearest_win(public.hops, NEST),)
+        bird = subject if subject in public.players else player
+        if topic in ("colour_of", "ahead") and public.needs(bird):
+            return (fact("look-path", player=bird, colours=public.path_ahead(bird)),)
+        return self.position(public, bird)
+
+    def layout(self, public: Paths) -> Layout:
+        def path(bird: str) -> Row:
+            stops = (("start", WHITE), *((colour, colour) for colour in PATHS[bird]), ("nest", WHITE))
+            cells = tuple(
+                Cell(label, colour, pieces=(bird,) * (at == public.hops[bird]))
+                for at, (label, colour) in enumerate(stops)
+            )
+            return Row(cells, title=bird) if public.together else Row(cells, player=bird)
+
+        fox = Row((Cell(f"{public.fox}/{FOX_STEPS}"),), title="fox")
+        return (*map(path, public.hops), *(fox,) * public.together)
+
+    def finds(self, public: Paths, player: str) -> tuple[str, ...]:
+        home = tuple(bird for bird, hops in public.hops.items() if hops == NEST)
+        return home if public.together else ("nest",) * (player in home)
+
     def praise(self, public: Paths, player: str) -> Fact:
         if public.together:
             return fact("praise-together" if public.home else "praise-team", home=public.home)
@@ -111,16 +174,32 @@ def _whereabouts(paths: Paths, bird: str) -> Fact:
     return fact("perched", bird=bird, needs=paths.needs(bird), left=NEST - paths.hops[bird])
 
 
+def _look_at_flock(paths: Paths, topic: str, subject: str | None) -> Facts:
+    flying = tuple(bird for bird in paths.hops if paths.needs(bird))
+    if subject == "fox":
+        return (fact("look-fox-colour" if topic == "colour_of" else "look-fox", left=FOX_STEPS - paths.fox),)
+    if subject in flying and topic in ("colour_of", "ahead"):
+        return (fact("look-flight", bird=subject, colours=paths.path_ahead(subject)),)
+    if subject in PATHS:
+        return (_whereabouts(paths, subject),)
+    if topic in ("colour_of", "ahead"):
+        return (fact("look-wanted", colours=tuple(dict.fromkeys(map(paths.needs, flying)))),)
+    return (fact("look-team"),) if topic == "who_last" else ()
+
+
 def _roll_race(paths: Paths, colour: str) -> tuple[Paths, Facts]:
     bird = paths.player
     if colour not in (WHITE, paths.needs(bird)):
-        return paths.next_turn(), (fact("stayed", player=bird),)
+        return paths.next_turn(), (fact("stayed", player=bird, colour=colour, needs=paths.needs(bird)),)
     after = paths.hop(bird)
     case = score_case(bird, paths.hops, after.hops, NEST)
     if after.hops[bird] == NEST:
         return replace(after, winners=(bird,)), (fact("moved-all", player=bird),)
     joker = (fact("joker"),) if colour == WHITE else ()
-    return after.next_turn(), (*joker, fact(f"moved-{case}", player=bird, needs=after.needs(bird)))
+    return after.next_turn(), (
+        *joker,
+        fact(f"moved-{case}", player=bird, colour=colour, needs=after.needs(bird)),
+    )
 
 
 def _roll_together(paths: Paths, colour: str) -> tuple[Paths, Facts]:

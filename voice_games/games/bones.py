@@ -4,9 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from voice_games.games.dice import Dice
-from voice_games.games.garden import PLACES, in_line_with
+from voice_games.games.garden import COLOUR_OF, COVERED, PLACES, describe, draw, in_line_with
+from voice_games.games.layout import Cell, Layout, Row
+from voice_games.games.levels import LITTLE
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import Game, Notes, Public, State, Step, Variant, lead, score_case
+from voice_games.games.protocol import (
+    Game,
+    Notes,
+    Public,
+    State,
+    Step,
+    Variant,
+    last,
+    lead,
+    nearest_win,
+    score_case,
+)
 from voice_games.games.questions import Fact, Facts, Question, Style, fact
 
 BONES = 4
@@ -15,6 +28,7 @@ SURPRISE = "surprise"
 _DOGS = ("blue", "yellow", "green", "red")
 _EXAMPLES = 2
 _LONGEST_LIST = 5
+_FEWEST_FOR_A_DEAL = 5  # bowls; under fewer, a latecomer's bones would hardly be hidden
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +38,7 @@ class Mat(Public):
     dogs: Mapping[str, str] = field(default_factory=dict)
     in_mouth: tuple[str, ...] = ()  # other dogs' bones, waiting to be hidden again
     lifts: int = 0
+    seen: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each lift left, latest last
 
     @property
     def hiding(self) -> bool:
@@ -52,7 +67,7 @@ BonesStep = Step[Mat, Bowls]
 class Bones(Game[Mat, Bowls]):
     name = "bones"
     rank = 5
-    variants = (Variant("easy", _DOGS), Variant("hide", _DOGS))
+    variants = (Variant("easy", _DOGS, age=3, minutes=2), Variant("hide", _DOGS, minutes=3))
     public_type, secret_type = Mat, Bowls
     has_die = False
     places = PLACES
@@ -60,13 +75,10 @@ class Bones(Game[Mat, Bowls]):
     memorable = frozenset({"lifted"})
 
     def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> BonesStep:
-        dealt = [
-            (bowl, colour)
-            for colour in table.players
-            for bowl in dice.shuffled(PLACES * MOST_DEALT_TO_A_BOWL)[:BONES]
-        ]
-        bones = {place: tuple(colour for bowl, colour in dealt if bowl == place) for place in PLACES}
-        return State(Mat(**vars(table), found=dict.fromkeys(table.players, 0)), Bowls(bones)), ()
+        bowls = Bowls(dict.fromkeys(PLACES, ()))
+        for colour in table.players:
+            bowls = _deal(bowls, colour, PLACES, dice)
+        return State(Mat(**vars(table), found=dict.fromkeys(table.players, 0)), bowls), ()
 
     def question(self, public: Mat) -> Question:
         player = public.player
@@ -104,6 +116,24 @@ class Bones(Game[Mat, Bowls]):
             return self.apply(state, PLACES[len(PLACES) // 2], dice)
         return super().skip(state, dice)
 
+    def join(self, state: BonesState, piece: str, dice: Dice) -> BonesStep | None:
+        mat = state.public
+        if not self.has_room(mat, piece) or len(mat.bowls) < _FEWEST_FOR_A_DEAL:
+            return None
+        bowls = _deal(state.secret, piece, mat.bowls, replace(dice, stream=f"join {piece}"))
+        return State(mat.seat(piece, found={**mat.found, piece: 0}), bowls), (fact("dealt", player=piece),)
+
+    def help(self, state: BonesState) -> Facts:
+        mat = state.public
+        question = self.question(mat)
+        if mat.level != LITTLE or question.cue.kind != "bowl" or not mat.seen:
+            return ()
+        tried = [place for place in reversed(tuple(mat.seen)) if place in question.choices]
+        if not mat.hiding and (own := [place for place in tried if mat.player in mat.seen[place]]):
+            return (fact("reminder-bone", player=mat.player, place=own[0]),)
+        place = tried[0] if tried else tuple(mat.seen)[-1]
+        return (fact("reminder" if place in mat.bowls else "reminder-gone", player=mat.player, place=place),)
+
     def choose(self, public: Mat, notes: Notes, dice: Dice) -> str:
         choices = self.question(public).choices
         if SURPRISE in choices:
@@ -138,8 +168,49 @@ class Bones(Game[Mat, Bowls]):
     def under(self, public: Mat, place: str) -> Facts:
         return (fact("secret") if place in public.bowls else fact("gone", place=place),)
 
+    def things(self, public: Mat) -> tuple[str, ...]:
+        return (*PLACES, "bones", "bowls")
+
+    def look(self, public: Mat, topic: str, subject: str | None, player: str) -> Facts:
+        if topic == "how_long":
+            return (nearest_win(public.found, BONES),)
+        if topic == "who_last":
+            return (last(public.found),)
+        if topic == "tried":
+            tried = tuple(place for place in PLACES if place in public.seen or place not in public.bowls)
+            if len(tried) == len(PLACES):
+                return (fact("look-tried-all"),)
+            return (fact("look-tried", places=tried) if tried else fact("look-untried"),)
+        if subject in PLACES:
+            return (describe(topic, subject),)
+        player = subject if subject in public.players else player
+        if topic == "colour_of":
+            return (fact("look-dog", player=player, colour=player),)
+        if subject == "bones":
+            return (fact("look-bones"), self.position(public, player)[0])
+        if subject == "bowls" or topic == "ahead":
+            reach = public.in_reach(public.dogs.get(player)) if subject != "bowls" else ()
+            return (fact("bowls", bowls=reach or public.bowls),) if public.bowls else self.standings(public)
+        return self.position(public, player)
+
+    def layout(self, public: Mat) -> Layout:
+        def cell(place: str) -> Cell:
+            dogs = tuple(dog for dog, at in public.dogs.items() if at == place)
+            return Cell(place, COLOUR_OF[place], COVERED if place in public.bowls else "", dogs)
+
+        found = (Row((Cell("bone", dog),) * public.found[dog], player=dog) for dog in public.players)
+        return (*draw(PLACES, cell), *found)
+
+    def finds(self, public: Mat, player: str) -> tuple[str, ...]:
+        return ("bone",) if public.found[player] else ()
+
     def praise(self, public: Mat, player: str) -> Fact:
         return fact("praise", count=public.found[player]) if public.found[player] else fact("praise-none")
+
+
+def _deal(bowls: Bowls, colour: str, places: tuple[str, ...], dice: Dice) -> Bowls:
+    dealt = dice.shuffled(places * MOST_DEALT_TO_A_BOWL)[:BONES]
+    return Bowls({place: bones + (colour,) * dealt.count(place) for place, bones in bowls.bones.items()})
 
 
 def _tuple(value: object) -> tuple[str, ...]:
@@ -167,7 +238,8 @@ def _lift(state: BonesState, bowl: str) -> BonesStep:
     )
     others = tuple(colour for colour in under if colour != player)
     count = before.found[player] + len(under) - len(others)
-    mat = replace(before.walk(bowl), found={**before.found, player: count}, lifts=before.lifts + 1)
+    seen = {**{place: left for place, left in before.seen.items() if place != bowl}, bowl: others}
+    mat = replace(before.walk(bowl), found={**before.found, player: count}, lifts=before.lifts + 1, seen=seen)
     facts = [fact("lifted" if under else "lifted-empty", player=player, place=bowl, bones=under, left=others)]
     if len(others) < len(under):
         case = score_case(player, before.found, mat.found, BONES)

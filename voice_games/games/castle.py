@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from voice_games.games.dice import WHITE, Dice
+from voice_games.games.layout import Cell, Layout, Row
+from voice_games.games.levels import LEVELS, MIDDLE
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import Game, Public, State, Step, Variant, lead, takes_lead
+from voice_games.games.protocol import Game, Public, State, Step, Variant, last, lead, takes_lead
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
 
 ROAD = ("red", "yellow", "blue", "orange", "green") * 4
@@ -16,6 +18,13 @@ SPACE_OF = {
     "boat": 12, "bridge": 13, "swan": 14, "horse": 16, "dragon": 17, "flag": 18,
 }  # fmt: skip
 TITLES = ("king", "queen")
+OTHER_TITLES = (
+    "prince", "princess", "knight", "wizard", "witch", "fairy", "captain", "pirate", "superhero",
+    "emperor", "empress", "duke", "duchess", "lord", "lady", "mermaid",
+)  # fmt: skip
+CLUES = 2  # to a riddle
+_IN_ORDER = {"king": ("first",), "queen": ("second", "last", "other")}
+_PICTURE_AT = {space: picture for picture, space in SPACE_OF.items()}
 _NEAR = 2  # spaces that count as "just behind"
 
 
@@ -42,7 +51,7 @@ CastleStep = Step[Road, Stack]
 class Castle(Game[Road, Stack]):
     name = "castle"
     rank = 4
-    variants = (Variant("classic", ("unicorn", "tiger", "panda", "penguin", "monkey", "zebra")),)
+    variants = (Variant("classic", ("unicorn", "tiger", "panda", "penguin", "monkey", "zebra"), minutes=4),)
     public_type, secret_type = Road, Stack
     reveals = frozenset({"drew", "clue", "solved", "told", "told-missed"})
 
@@ -54,12 +63,14 @@ class Castle(Game[Road, Stack]):
     def question(self, public: Road) -> Question:
         player = public.player
         if public.spaces[player] == GATE:
-            return Question(fact("title", player=player), TITLES)
+            return Question(fact("title", player=player), TITLES, traits=_IN_ORDER, unlisted=OTHER_TITLES)
         if public.clues:
             return Question(
                 fact("riddle", player=player, clue=public.clues[-1]), tuple(SPACE_OF), Style.RIDDLE
             )
-        return roll_question(fact("roll-close" if _can_win(public.spaces[player]) else "roll", player=player))
+        space = max(destination(public.spaces[player], colour) for colour in set(ROAD))
+        case = "roll-close" if space == GATE else "roll-road"
+        return roll_question(fact(case, player=player, wanted=ROAD[space - 1], furthest=space))
 
     def apply(self, state: CastleState, answer: str, dice: Dice) -> CastleStep:
         road, player = state.public, state.public.player
@@ -76,6 +87,13 @@ class Castle(Game[Road, Stack]):
         road, facts = _walk(road, colour)
         return State(road, state.secret), (rolled, *facts)
 
+    def join(self, state: CastleState, piece: str, dice: Dice) -> CastleStep | None:
+        road = state.public
+        if not self.has_room(road, piece) or GATE in road.spaces.values():
+            return None
+        road = road.seat(piece, spaces={**road.spaces, piece: 0}, tiles={**road.tiles, piece: ()})
+        return State(road, state.secret), ()
+
     def pictures(self, public: Road) -> tuple[Picture, ...]:
         return public.pictures
 
@@ -89,6 +107,41 @@ class Castle(Game[Road, Stack]):
             return (fact("position", player=player, space=space),)
         case = "position-near" if ahead[0][0] - space <= _NEAR else "position-behind"
         return (fact(case, player=player, space=space, other=ahead[0][1]),)
+
+    def things(self, public: Road) -> tuple[str, ...]:
+        return (*SPACE_OF, "castle")
+
+    def look(self, public: Road, topic: str, subject: str | None, player: str) -> Facts:
+        player = subject if subject in public.players else player
+        here = public.spaces[player]
+        if topic == "who_last":
+            return (last(public.spaces),)
+        if topic == "tried":
+            drawn = sum(public.tiles.values(), ())
+            return (fact("look-drawn", pictures=drawn) if drawn else fact("look-undrawn"),)
+        if subject in SPACE_OF:
+            return (_landmark(topic, subject, player, here),)
+        if topic == "colour_of" and (space := GATE if subject == "castle" else here):
+            return (fact("look-stone", space=space, colour=ROAD[space - 1]),)
+        if here < GATE and (topic == "how_long" or subject == "castle"):
+            return (fact("look-distance", player=player, space=here, left=GATE - here),)
+        if here < GATE and topic == "ahead":
+            sight = min(space for space in (*_PICTURE_AT, GATE) if space > here)
+            return (fact("look-road", player=player, colours=ROAD[here : here + 3], space=sight),)
+        return self.position(public, player)
+
+    def layout(self, public: Road) -> Layout:
+        def stone(space: int) -> Cell:
+            label = {0: "start", GATE: "castle", **_PICTURE_AT}.get(space, "")
+            pieces = tuple(player for player, at in public.spaces.items() if at == space)
+            return Cell(label, ROAD[space - 1] if space else "", pieces=pieces)
+
+        spaces = range(1, GATE + 1)
+        lands = (Row(tuple(stone(at) for at in spaces if _land(at) == land), title=land) for land in LANDS)
+        return (Row((stone(0),)), *lands)
+
+    def finds(self, public: Road, player: str) -> tuple[str, ...]:
+        return public.tiles[player]
 
     def praise(self, public: Road, player: str) -> Fact:
         space = public.spaces[player]
@@ -106,6 +159,14 @@ def _can_win(space: int) -> bool:
 
 def _land(space: int) -> str:
     return LANDS[max(space - 1, 0) * len(LANDS) // len(ROAD)]
+
+
+def _landmark(topic: str, picture: str, player: str, here: int) -> Fact:
+    space = SPACE_OF[picture]
+    if topic == "colour_of":
+        return fact("look-stone", space=space, colour=ROAD[space - 1])
+    way = "ahead" if space > here else "behind" if space < here else "beside"
+    return fact(f"look-{way}", player=player, space=space, land=_land(space), left=abs(space - here))
 
 
 def _standing_news(before: Road, after: Road, player: str) -> Facts:
@@ -133,18 +194,23 @@ def _walk(road: Road, colour: str) -> tuple[Road, Facts]:
     return after.next_turn(), (moved, *news)
 
 
-def _clues(state: CastleState) -> tuple[str, ...]:
-    return next(picture.clues for picture in state.public.pictures if picture.name == state.secret.tiles[0])
-
-
 def _add_clue(state: CastleState) -> Road:
-    return replace(state.public, clues=_clues(state)[: len(state.public.clues) + 1])
+    """The first riddle of the player's level that is new to this family, or else the longest unheard."""
+    road = state.public
+    picture = next(picture for picture in road.pictures if picture.name == state.secret.tiles[0])
+    levels = (MIDDLE, *LEVELS) if road.level == MIDDLE else (road.level,)
+    # A game from an older save has riddles of one level only.
+    suited = [clue for level in levels for clue in picture.clues_for(level)] or picture.clues
+    age = {clue: at for at, clue in enumerate(road.heard)}
+    clue = min((clue for clue in suited if clue not in road.clues), key=lambda clue: age.get(clue, -1))
+    heard = (*(other for other in road.heard if other != clue), clue)
+    return replace(road, clues=(*road.clues, clue), heard=heard)
 
 
 def _answer_riddle(state: CastleState, answer: str, dice: Dice) -> CastleStep:
     road, player = state.public, state.public.player
     picture, *rest = state.secret.tiles
-    if answer != picture and len(road.clues) < len(_clues(state)):
+    if answer != picture and len(road.clues) < CLUES:
         return State(_add_clue(state), state.secret), (fact("clue", player=player),)
 
     start, space = road.spaces[player], SPACE_OF[picture]

@@ -4,11 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from voice_games.games.dice import Dice
+from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import Game, NoSecret, Notes, Public, State, Step, Variant, lead, score_case
+from voice_games.games.protocol import (
+    Game,
+    NoSecret,
+    Notes,
+    Public,
+    State,
+    Step,
+    Variant,
+    last,
+    lead,
+    nearest_win,
+    score_case,
+)
 from voice_games.games.questions import NO, YES, Fact, Facts, Question, fact, roll_question
 
-FLOWERS = ("red", "yellow", "blue", "orange", "white")
+BLOOMS = {"red": "poppy", "yellow": "sunflower", "blue": "bluebell", "orange": "marigold", "white": "daisy"}
+FLOWERS = tuple(BLOOMS)
 SHARED_BEDS = ("1", "2", "3", "4")
 BIRD_STEPS = 23
 NOBODY = "nobody"
@@ -49,9 +63,9 @@ class Flower(Game[Beds, NoSecret]):
     name = "flower"
     rank = 3
     variants = (
-        Variant("race", _PIECES),
-        Variant("sharing", _PIECES),
-        Variant("together", _PIECES, together=True),
+        Variant("race", _PIECES, minutes=3),
+        Variant("sharing", _PIECES, minutes=2),
+        Variant("together", _PIECES, together=True, minutes=4),
     )
     public_type, secret_type = Beds, NoSecret
 
@@ -63,8 +77,11 @@ class Flower(Game[Beds, NoSecret]):
         if public.spare is not None:
             return _gift_question(public, public.spare)
         needs = public.needs(public.player)
-        case = "roll" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
-        return roll_question(fact(case, player=public.player, needs=needs))
+        case = "roll-some" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
+        wanted = needs[
+            (public.turn + public.bird + public.spaces) % len(needs)
+        ]  # one to listen for, in rotation
+        return roll_question(fact(case, player=public.player, needs=needs, wanted=wanted))
 
     def apply(self, state: State[Beds, NoSecret], answer: str, dice: Dice) -> Step[Beds, NoSecret]:
         beds = state.public
@@ -76,6 +93,13 @@ class Flower(Game[Beds, NoSecret]):
             beds, facts = _roll_together(beds, colour) if beds.together else _roll_alone(beds, colour)
             facts = (rolled, *facts)
         return State(beds, state.secret), facts
+
+    def join(self, state: State[Beds, NoSecret], piece: str, dice: Dice) -> Step[Beds, NoSecret] | None:
+        garden = state.public
+        if not self.has_room(garden, piece):
+            return None
+        beds = garden.beds if garden.together else {**garden.beds, piece: ()}
+        return State(garden.seat(piece, beds=beds), state.secret), ()
 
     def choose(self, public: Beds, notes: Notes, dice: Dice) -> str:
         """Generous, but it does not give the game away."""
@@ -103,9 +127,53 @@ class Flower(Game[Beds, NoSecret]):
         free = tuple(colour for colour in FLOWERS for _ in public.lacking(colour))
         return (*((fact("room", free=free),) if free else ()), *self.standings(public))
 
+    def things(self, public: Beds) -> tuple[str, ...]:
+        return (*BLOOMS.values(), *("bird",) * public.together)
+
+    def look(self, public: Beds, topic: str, subject: str | None, player: str) -> Facts:
+        if colour := next((colour for colour, bloom in BLOOMS.items() if bloom == subject), None):
+            return (_whereabouts(public, topic, colour),)
+        if public.together:
+            if subject == "bird":
+                return (fact("look-bird", left=BIRD_STEPS - public.bird),)
+            if topic == "who_last":
+                return (fact("look-team"),)
+            return self.standings(public) if topic == "how_long" else self.board(public)[:1]
+        if topic == "who_last":
+            return (last(public.scores),)
+        if topic == "how_long" and subject is None:
+            return (nearest_win(public.scores, len(FLOWERS)),)
+        owner = subject if subject in public.players else player
+        if topic in ("colour_of", "tried") and public.beds[owner]:
+            return (fact("look-bed", player=owner, colours=public.beds[owner]),)
+        return self.position(public, owner)
+
+    def layout(self, public: Beds) -> Layout:
+        def bed(owner: str) -> Row:
+            cells = tuple(Cell(c, c, BLOOMS[c] if c in public.beds[owner] else "") for c in FLOWERS)
+            return Row(cells) if public.together else Row(cells, player=owner)
+
+        bird = Row((Cell(f"{public.bird}/{BIRD_STEPS}"),), title="bird")
+        return (*map(bed, public.beds), *(bird,) * public.together)
+
+    def finds(self, public: Beds, player: str) -> tuple[str, ...]:
+        # The first of the shared beds is the first to get each colour.
+        return tuple(BLOOMS[colour] for colour in public.beds[SHARED_BEDS[0] if public.together else player])
+
     def praise(self, public: Beds, player: str) -> Fact:
         count = sum(public.scores.values()) if public.together else public.scores[player]
         return fact("praise", count=count) if count else fact("praise-none")
+
+
+def _whereabouts(beds: Beds, topic: str, colour: str) -> Fact:
+    owners = tuple(bed for bed in beds.beds if colour in beds.beds[bed])
+    if topic == "colour_of":
+        return fact("look-bloom", bloom=BLOOMS[colour], colour=colour)
+    if not owners:
+        return fact("look-unplanted", colour=colour)
+    if beds.together:
+        return fact("look-planted", colour=colour, count=len(owners))
+    return fact("look-owners", colour=colour, players=owners)
 
 
 def _gift_question(beds: Beds, colour: str) -> Question:

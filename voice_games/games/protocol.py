@@ -44,6 +44,10 @@ class Public:
         """Of the player whose turn it is."""
         return self.levels.get(self.player, MIDDLE)
 
+    def seat(self, piece: str, **changes: Any) -> Self:
+        """With one more player, last in the order."""
+        return replace(self, players=(*self.players, piece), **changes)
+
     def next_turn(self) -> Self:
         return replace(self, turn=(self.turn + 1) % len(self.players))
 
@@ -169,6 +173,10 @@ class Game(ABC, Generic[P, S]):
             facts += more
         return state, facts
 
+    def has_room(self, public: P, piece: str) -> bool:
+        free = piece in self.variant(public.variant).pieces and piece not in public.players
+        return free and public.winners is None
+
     def variant(self, name: str) -> Variant:
         return next(variant for variant in self.variants if variant.name == name)
 
@@ -193,6 +201,16 @@ def lead(scores: Mapping[str, int]) -> Fact:
     return fact(
         "standings-level" if len(ahead) == len(scores) else "standings-tie", players=ahead, count=count
     )
+
+
+def last(scores: Mapping[str, int]) -> Fact:
+    """Who has the furthest to go."""
+    behind = leaders({player: -score for player, score in scores.items()})
+    return lead(scores) if len(behind) == len(scores) else fact("look-last", players=behind)
+
+
+def nearest_win(scores: Mapping[str, int], goal: int) -> Fact:
+    return fact("look-end", players=leaders(scores), left=goal - max(scores.values()))
 
 
 def score_case(player: str, before: Mapping[str, int], after: Mapping[str, int], goal: int) -> str:

@@ -1,7 +1,7 @@
 """Reads the prompt files: one book for the host, and one for each game."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -38,14 +38,30 @@ def load_book(name: str, path: Path | None = None) -> Book:
 
 @cache
 def _read(path: Path) -> Book:
-    data = tomllib.loads(path.read_text(encoding="utf-8"))
+    data = _tables(path)
     for table in ("say", "ask"):
         data[table] = {key: _entry(value) for key, value in data.get(table, {}).items()}
     data["pictures"] = tuple(
-        Picture(name, tuple(data.get("words", {}).get(name, ())), tuple(clues))
+        _picture(name, data.get("words", {}).get(name, ()), clues)
         for name, clues in data.get("pictures", {}).items()
     )
     return Book(**data)
+
+
+def _tables(path: Path) -> dict[str, Any]:
+    """A file's own entries, over those of the files that it `uses`."""
+    data = tomllib.loads(path.read_text(encoding="utf-8"))
+    for name in data.pop("uses", ()):
+        for table, entries in _tables(path.parent / name).items():
+            data[table] = entries | data.get(table, {})
+    return data
+
+
+def _picture(name: str, other_names: Sequence[str], clues: list[str] | dict[str, list[str]]) -> Picture:
+    if isinstance(clues, list):
+        return Picture(name, tuple(other_names), tuple(clues))
+    levelled = {clue: level for level, texts in clues.items() for clue in texts}
+    return Picture(name, tuple(other_names), tuple(levelled), levels=tuple(levelled.values()))
 
 
 def _entry(value: Any) -> Entry:
