@@ -21,7 +21,7 @@ def test_the_paths():
     }
 
 
-def test_b1_each_player_picks_a_bird_which_stands_on_its_start():
+def test_each_player_picks_a_bird_which_stands_on_its_start():
     table = Table("bird", players=())
     for words in ("two", "puffin", "the duck", "duck"):
         table.say(words)
@@ -31,57 +31,57 @@ def test_b1_each_player_picks_a_bird_which_stands_on_its_start():
 @pytest.mark.parametrize(
     ("colour", "hops"), [("red", 1), ("yellow", 0), ("green", 0), ("blue", 0), ("orange", 0)]
 )
-def test_b2_only_the_next_dots_colour_moves_a_bird(colour, hops):
+def test_only_the_next_dots_colour_moves_a_bird(colour, hops):
     board = Board("bird")
     board.roll(colour)
     assert board.public.hops == {"robin": hops, "owl": 0}
 
 
 @pytest.mark.parametrize("hops", [0, 1, 2])
-def test_b3_white_always_moves_a_bird_on(hops):
+def test_white_always_moves_a_bird_on(hops):
     board = Board("bird").set(hops={"robin": hops, "owl": 0})
     board.roll("white")
     assert board.public.hops["robin"] == hops + 1
 
 
 @pytest.mark.parametrize("colour", ["red", "yellow", "green", "blue", "orange", "white"])
-def test_b4_b5_only_white_reaches_the_nest_and_wins(colour):
+def test_only_white_reaches_the_nest_and_wins(colour):
     board = Board("bird").set(hops={"robin": 3, "owl": 3})
     board.roll(colour)
     assert board.public.winners == (("robin",) if colour == "white" else None)
 
 
-def test_b6_b12_five_birds_belong_to_everyone_and_the_puffin_sits_out():
+def test_five_birds_belong_to_everyone_and_the_puffin_sits_out():
     assert Board("bird", "together", count=3).public.hops == dict.fromkeys(FLOCK, 0)
 
 
-def test_b7_the_bird_whose_next_dot_was_rolled_moves_one_dot():
+def test_the_bird_whose_next_dot_was_rolled_moves_one_dot():
     board = flock()
     board.roll("yellow")  # the robin and the duck have yellow further on
     assert board.public.hops == flock(owl=1).public.hops
 
 
-def test_b8_white_takes_a_bird_from_its_last_dot_into_the_nest():
+def test_white_takes_a_bird_from_its_last_dot_into_the_nest():
     board = flock(duck=3)
     board.roll("white")
     assert (board.public.hops["duck"], board.public.fox) == (4, 0)
 
 
 @pytest.mark.parametrize("colour", ["white", "red"])
-def test_b9_b11_the_fox_steps_when_no_bird_can_move_and_white_is_no_joker(colour):
+def test_the_fox_steps_when_no_bird_can_move_and_white_is_no_joker(colour):
     board = flock(robin=1)
     board.roll(colour)
     assert (board.public.hops, board.public.fox) == (flock(robin=1).public.hops, 1)
 
 
 @pytest.mark.parametrize(("owl", "won"), [(0, False), (4, True)])
-def test_b10_three_birds_in_the_nest_win_for_everyone(owl, won):
+def test_three_birds_in_the_nest_win_for_everyone(owl, won):
     board = flock(robin=4, owl=owl, duck=3)
     board.roll("white")
     assert board.public.winners == (board.players if won else None)
 
 
-def test_b11_the_player_picks_when_several_birds_can_move():
+def test_the_player_picks_when_several_birds_can_move():
     board = flock(robin=1)
     board.roll("yellow")
     assert board.question.choices == ("robin", "owl")
@@ -89,7 +89,7 @@ def test_b11_the_player_picks_when_several_birds_can_move():
     assert board.public.hops == flock(robin=1, owl=1).public.hops
 
 
-def test_b10_b12_the_fox_wins_on_its_21st_step():
+def test_the_fox_wins_on_its_21st_step():
     board = flock()
     for _ in range(20):
         board.roll("white")

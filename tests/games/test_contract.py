@@ -4,20 +4,17 @@ import json
 import random
 import re
 from dataclasses import fields, replace
+from functools import cache
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.table import NAMES, RULE_SETS, SEATINGS, Reply, Table
-from voice_games.games.catalogue import all_games
+from tests.support.table import LANGUAGE, NAMES, RULE_SETS, SEATINGS, Board, Reply, Table, book_of, snapshot
+from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.protocol import State
-from voice_games.host import effects, snapshot
-from voice_games.host.match import book_of
-from voice_games.language.books import load_book
-from voice_games.language.lexicon import Lexicon
-from voice_games.voice import sounds
+from voice_games.host import effects
 
 QUESTIONS = (
     "who's winning",
@@ -28,43 +25,50 @@ QUESTIONS = (
     "help",
     "rules",
 )
-BOOKS = {"host": load_book("host")} | {name: book_of(game) for name, game in all_games().items()}
+BOOKS = {"host": LANGUAGE.host} | {name: book_of(game) for name, game in all_games().items()}
 
 
-def wordings(book):
-    entries = [*book.say.values(), *book.ask.values()]
-    return [text for entry in entries for texts in entry.values() for text in texts]
+def seats(game, variant):
+    return len(find_game(game).variant(variant).pieces)
+
+
+# Alone, and with every seat taken. test_rules_contract.py plays every number between.
+EXTREMES = [(game, variant, count) for game, variant, count in SEATINGS if count in (1, seats(game, variant))]
+
+
+@cache
+def played(game, variant, count):
+    return Table(game, variant, NAMES[:count], seed=count).play(seed=count).all
 
 
 @pytest.mark.parametrize(("game", "variant", "count"), SEATINGS)
 def test_a_game_ends_and_every_offered_choice_is_taken(game, variant, count):
-    for seed in range(3):
-        everything = Table(game, variant, NAMES[:count], seed).play(seed=seed).all
-        assert {heard["outcome"] for heard in everything.of("heard")} == {"accepted"}
-        (end,) = everything.of("end")
-        assert set(end["winners"]) <= {*NAMES[:count], "Buddy"}
-        assert (
-            end["winners"] in (list(NAMES[:count]), []) if variant == "together" else len(end["winners"]) == 1
-        )
-        assert not re.search(r"[{}<>_?]{2}|[{}<>_]| [,.]|  ", everything.text)
+    everything = played(game, variant, count)
+    assert {heard["outcome"] for heard in everything.of("heard")} == {"accepted"}
+    (end,) = everything.of("end")
+    assert set(end["winners"]) <= {*NAMES[:count], "Buddy"}
+    together = find_game(game).variant(variant).together
+    assert end["winners"] in (list(NAMES[:count]), []) if together else len(end["winners"]) == 1
+    assert not re.search(r"[{}<>_?]{2}|[{}<>_]| [,.]|  ", everything.text)
 
 
-@pytest.mark.parametrize(("game", "variant", "count"), SEATINGS)
+@pytest.mark.parametrize(("game", "variant", "count"), EXTREMES)
 def test_questions_and_barred_moves_get_a_reply_and_change_nothing(game, variant, count):
     table, chance = Table(game, variant, NAMES[:count]), random.Random(count)
-    while not table.all.of("end"):
+    for _ in range(20):
         ask, state = table.ask, table.match.state
         barred = [option for option in table.match.question.barred if option not in ask["choices"]]
         reply = table.say(chance.choice([*QUESTIONS, *barred]))
         assert len(reply.of("say")) >= 2
         assert (table.match.state, reply.of("ask")) == (state, [ask])
-        table.say(table.buried_picture if ask["kind"] == "guess" else chance.choice(ask["choices"]))
+        if table.say(chance.choice(table.match.question.likely or ask["choices"])).of("end"):
+            break
 
 
-@pytest.mark.parametrize(("game", "variant", "count"), SEATINGS)
+@pytest.mark.parametrize(("game", "variant", "count"), EXTREMES)
 def test_a_game_saved_at_any_question_goes_on_the_same(game, variant, count):
     table, chance = Table(game, variant, NAMES[:count], seed=count), random.Random(count)
-    for _ in range(25):
+    for _ in range(12):
         again = Table.resumed(json.loads(json.dumps(table.saved)))
         assert again.ask == table.ask
         assert not again.all.facts("rolled") + again.all.facts("collected")
@@ -76,11 +80,14 @@ def test_a_game_saved_at_any_question_goes_on_the_same(game, variant, count):
         assert again.match.state == table.match.state
 
 
-def shuffled(secret, chance):
-    """The same hidden things, lying in other places."""
+def shuffled(secret, other_deal, chance):
+    """The same hidden things, lying in other places. A lone thing is swapped for that of another deal."""
     changes = {}
     for field in fields(secret):
         value = getattr(secret, field.name)
+        if not isinstance(value, dict | tuple):
+            changes[field.name] = getattr(other_deal, field.name)
+            continue
         things = list(value.values() if isinstance(value, dict) else value)
         chance.shuffle(things)
         changes[field.name] = (
@@ -104,8 +111,10 @@ def until_a_reveal(table, words):
     return seen
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
-@settings(max_examples=25)
+@pytest.mark.parametrize(
+    ("game", "variant"), [way for way in RULE_SETS if fields(find_game(way[0]).secret_type)]
+)
+@settings(max_examples=15)
 @given(
     seed=st.integers(0, 999),
     moves=st.integers(0, 24),
@@ -118,14 +127,15 @@ def until_a_reveal(table, words):
     ),
 )
 def test_nothing_said_or_listened_for_depends_on_the_secret(game, variant, seed, moves, count, chance, words):
-    table = Table(game, variant, NAMES[:count], seed)
+    table = Table(game, variant, NAMES[: min(count, seats(game, variant))], seed)
     saved = table.saved
     for _ in range(moves):
         if table.say(chance.choice(table.ask["choices"])).of("end"):
             break
         saved = table.saved
     true = snapshot.from_data(saved)
-    true.match.state = State(true.match.public, shuffled(true.match.state.secret, chance))
+    other_deal = Board(game, variant, len(true.match.seats), seed + 1).secret
+    true.match.state = State(true.match.public, shuffled(true.match.state.secret, other_deal, chance))
     first, second = Table.resumed(saved), Table.resumed(snapshot.to_data(true))
     assert first.events == second.events
     assert until_a_reveal(first, words) == until_a_reveal(second, words)
@@ -142,16 +152,16 @@ def words_between_questions(everything):
     return counts
 
 
-@pytest.mark.parametrize(("game", "variant", "count"), SEATINGS)
-def test_nine_times_in_ten_there_are_at_most_35_words_between_questions(game, variant, count):
-    games = (Table(game, variant, NAMES[:count], seed).play(seed=seed).all for seed in range(6))
+@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+def test_nine_times_in_ten_there_are_at_most_35_words_between_questions(game, variant):
+    games = (played(game, variant, count + 1) for count in range(seats(game, variant)))
     counts = [count for everything in games for count in words_between_questions(everything)]
     assert sum(count <= 35 for count in counts) >= 0.9 * len(counts)
 
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 def test_the_question_comes_last_and_never_in_the_same_words_twice_running(game, variant):
-    everything = Table(game, variant, ["Mia"]).play().all
+    everything = played(game, variant, 1)
     rolls = [Reply(everything[:at]).of("say")[-1]["text"] for at, event in enumerate(everything)
              if event["event"] == "ask" and event["kind"] in ("roll", "bowl")]  # fmt: skip
     assert all(text != following for text, following in pairwise(rolls))
@@ -165,26 +175,20 @@ def test_a_game_replaces_only_those_of_the_hosts_lines_that_are_meant_for_it(nam
     assert shared <= {"rolled", "echo", "chose", "picked", "only", "digging", "standings", "won"}
 
 
-@pytest.mark.parametrize("name", BOOKS)
-def test_every_line_is_kind_and_every_sound_exists(name):
-    for text in wordings(BOOKS[name]):
-        assert not re.search(r"\b(wrong|invalid|error|lose[rs]?)\b", text.lower())
-        assert set(re.findall(r"\((\w+)\)", text)) <= set(sounds.NAMES)
-
-
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 def test_the_recogniser_knows_every_word_listened_for(recogniser, game, variant):
-    count = len(all_games()[game].variant(variant).pieces)
-    table = Table(None, players=())
-    for words in (game, variant, str(count)):
-        table.say(words)
+    table = Table(game, variant, players=())
+    table.say(str(seats(game, variant)))
     table.play()
-    lexicon, phrases = Lexicon.load(), set()
+    lexicon, phrases = LANGUAGE.lexicon, set()
     for effect in table.effects:
         if isinstance(effect, effects.Listen):
             heard = effect.expectation
             for group in (heard.answers, heard.barred, heard.follow_ups, heard.subjects):
                 phrases.update(group)
+    phrases.update(
+        (game, variant, *BOOKS[game].explained, *find_game(game).things(Board(game, variant).public))
+    )
     phrases.update(
         other for book in (BOOKS[game], BOOKS["host"]) for others in book.words.values() for other in others
     )

@@ -4,6 +4,8 @@ import logging
 import pkgutil
 from functools import cache
 from importlib import import_module
+from inspect import getfile
+from pathlib import Path
 
 from voice_games import games
 from voice_games.errors import UsageError
@@ -33,6 +35,8 @@ def _from_other_packages() -> dict[str, AnyGame]:
     for entry in entry_points(group=ENTRY_POINTS):
         try:
             game = entry.load()
+            if isinstance(game, Game) and game.prompts is None:
+                type(game).prompts = Path(getfile(type(game))).with_suffix(".toml")
             if not isinstance(game, Game) or not (game.prompts and game.prompts.is_file()):
                 raise TypeError("it is not a Game with a prompts file")
         except Exception as error:  # somebody else's fault must not stop the other games

@@ -79,7 +79,7 @@ class Game(ABC, Generic[P, S]):
     public_type: type[P]
     secret_type: type[S]
     rank: ClassVar[int] = 100  # its place in the menu
-    prompts: ClassVar[Path | None] = None  # for a game from another package
+    prompts: ClassVar[Path | None] = None  # for a game from another package; if not given, beside its module
     has_die: ClassVar[bool] = True
     takes_packs: ClassVar[bool] = False
     places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
