@@ -39,7 +39,7 @@ class Cups(Game[Public, Ball]):
     def apply(self, state, answer, dice):
         player = state.public.player
         if answer == state.secret.cup:
-            return State(replace(state.public, winners=(player,)), state.secret), (fact("found", player=player),)
+            return State(replace(state.public, winners=(player,)), state.secret), (fact("found"),)
         return State(state.public.next_turn(), Ball(dice.pick(CUPS))), (fact("empty", player=player),)
 
     def standings(self, public):
