@@ -6,6 +6,7 @@ from typing import Literal
 from voice_games.language.language import Language
 from voice_games.language.lexicon import Words
 from voice_games.language.people import Line, People
+from voice_games.language.replies import POLAR
 from voice_games.language.tokens import Token
 
 Mood = Literal["asides", "questions", "doubts"]
@@ -25,8 +26,12 @@ class Address:
         weighty = [
             at for at, token in enumerate(at_word) if token.role not in ("padding", "lead", "retraction")
         ]
+        # In "yes, but Leo goes first" the reply comes before anything about Leo.
+        replied = tokens[0].answer in POLAR and not tokens[0].weak
         places: set[int] = set()
         for start, end in _spans(len(words)):
+            if replied and start > tokens[0].length and end < len(words):
+                continue
             name = words[start:end]
             # A grown-up is often spoken of, so only one at either end of the line is being called.
             outer = name in self._lists["others"] and (

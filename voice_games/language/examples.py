@@ -55,7 +55,8 @@ def _called(piece: str, phrases: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=32)
 def _templates(book: Phrasebook, occasion: str, meanings: frozenset[str]) -> list[tuple[str, Template, int]]:
-    kept, pairs = [], set()
+    kept = []
+    pairs: set[tuple[str, Template]] = set()
     for row in book.rows_at(occasion).values():
         if row.meaning in meanings:
             for at, template in enumerate(examples(row.pattern)):

@@ -172,7 +172,7 @@ class Lexicon:
         letters = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
         if not letters.isascii():
             letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        return tuple(self.same.get(word, word) for word in _WORD.findall(letters))
+        return tuple(part for word in _WORD.findall(letters) for part in self.same.get(word, word).split())
 
     @lru_cache(maxsize=8192)  # noqa: B019  (a lexicon lasts as long as the program)
     def words(self, text: str) -> Words:

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from voice_games.games.questions import ROLL
 from voice_games.language.address import Address
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon, Words
 from voice_games.language.people import Line, People
 from voice_games.language.phrasebook import ASIDE, IDLE, MISSED, THINKING
-from voice_games.language.replies import CHATTER, DENIAL, MISS, Replies
+from voice_games.language.replies import CHATTER, DENIAL, MISS, POLAR, Replies
 from voice_games.language.sentences import LONGEST, Sentence, Sentences
 from voice_games.language.tokens import Token, Tokeniser
 
@@ -79,23 +80,37 @@ class Matcher:
     def _read(self, line: Line) -> Reading:
         tokens = self._tokeniser.cut(line.words)
         plain = self._by_phrases(line, tokens)
-        answered = plain.verdict.meaning == "answer"
-        if not tokens or (
-            answered and len(tokens) == 1 and plain.verdict.answer in self._expectation.answers
-        ):
+        if not tokens or (len(tokens) == 1 and self._is_offered(plain.verdict)):
             return plain
+        return self._as_answer_if_offered(self._as_a_whole(line, tokens, plain))
+
+    def _as_a_whole(self, line: Line, tokens: list[Token], plain: Reading) -> Reading:
+        """What the line means as a sentence. `plain` is what its phrases mean one by one."""
         called = self._address.called(line, tokens)
         sentence = self._sentences.find(line, tokens, called)
+        if (party := self._as_party(line, plain)) and (sentence is None or len(party.verdict.names) > 1):
+            return party
         if sentence and self._outranks(sentence, plain, tokens):
             return self._as_sentence(sentence, line, plain)
-        if party := self._as_party(line, plain):
-            return party
         mood = self._address.mood(line.words, tokens)
-        if called or (mood == "asides" and answered):
+        if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain, calling=len(called) == len(line.words))
         if mood and plain.names and plain.verdict.meaning in ("answer", "several"):
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
+
+    def _is_offered(self, verdict: Verdict) -> bool:
+        return verdict.meaning == "answer" and verdict.answer in self._expectation.answers
+
+    def _as_answer_if_offered(self, reading: Reading) -> Reading:
+        """A request for the bird game is only an answer, wherever the bird game is on offer."""
+        verdict, expectation = reading.verdict, self._expectation
+        asked_at = self._lexicon.phrasebook.requests.get(verdict.answer or "", ())
+        if verdict.meaning == "command" and verdict.subject and expectation.occasion in asked_at:
+            for name in (verdict.subject, *expectation.subjects.get(verdict.subject, ())):
+                if name in expectation.answers:
+                    return replace(reading, verdict=Verdict("accepted", "answer", name), names=True)
+        return reading
 
     def _by_phrases(self, line: Line, tokens: list[Token]) -> Reading:
         words, replies = line.words, self._replies
@@ -138,39 +153,18 @@ class Matcher:
         """Whether the line is this sentence, rather than the answer or plain command that it holds."""
         verdict = plain.verdict
         if verdict.meaning == "command":
-            longest = max(token.length for token in tokens if token.command == verdict.answer)
             if sentence.meaning == verdict.answer:
                 return sentence.subject is not None and verdict.subject is None
-            return not sentence.strangers and (
-                sentence.size > longest or (sentence.own and sentence.size == longest)
-            )
-        if verdict.meaning != "answer" or sentence.own and not sentence.loose:
+            longest = max(token.length for token in tokens if token.command == verdict.answer)
+            return not sentence.strangers and sentence.size + sentence.own > longest
+        if verdict.meaning != "answer" or not plain.names:
             return True
-        if tokens[0].answer == verdict.answer and verdict.answer in ("yes", "no") and not tokens[0].weak:
+        if sentence.own:  # but "the one that is a ball" is no mere description
+            return not (sentence.loose and plain.ends_with)
+        if tokens[0].answer == verdict.answer and verdict.answer in POLAR:
             return False
-        if (
-            sentence.meaning in self._lexicon.phrasebook.requests
-            and verdict.answer in self._expectation.answers
-        ):
-            return not self._asks_for(verdict.answer, sentence, tokens)
-        if sentence.own:  # a description that holds the word itself: "the one that is a ball"
-            return plain.ends_with is None
-        return (
-            bool(plain.strangers)
-            or not plain.names
-            or sentence.size > 2
-            and not sentence.loose
-            and self._is_worded(tokens)
-        )
-
-    def _asks_for(self, answer: str | None, sentence: Sentence, tokens: list[Token]) -> bool:
-        """ "Can we play the bird game?" is an answer wherever the bird game is on offer."""
-        shared = answer in self._lexicon.answers
-        return any(token.answer == answer and not token.weak for token in tokens) and not shared
-
-    def _is_worded(self, tokens: list[Token]) -> bool:
-        """The answer is only a wording of yes, no or roll, as "my turn" is in "no, it's my turn"."""
-        return all(token.answer in self._lexicon.answers for token in tokens if token.answer)
+        # "My turn" is a way to say "roll", but not in "no, it's my turn".
+        return bool(plain.strangers) or verdict.answer in self._lexicon.answers
 
     def _as_sentence(self, sentence: Sentence, line: Line, plain: Reading) -> Reading:
         meaning, length = sentence.meaning, len(line.words)
@@ -191,23 +185,21 @@ class Matcher:
 
     def _as_party(self, line: Line, plain: Reading) -> Reading | None:
         """A list of people, where the host has asked who is playing."""
-        expectation = self._expectation
-        if not (self._counting or expectation.names) or len(line.words) > LONGEST:
+        expectation, length = self._expectation, len(line.words)
+        if not (self._counting or expectation.names) or length > LONGEST:
             return None
         party = self._people.party(line)
-        if party is None or (
-            plain.verdict.answer in expectation.answers and not plain.strangers and party.count == 1
-        ):
+        if party is None or (self._is_offered(plain.verdict) and not plain.strangers and party.count == 1):
             return None
+        if line.words[-1] in self._lexicon.joiners and line.typed is None:
+            return Reading(DENIAL, length, unfinished=True)
         if party.count == len(party.names) and expectation.names and "players_are" in expectation.commands:
             verdict = Verdict("accepted", "command", "players_are", names=party.names)
         elif self._counting and (number := self._number(party.count)):
             verdict = Verdict("accepted", "answer", number, names=party.names)
         else:
             return None
-        return Reading(
-            verdict, len(line.words), opening=True, unfinished=line.words[-1] in self._lexicon.joiners
-        )
+        return Reading(verdict, length, opening=True)
 
     def _number(self, count: int) -> str | None:
         numbers = self._lexicon.phrasebook.numbers
@@ -215,27 +207,31 @@ class Matcher:
         return next((answer for answer in listened if numbers.get(answer) == count), None)
 
     def _aside(self, plain: Reading, calling: bool = False) -> Reading:
-        """Words for somebody else make no move. A guess among them is asked back, and a roll gets a reminder."""
+        """Words for somebody else make no move, but one that may have been meant is asked back."""
         verdict, expectation = plain.verdict, self._expectation
-        if verdict.meaning == "answer" and expectation.stakes == "costly":
+        if verdict.meaning == "answer" and expectation.stakes != "free" and verdict.answer not in POLAR:
             return replace(plain, verdict=replace(verdict, outcome="unsure"))
-        if verdict.answer == "roll" and "whose_turn" in expectation.commands:
+        if verdict.answer == ROLL and "whose_turn" in expectation.commands:
             return Reading(Verdict("accepted", "command", "whose_turn"), plain.length, opening=True)
-        # As a denial does, it counts against the transcripts that have lost the name.
-        return Reading(
-            CHATTER,
-            plain.length,
-            0 if not calling else plain.strangers,
-            names=not calling,
-            unfinished=calling,
-        )
+        if calling:  # what they have to say to Sam comes after the comma
+            return Reading(CHATTER, plain.length, plain.strangers, unfinished=True)
+        if verdict.answer:  # like a denial, it counts against the transcripts that have lost the name
+            return Reading(CHATTER, plain.length, names=True)
+        return replace(plain, verdict=CHATTER)
 
     def _question(self, line: Line, plain: Reading, open_ended: bool) -> Reading:
-        """A question that names a choice is never a move."""
-        verdict, commands = plain.verdict, self._expectation.commands
+        """A question that names a choice is never a move. The host says what it knows of that choice."""
+        verdict = plain.verdict
         if verdict.meaning == "answer" and self._expectation.stakes == "costly" and not open_ended:
             return replace(plain, verdict=replace(verdict, outcome="unsure"))
-        subject = self._sentences.subject_in(line, "explain") if "explain" in commands else None
-        if line.typed is not None and subject:
-            return Reading(Verdict("accepted", "command", "explain", subject=subject), plain.length)
+        for command in self._lexicon.phrasebook.tell_about:
+            if command in self._expectation.commands and (
+                subject := self._sentences.subject_in(line, command)
+            ):
+                return Reading(
+                    Verdict("accepted", "command", command, subject=subject),
+                    plain.length,
+                    plain.strangers,
+                    opening=True,
+                )
         return Reading(CHATTER, plain.length, plain.strangers)

@@ -33,10 +33,12 @@ class Phrasebook:
         self.address: Mapping[str, list[str]] = data["address"]
         self.people: Mapping[str, list[str]] = data["people"]
         self.exact = frozenset(data["settings"]["exact"])
-        self.requests = frozenset(data["settings"]["requests"])
+        self.requests: Mapping[str, list[str]] = data["requests"]
         self.with_subject = frozenset(data["settings"]["with_subject"])
         self.with_detail = frozenset(data["settings"]["with_detail"])
         self.patient = frozenset(data["settings"]["patient"])
+        self.overheard = frozenset(data["settings"]["overheard"])
+        self.tell_about: list[str] = data["settings"]["tell_about"]
         self.counting: str = data["settings"]["counting"]
         self.numbers: Mapping[str, int] = data["minutes"]["numbers"]
         self.minute_frames: list[str] = data["minutes"]["said"]
@@ -50,7 +52,8 @@ class Phrasebook:
 
     def wordings(self) -> dict[str, tuple[str, ...]]:
         """Each command that has sentences here, and a plain way to say it."""
-        firsts = {row.meaning: row.pattern for row in sorted(reversed(self.rows), key=lambda row: not row.at)}
+        general_first = sorted(self.rows, key=lambda row: bool(row.at))
+        firsts = {row.meaning: row.pattern for row in reversed(general_first)}
         return {
             name: (first_wording(firsts[name]),) for name in self._own_commands if name not in NO_COMMANDS
         }

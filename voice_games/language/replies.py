@@ -13,7 +13,7 @@ DENIAL = Verdict("ignored", "denial")
 MISS = Verdict("ignored", "miss")
 CHATTER = Verdict("ignored", "chatter")
 
-_POLAR = ("yes", "no")
+POLAR = ("yes", "no")
 _DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
 _SHORT_TRY = 3  # words
 _LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
@@ -58,7 +58,7 @@ class Replies:
             if token.role == "negation" and token.answer is None:
                 return None
             names = token.other or (token.answer is not None and not token.weak)
-            overruled = name == "stop" and (tokens[-1].command == "stop" or token.answer in _POLAR)
+            overruled = name == "stop" and (tokens[-1].command == "stop" or token.answer in POLAR)
             if names and not overruled:
                 return None
         subject = subjects[-1] if subjects and name in self._lexicon.frames else None
@@ -71,7 +71,7 @@ class Replies:
         named = sum(bool(t.answer) and t.role != "retraction" for t in tokens)
         plain = [
             replace(t, answer=None)
-            if t.answer in _POLAR or t.weak or (named and t.role == "retraction")
+            if t.answer in POLAR or t.weak or (named and t.role == "retraction")
             else t
             for t in tokens
         ]
@@ -103,7 +103,7 @@ class Replies:
         return Verdict("accepted", "answer", named[0], tuple(named[1:]), follow_up)
 
     def _yes_or_no(self, tokens: list[Token], denies: bool) -> Verdict | None:
-        said = [(at, t.answer) for at, t in enumerate(tokens) if t.answer in _POLAR and not t.weak]
+        said = [(at, t.answer) for at, t in enumerate(tokens) if t.answer in POLAR and not t.weak]
         if not said:
             return None
         at, answer = said[-1]

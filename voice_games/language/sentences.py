@@ -150,6 +150,8 @@ class Sentences:
         for at, token in enumerate(at_word):
             if any(clause.start <= at < clause.end for clause in clauses):
                 continue
+            if at in called and sentence.meaning in self._book.overheard:
+                continue
             if at in called or (token.answer and not token.weak) or token.role == "negation":
                 return None
             # A row for one occasion is often a single small word, which means nothing among others.

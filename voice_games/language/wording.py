@@ -68,7 +68,10 @@ class Script:
         parts = key.split("-")
         keys = ["-".join(parts[:length]) for length in range(len(parts), 0, -1)]
         entries: list[Entry] = [
-            getattr(book, section)[key] for key in keys for book in self.books if key in getattr(book, section)
+            getattr(book, section)[key]
+            for key in keys
+            for book in self.books
+            if key in getattr(book, section)
         ]
         if not entries:
             raise LookupError(f"no prompt file has [{section}] {key}")
