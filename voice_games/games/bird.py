@@ -88,9 +88,9 @@ class Bird(Game[Paths, NoSecret]):
             needs = public.needs(player)
             return roll_question(fact("roll-race", player=player, needs=needs, wanted=needs))
         if public.colour is None:
-            # Each bird takes its turn at being cheered on.
+            # One colour to listen for, which stays the same until it comes. White only if no other will do.
             flying = [bird for bird in public.hops if public.needs(bird)]
-            bird = flying[(public.fox + sum(public.hops.values())) % len(flying)]
+            bird = max(flying, key=lambda bird: (public.needs(bird) != WHITE, public.hops[bird]))
             return roll_question(fact("roll-flock", player=player, bird=bird, wanted=public.needs(bird)))
         birds = public.waiting_for(public.colour)
         barred = {bird: _whereabouts(public, bird) for bird in PATHS if bird not in birds}

@@ -78,9 +78,7 @@ class Flower(Game[Beds, NoSecret]):
             return _gift_question(public, public.spare)
         needs = public.needs(public.player)
         case = "roll-some" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
-        wanted = needs[
-            (public.turn + public.bird + public.spaces) % len(needs)
-        ]  # one to listen for, in rotation
+        wanted = max(needs, key=lambda colour: len(public.lacking(colour)))  # the one to listen for
         return roll_question(fact(case, player=public.player, needs=needs, wanted=wanted))
 
     def apply(self, state: State[Beds, NoSecret], answer: str, dice: Dice) -> Step[Beds, NoSecret]:
