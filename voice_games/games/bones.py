@@ -67,7 +67,7 @@ BonesStep = Step[Mat, Bowls]
 class Bones(Game[Mat, Bowls]):
     name = "bones"
     rank = 5
-    variants = (Variant("easy", _DOGS, age=3, minutes=2), Variant("hide", _DOGS, minutes=3))
+    variants = (Variant("easy", _DOGS, age=3, minutes=2.5), Variant("hide", _DOGS, minutes=3))
     public_type, secret_type = Mat, Bowls
     has_die = False
     places = PLACES

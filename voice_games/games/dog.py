@@ -77,7 +77,7 @@ class Dog(Game[Garden, Hidden]):
     name = "dog"
     rank = 1
     variants = (
-        Variant("classic", _DOGS, age=4, minutes=6, fewest_pictures=TILES),
+        Variant("classic", _DOGS, age=4, minutes=7, fewest_pictures=TILES),
         Variant("little", _DOGS, offered=False, age=3, minutes=4, fewest_pictures=8),
     )
     public_type, secret_type = Garden, Hidden

@@ -64,8 +64,8 @@ class Flower(Game[Beds, NoSecret]):
     rank = 3
     variants = (
         Variant("race", _PIECES, minutes=3),
-        Variant("sharing", _PIECES, minutes=2),
-        Variant("together", _PIECES, together=True, minutes=4),
+        Variant("sharing", _PIECES, minutes=3),
+        Variant("together", _PIECES, together=True, minutes=5),
     )
     public_type, secret_type = Beds, NoSecret
 
