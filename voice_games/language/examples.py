@@ -15,12 +15,12 @@ from voice_games.language.phrasebook import NO_COMMANDS, Phrasebook
 Template = tuple[str | Slot, ...]
 
 # Weights, where a common word has 1.
-_FIRST = 4  # the first wording of a row
-_OWN = 6  # a wording for this very question
-_OTHER = 1
+_FIRST = 5  # the first wording of a row
+_OWN = 8  # a wording for this very question
+_OTHER = 2
 _PLAYER = 6
 _PARTY = 30
-_NAME = 3
+_NAME, _FRAMED_NAME = 3, 1
 
 
 def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[str, int]]:
@@ -45,7 +45,7 @@ def names(expectation: Expectation, language: Language) -> Iterator[tuple[str, i
     for group in language.first_names.without(expectation.not_names):
         for name in group:
             yield name, _NAME
-            yield from ((frame.replace("*", name), _OTHER) for frame in frames)
+            yield from ((frame.replace("*", name), _FRAMED_NAME) for frame in frames)
 
 
 def _called(piece: str, phrases: tuple[str, ...]) -> str:

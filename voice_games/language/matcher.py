@@ -156,7 +156,10 @@ class Matcher:
             if sentence.meaning == verdict.answer:
                 return sentence.subject is not None and verdict.subject is None
             longest = max(token.length for token in tokens if token.command == verdict.answer)
-            return not sentence.strangers and sentence.size + sentence.own > longest
+            exact = not sentence.strangers and sentence.slip is None
+            return exact and sentence.size + sentence.own > longest
+        if verdict.meaning == "answer" and sentence.slip is not None and not plain.strangers:
+            return False
         if verdict.meaning != "answer" or not plain.names:
             return True
         if sentence.own:  # but "the one that is a ball" is no mere description
@@ -181,7 +184,7 @@ class Matcher:
         )
         # Any talk fits a pattern that is mostly a gap, so in speech such words count against it.
         strangers = sentence.loose if sentence.loose >= sentence.size else 0
-        return Reading(verdict, length, strangers, opening=True)
+        return Reading(verdict, length, strangers, names=plain.names, opening=True)
 
     def _as_party(self, line: Line, plain: Reading) -> Reading | None:
         """A list of people, where the host has asked who is playing."""

@@ -39,6 +39,9 @@ class Phrasebook:
         self.patient = frozenset(data["settings"]["patient"])
         self.overheard = frozenset(data["settings"]["overheard"])
         self.tell_about: list[str] = data["settings"]["tell_about"]
+        self.slight = frozenset(data["settings"]["slight"])
+        groups = [tuple(group.replace("'", "").split()) for group in data["settings"]["alike"]]
+        self.alike = {word: group for group in groups for word in group}
         self.counting: str = data["settings"]["counting"]
         self.numbers: Mapping[str, int] = data["minutes"]["numbers"]
         self.minute_frames: list[str] = data["minutes"]["said"]

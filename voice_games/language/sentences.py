@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from voice_games.language.expectation import Expectation
 from voice_games.language.language import Language
@@ -13,6 +14,7 @@ from voice_games.language.tokens import Token
 
 LONGEST = 20  # words; more than this is a speech, and is not meant for the host
 _ANYTHING = 4  # words
+_SLIP = 3  # a sentence needs so many right words to bear a wrong one
 _POLITE = ("padding", "correction")
 _SPARE_TYPED = 4  # strange words beside a sentence, and never more than it has itself
 _PLAIN_SPOKEN = 4  # a spoken sentence of so many words may have one strange word beside it
@@ -30,6 +32,7 @@ class Sentence:
     about: Words = ()  # the words of a {subject}, until the command is known
     names: tuple[str, ...] = ()
     strangers: int = 0
+    slip: int | None = None  # where one word was added, dropped or misheard
 
     @property
     def size(self) -> int:
@@ -67,7 +70,7 @@ class Sentences:
     def may_go_on(self, line: Line) -> bool:
         """Whether these words are also how a longer sentence starts."""
         return len(line.words) <= LONGEST and any(
-            so_far.end == len(line.words) and (node.edges.words or node.edges.slots)
+            so_far.end == len(line.words) and so_far.slip is None and (node.edges.words or node.edges.slots)
             for node, so_far in self._walk(self._tree, line, Sentence(0, 0))
         )
 
@@ -84,11 +87,25 @@ class Sentences:
         yield node, so_far
         if so_far.end == len(line.words):
             return
-        if onward := node.edges.words.get(line.words[so_far.end]):
-            yield from self._walk(onward, line, replace(so_far, end=so_far.end + 1))
+        word = line.words[so_far.end]
+        for each in (word,) if line.typed is not None else self._book.alike.get(word, (word,)):
+            if onward := node.edges.words.get(each):
+                yield from self._walk(onward, line, replace(so_far, end=so_far.end + 1))
+        if so_far.slip is None and so_far.size:
+            yield from self._slipping(node, line, so_far)
         for slot, onward in node.edges.slots.items():
             for filled in self._fill(slot, line, so_far):
                 yield from self._walk(onward, line, filled)
+
+    def _slipping(self, node: Node, line: Line, so_far: Sentence) -> Iterator[tuple[Node, Sentence]]:
+        """People add a word or drop a slight one, and the recogniser mishears the slight ones."""
+        passed = replace(so_far, end=so_far.end + 1, loose=so_far.loose + 1, slip=so_far.end)
+        yield from islice(self._walk(node, line, passed), 1, None)
+        for slight in self._book.slight & node.edges.words.keys():
+            onward = node.edges.words[slight]
+            yield from islice(self._walk(onward, line, replace(so_far, slip=-1)), 1, None)
+            if line.typed is None:
+                yield from islice(self._walk(onward, line, passed), 1, None)
 
     def _fill(self, slot: str, line: Line, so_far: Sentence) -> Iterator[Sentence]:
         start = so_far.end
@@ -134,6 +151,8 @@ class Sentences:
         for number in node.edges.ends:
             row = self._book.rows[number]
             subject = self._subject(row.meaning, so_far.about) if so_far.about else so_far.subject
+            if so_far.slip is not None and (so_far.size < _SLIP or row.at or row.meaning in self._book.exact):
+                continue
             listened = row.meaning in self._meanings or (row.at and row.meaning in self._expectation.answers)
             if listened and so_far.size and (subject or not so_far.about):
                 yield replace(so_far, meaning=row.meaning, row=number, own=bool(row.at), subject=subject)
@@ -142,9 +161,17 @@ class Sentences:
         self, sentence: Sentence, found: list[Sentence], line: Line, at_word: list[Token], called: set[int]
     ) -> Sentence | None:
         """The sentence, unless the words round it change or drown its meaning."""
+        if sentence.slip is not None and sentence.slip >= 0:
+            slipped = at_word[sentence.slip]
+            if slipped.role == "negation" or slipped.answer or slipped.subject or sentence.slip in called:
+                return None
         clauses = [sentence]
         for other in sorted(found, key=_rank):
-            if other.size > 1 and all(other.end <= each.start or other.start >= each.end for each in clauses):
+            if (
+                other.size > 1
+                and other.slip is None
+                and all(other.end <= each.start or other.start >= each.end for each in clauses)
+            ):
                 clauses.append(other)
         strangers, small = 0, self._lexicon.small_words(line.words)
         for at, token in enumerate(at_word):
@@ -163,12 +190,19 @@ class Sentences:
         if sentence.meaning in self._book.exact or sentence.own or sentence.size == 1:
             spare = 0
         elif line.typed is None:
-            spare = sentence.size >= _PLAIN_SPOKEN
+            spare = sentence.size >= _PLAIN_SPOKEN and sentence.slip is None
         else:
-            spare = min(sentence.size, _SPARE_TYPED)
+            spare = min(sentence.size, _SPARE_TYPED) if sentence.slip is None else 1
         return replace(sentence, strangers=strangers) if strangers <= spare else None
 
 
 def _rank(sentence: Sentence) -> tuple[int, ...]:
     """The best comes first. A seated player is likelier than a new one of the same name."""
-    return -sentence.size, sentence.strangers, not sentence.own, len(sentence.names), sentence.row
+    return (
+        -sentence.size,
+        sentence.slip is not None,
+        sentence.strangers,
+        not sentence.own,
+        len(sentence.names),
+        sentence.row,
+    )
