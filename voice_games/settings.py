@@ -52,6 +52,7 @@ class Settings:
     scan_seconds: float = 2.5  # how long each option waits for the switch
     talk_over: bool = True
     learn_words: bool = True  # learn how each player says the words, in memory only
+    warm_up: tuple[str, ...] = ()  # who says the words once at the start, to be learnt
     second_try: bool = False  # each picture is said back twice
     word_summary: bool = False  # after a game, how often each picture was said
     strict_hearing: bool = False

@@ -111,6 +111,7 @@ def test_every_form_reads_the_same(form):
         ("volume = 80#loud", "volume", 0.8),
         ("hints = true#please", "hints", True),
         ("Max volume = 30", "volume_limit", 0.3),
+        ("players = Mia\nWarm-up = mia and Sam", "warm_up", ("Mia", "Sam")),
         ("answer_by = Key", "answer_by", "key"),
         ("players = Mia\n[levels]\nmia = Little", "levels", {"Mia": "little"}),
         ("pack = Animals", "pack", "animals"),

@@ -89,4 +89,4 @@ def _meant(line: str) -> str | None:
 
 
 def _takes_any_text(name: str) -> bool:
-    return name in ("players", "voice", "pack", "speaker", "microphone", "button")
+    return name in ("players", "warm_up", "voice", "pack", "speaker", "microphone", "button")

@@ -59,6 +59,8 @@ def _without_titles(path: Path, entries: Iterable[Entry], doubts: list[str]) -> 
 
 def _choose(chosen: dict[str, Any], key: tuple[str, ...], value: Any, folder: Path) -> None:
     name, *rest = key
+    if name == "warm_up" and isinstance(value, bool):
+        raise UsageError('warm_up takes names, such as warm_up = ["Mia"].')
     if value == "":
         return
     try:
@@ -69,7 +71,7 @@ def _choose(chosen: dict[str, Any], key: tuple[str, ...], value: Any, folder: Pa
         elif name == "own_words":
             words = tuple(word.lower() for word in texts(value) if word)
             chosen.setdefault(name, {}).setdefault(rest[0], {})[rest[1].lower()] = words
-        elif name == "players":
+        elif name in ("players", "warm_up"):
             chosen[name] = check_names(READERS[name](value))
         elif (read := READERS[name](value)) is not None:
             chosen[name] = _beside(folder, name, read) if name in ("pack", "voice") else read
@@ -90,6 +92,8 @@ def _beside(folder: Path, setting: str, value: str) -> str:
 def _spell_names_alike(chosen: dict[str, Any]) -> None:
     """So that [own_words.mia] belongs to the player Mia."""
     spellings = {fold(name): name for name in chosen.get("players", ())}
+    if "warm_up" in chosen:
+        chosen["warm_up"] = tuple(spellings.get(fold(name), name) for name in chosen["warm_up"])
     for table in {"pronounce", "levels"} & set(chosen):
         chosen[table] = {spellings.get(fold(name), name): value for name, value in chosen[table].items()}
     for name, words in chosen.pop("own_words", {}).items():

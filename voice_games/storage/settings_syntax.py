@@ -26,6 +26,7 @@ _COMMENT = re.compile(r"(?:^|(?<=[\s\]}\0\d%])|(?<=true)|(?<=false))#|^\s*(?:;|/
 _BARE_NAME = re.compile(r"\s*(?:speaker|mic|microphone|button|pack|voice)\s*[=:]\s*[^\s\0#]", re.IGNORECASE)
 _COMMENT_AFTER_NAME = re.compile(r"#(?=\s|$)|(?<=\s)#(?!\d|[A-Z]\s*$)")
 _NEXT_SETTING = re.compile(r";(?=[^;=]*=)")
+_NAME_KEYS = ("players", "player", "warmup")
 _FILE_KEYS = ("pack", "voice")
 
 
@@ -151,7 +152,7 @@ def _value(text: str, key: str) -> Any:
         raise ValueError(f"a quotation mark has no partner in {quoted(text)}. Add the other one.")
     bracketed = text.startswith("[") and text.endswith("]")
     if bracketed or "\0" in masked:
-        divider = between_names() if key == "players" else re.compile("[,;]")
+        divider = between_names() if re.sub(r"[\W_]", "", key) in _NAME_KEYS else re.compile("[,;]")
         items = _split(text[1:-1] if bracketed else text, divider)
         if any("\0" in _mask(item) and not _STRING.fullmatch(item) for item in items):
             raise ValueError(f"there is text beside the quotes in {quoted(text)}. Add a comma, or remove it.")

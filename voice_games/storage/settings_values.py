@@ -114,6 +114,7 @@ level = _one_of(*get_args(Level))
 READERS: Mapping[str, Reader] = {
     "mode": _one_of(*MODES),
     "players": _names,
+    "warm_up": _names,
     "voice": _unless_default,
     "speed": _share(0.5, 2, {"slow": 0.85, "normal": 1.0, "fast": 1.15}),
     "volume": _share(0.05, 1, {}),

@@ -40,7 +40,7 @@ def pack_warnings(settings: Settings, language: Language) -> list[str]:
 
 def _strays(settings: Settings) -> Iterator[str]:
     players = {fold(name): name for name in settings.players}
-    for table in ("pronounce", "levels", "own_words"):
+    for table in ("pronounce", "levels", "own_words", "warm_up"):
         for name in getattr(settings, table):
             if fold(name) not in players and (near := nearest(fold(name), players)):
-                yield f"{quoted(name)} under [{table}] is not a player. Did you mean {players[near]}?"
+                yield f"{quoted(name)} in {table} is not a player. Did you mean {players[near]}?"
