@@ -175,3 +175,10 @@ def test_sentences_are_short_enough_for_one_breath(name):
     book = LANGUAGE.book(name)
     texts = [t for table in (book.say, book.ask) for e in table.values() for ts in e.values() for t in ts]
     assert max(len(sentence.split()) for text in texts for sentence in re.split(r"[.!?]", text)) <= 22
+
+
+def test_the_recogniser_knows_every_likely_answer(recogniser):
+    cards = plan().asides
+    words = {word for card in cards.deck for word in card.split("-")[2:]}
+    words |= {word for card in cards.friends for word in card.split("-")[3:]}
+    assert len(words) > 100 and not [word for word in words if not recogniser.knows(word)]
