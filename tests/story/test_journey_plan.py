@@ -64,6 +64,7 @@ def test_more_minutes_than_are_left_do_not_lengthen_it():
     late = plan(10).passed(9 * 60)
     assert late.shorten(30) == late
     assert late.minutes_left == 1
+    assert late.lasting(30).minutes_left == 30
 
 
 @quick

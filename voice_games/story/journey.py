@@ -45,12 +45,17 @@ class Journey:
             replace(story, scenes=(story.scenes[0], *dice.shuffled(story.scenes[1:])))
             for story in library.stories(language)
         ]
-        first, due = told % len(stories), 60.0 * minutes
+        first = told % len(stories)
         deck = Asides.dealt(library.books(language, cls), dice)
-        return cls(seed, (*stories[first:], *stories[:first]), deck, due, due + min(_LATE, due / 3))
+        return cls(seed, (*stories[first:], *stories[:first]), deck, 0, 0).lasting(minutes)
 
     def passed(self, seconds: float) -> "Journey":
         return replace(self, seconds=self.seconds + seconds)
+
+    def lasting(self, minutes: float) -> "Journey":
+        """Go on for about this many minutes more, whatever was planned."""
+        due = self.seconds + 60.0 * minutes
+        return replace(self, due=due, latest=due + min(_LATE, 60.0 * minutes / 3))
 
     def shorten(self, minutes: float) -> "Journey":
         """Be over within this many minutes."""
