@@ -24,11 +24,15 @@ ANNOUNCED = ("Call me {}.", "My name is {}.", "{} wants to play.")
 
 
 def sample(count: int, tuning: bool) -> list[tuple[str, ...]]:
-    groups = [each for each in LANGUAGE.first_names.groups if (zlib.crc32(each[0].encode()) % 3 == 0) == tuning]
+    groups = [
+        each for each in LANGUAGE.first_names.groups if (zlib.crc32(each[0].encode()) % 3 == 0) == tuning
+    ]
     return random.Random(0).sample(groups, count)
 
 
-def tries_needed(recogniser: Recogniser, number: int, alike: tuple[str, ...], announced: bool) -> tuple[int, str]:
+def tries_needed(
+    recogniser: Recogniser, number: int, alike: tuple[str, ...], announced: bool
+) -> tuple[int, str]:
     """1 or 2, or 0 if neither was right; and what was heard instead."""
     expectation = replace(OCCASIONS["roll"], players={}) if announced else OCCASIONS["piece"]
     wordings = ANNOUNCED if announced else ASKED
@@ -58,7 +62,9 @@ def main() -> None:
         needed.append(tries)
         if tries != 1:
             print("second try:" if tries else "missed:    ", heard, flush=True)
-    print(f"Of {len(needed)} names, {needed.count(1)} at the first try and {sum(map(bool, needed))} within two.")
+    print(
+        f"Of {len(needed)} names, {needed.count(1)} at the first try and {sum(map(bool, needed))} within two."
+    )
 
 
 if __name__ == "__main__":

@@ -35,10 +35,10 @@ def offer(*answers):
     return {answer: LEXICON.phrases(answer, others.get(answer, ())) for answer in answers}
 
 
-def at(occasion, *answers, **fields):
+def at(occasion, *offered, **fields):
     subjects = offer(*dict.fromkeys(subject for row in _SLOTS.values() for subject in row)) | PLAYERS
     usual = Expectation(
-        offer(*answers),
+        offer(*offered),
         LEXICON.commands_for(occasion),
         subjects=subjects,
         slots=_SLOTS,

@@ -6,11 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.language.occasions import LANGUAGE, LEXICON
 from voice_games.language.expectation import Expectation, Phrases, Verdict
-from voice_games.language.lexicon import Lexicon
-from voice_games.language.matcher import Matcher, match
+from voice_games.language.matcher import Matcher
+from voice_games.language.matcher import match as match_in
 
-LEXICON = Lexicon.load()
+COMMANDS = LEXICON.commands_for("")
+
+
+def match(text: str, expectation: Expectation) -> Verdict:
+    return match_in(text, expectation, LANGUAGE)
 
 
 def offer(*answers: str) -> Phrases:
@@ -19,18 +24,18 @@ def offer(*answers: str) -> Phrases:
 
 
 PICTURES = offer("ball", "fish", "cake", "rabbit", "strawberry", "snowman", "ice cream", "ice")
-GUESS = Expectation(PICTURES, LEXICON.in_game, subjects=offer("swing", "Sam", "Zoë"), stakes="costly")
+GUESS = Expectation(PICTURES, COMMANDS, subjects=offer("swing", "Sam", "Zoë"), stakes="costly")
 PLACE = Expectation(
     offer("pond", "swing"),
-    LEXICON.in_game,
+    COMMANDS,
     barred=offer("tree", "wagon"),
     follow_ups=PICTURES,
     subjects=offer("pond", "swing", "tree"),
     ordered=True,
 )
-YES_NO = Expectation(offer("yes", "no"), LEXICON.in_game)
-CONFIRM = Expectation({**offer("yes", "no"), **PICTURES}, LEXICON.in_game)
-ROLL = Expectation(offer("roll"), LEXICON.in_game, stakes="free")
+YES_NO = Expectation(offer("yes", "no"), COMMANDS)
+CONFIRM = Expectation({**offer("yes", "no"), **PICTURES}, COMMANDS)
+ROLL = Expectation(offer("roll"), COMMANDS, stakes="free")
 ASLEEP = Expectation(commands=("wake",))
 
 
@@ -58,7 +63,7 @@ def cases(table: dict[str, str]) -> list[tuple[str, str]]:
         }
     ),
 )
-def test_l1_an_answer_is_taken_wherever_it_stands(text: str, result: str) -> None:
+def test_an_answer_is_taken_wherever_it_stands(text: str, result: str) -> None:
     assert told(text, GUESS) == result
 
 
@@ -67,7 +72,7 @@ def test_l1_an_answer_is_taken_wherever_it_stands(text: str, result: str) -> Non
     ["fish… no, ball", "fish I mean ball", "fish, wait, ball", "no, ball", "fish no cake no no ball",
      "fish or cake, actually ball", "fish, sorry, it's the ball", "ball, sorry", "I said ball"],
 )  # fmt: skip
-def test_l2_the_last_answer_stands(text: str) -> None:
+def test_the_last_answer_stands(text: str) -> None:
     assert told(text, GUESS) == "ball"
 
 
@@ -84,14 +89,14 @@ def test_l2_the_last_answer_stands(text: str) -> None:
         }
     ),
 )
-def test_l3_a_denied_answer_is_not_taken(text: str, result: str) -> None:
+def test_a_denied_answer_is_not_taken(text: str, result: str) -> None:
     assert told(text, GUESS) == result
 
 
 @pytest.mark.parametrize(
     "text", ["ball or fish", "or the fish", "ball fish cake", "is it the ball, or maybe the fish"]
 )
-def test_l4_several_answers_are_none(text: str) -> None:
+def test_several_answers_are_none(text: str) -> None:
     assert match(text, GUESS) == Verdict("ignored", "several")
 
 
@@ -100,15 +105,15 @@ def test_l4_several_answers_are_none(text: str) -> None:
     [("I think it's the", True), ("um", True), ("no", True), ("ball or", True), ("fish no", True),
      ("what's under the", True), ("ball", False), ("ball I think", False), ("stop", False), ("", False)],
 )  # fmt: skip
-def test_l5_an_unfinished_phrase_is_known(text: str, unfinished: bool) -> None:
-    assert Matcher(GUESS).read(text).unfinished == unfinished
+def test_an_unfinished_phrase_is_known(text: str, unfinished: bool) -> None:
+    assert Matcher(GUESS, LANGUAGE).read(text).unfinished == unfinished
 
 
 @pytest.mark.parametrize(
     ("text", "result"),
     cases({"dont_know": "I don't know | um, i dont know | I forgot | pass", "you_choose": "you choose"}),
 )
-def test_l6_giving_up(text: str, result: str) -> None:
+def test_giving_up(text: str, result: str) -> None:
     assert told(text, GUESS) == told(text, YES_NO) == result
 
 
@@ -123,13 +128,13 @@ def test_l6_giving_up(text: str, result: str) -> None:
         }
     ),
 )
-def test_l7_an_option_by_its_place_in_the_list(text: str, result: str) -> None:
+def test_an_option_by_its_place_in_the_list(text: str, result: str) -> None:
     assert told(text, PLACE) == result
 
 
 @pytest.mark.parametrize(("text", "opening"), [("what", True), ("I don't know", True), ("stop", False)])
 def test_a_command_that_may_go_on_is_known(text: str, opening: bool) -> None:
-    assert Matcher(GUESS).read(text).opening == opening
+    assert Matcher(GUESS, LANGUAGE).read(text).opening == opening
 
 
 def test_ordinals_mean_nothing_in_an_unordered_list() -> None:
@@ -150,7 +155,7 @@ def test_a_barred_answer_counts_only_without_a_true_one(text: str, result: str) 
      ("swing, fish, no, ball", "ball"), ("swing, not the fish", None), ("pond, fish, no, swing", None),
      ("swing, fish, no", None)],
 )  # fmt: skip
-def test_l9_place_and_guess_together(text: str, follow_up: str | None) -> None:
+def test_place_and_guess_together(text: str, follow_up: str | None) -> None:
     assert match(text, PLACE) == Verdict("accepted", "answer", "swing", follow_up=follow_up)
 
 
@@ -199,9 +204,10 @@ def test_a_command_is_nearly_all_of_the_utterance(text: str, result: str) -> Non
 
 @pytest.mark.parametrize("expectation", [GUESS, PLACE, YES_NO, ROLL])
 def test_every_phrase_of_every_command_is_understood(expectation: Expectation) -> None:
-    for name in set(LEXICON.in_game) - {"play"}:  # which needs a game
-        for phrase in LEXICON.commands[name]:
-            assert match(phrase, expectation) == Verdict("accepted", "command", name), phrase
+    matcher = Matcher(expectation, LANGUAGE)
+    for name in set(LEXICON.plain) - {"play", "wake"}:  # one needs a game, and the other is for sleep
+        for phrase in LEXICON.plain[name]:
+            assert matcher.read(phrase, typed=True).verdict == Verdict("accepted", "command", name), phrase
 
 
 @pytest.mark.parametrize(
@@ -219,7 +225,7 @@ def test_a_stranger_who_is_not_playing_is_not_the_speaker() -> None:
 
 
 def test_an_answer_beats_a_command_except_stop() -> None:
-    expectation = Expectation({"yes": ("again",), "no": ("stop",)}, LEXICON.in_game)
+    expectation = Expectation({"yes": ("again",), "no": ("stop",)}, COMMANDS)
     assert match("again", expectation) == Verdict("accepted", "answer", "yes")
     assert match("stop", expectation) == Verdict("accepted", "command", "stop")
 
@@ -277,7 +283,7 @@ def test_a_very_long_line_is_read_to_its_end() -> None:
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.lists(st.text(min_size=1).map(str.strip).filter(bool), min_size=1, max_size=4, unique=True))
 def test_a_key_typed_exactly_gives_its_answer(keys: list[str]) -> None:
-    expectation = Expectation(offer(*keys), LEXICON.in_game, ordered=True)
+    expectation = Expectation(offer(*keys), COMMANDS, ordered=True)
     assert [match(key, expectation).answer for key in keys] == keys
 
 

@@ -53,6 +53,7 @@ def weights(
     frame("answer", (name for name in expectation.answers if name not in lexicon.answers))
     frame("follow_up", expectation.follow_ups)
     frame("barred", expectation.barred)
+    frame("asked_about", expectation.slots.get("explain", ()))
     for command in (name for name in expectation.commands if name in lexicon.plain):
         phrases = lexicon.plain[command]
         add(phrases[:1], _STOP if command == "stop" else _COMMAND)

@@ -179,6 +179,7 @@ class Lexicon:
         """The words of a text as they are compared: people type "dont" for "don't"."""
         return tuple(word.replace("'", "") for word in self.spoken(text))
 
+    @lru_cache(maxsize=8192)  # noqa: B019
     def plural(self, name: str) -> str:
         for pattern, ending in self.plurals:
             plural, changes = re.subn(pattern, ending, name)

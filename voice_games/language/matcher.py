@@ -92,10 +92,12 @@ class Matcher:
             return party
         if sentence and self._outranks(sentence, plain, tokens):
             return self._as_sentence(sentence, line, plain)
+        if plain.verdict.meaning == "command" and plain.verdict.subject in self._expectation.players:
+            return plain  # they are spoken of, as in "Sam is not playing"
         mood = self._address.mood(line.words, tokens)
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain, calling=len(called) == len(line.words))
-        if mood and plain.names and plain.verdict.meaning in ("answer", "several"):
+        if mood and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
 
@@ -154,7 +156,7 @@ class Matcher:
         verdict = plain.verdict
         if verdict.meaning == "command":
             if sentence.meaning == verdict.answer:
-                return sentence.subject is not None and verdict.subject is None
+                return verdict.subject is None and bool(sentence.subject or plain.strangers)
             longest = max(token.length for token in tokens if token.command == verdict.answer)
             exact = not sentence.strangers and sentence.slip is None
             return exact and sentence.size + sentence.own > longest
