@@ -42,7 +42,8 @@ def load() -> Mapping[str, Tune]:
 
 def read(bars: str, beats_a_minute: float, instrument: str, transpose: int = 0) -> Tune:
     """`bars` is such as "C: E5 G5:2 | Am: A5:.5 -": a chord, then notes or rests, and their beats."""
-    melody, bass, ripple, beat = [], [], [], 0.0
+    ripple: list[Note] = []
+    melody, bass, beat = [], [], 0.0
     for bar in bars.split("|"):
         (chord, *notes), began = bar.split(), beat
         for written in notes:
