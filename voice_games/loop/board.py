@@ -20,6 +20,7 @@ _PAINT = {"blue": 75, "green": 77, "yellow": 227, "red": 203, "orange": 214, "wh
 _BARE = 252
 _PIECE = "bold color(231) on color(16)"
 _NARROWEST, _WIDEST, _WIDEST_HEADING = 8, 14, 12
+_MOST_IN_A_TALLY = 4  # short, flat rows such as the players' winnings need no gap between them
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -44,13 +45,14 @@ class Board:
         room = options.max_width - margin
         width = self._tile_width(room)
         across = max(1, (room + 1) // (width + 1))
-        was_tall = False
+        was_apart = False
         for at, (heading, row) in enumerate(zip(headings, self.layout, strict=True)):
             for start in range(0, max(1, len(row.cells)), across):
                 lines = self._tiles(row.cells[start : start + across], width)
-                if was_tall or (at and len(lines) > 1):
+                apart = len(lines) > 1 or len(row.cells) > _MOST_IN_A_TALLY
+                if was_apart or (at and apart):
                     yield Text()
-                was_tall = len(lines) > 1
+                was_apart = apart
                 for line in lines:
                     yield _fitted(Text(heading, "bold"), margin - 1) + " " + line if margin else line
                     heading = ""
