@@ -37,7 +37,7 @@ FIELD = re.compile(r"\{(\w+)(:[\w|]+)?\}")
 
 def wander(table, chance):
     """Play badly, so that the rare lines come up too."""
-    for _ in range(400):
+    for _ in range(150):
         options = [*table.expectation.answers, *table.expectation.barred] or ["let's play", "carry on"]
         luck = chance.random()
         if luck < 0.2:
@@ -61,7 +61,7 @@ def fillings_in_play():
         return fill(filler, wording, about, pronounce)
 
     with patch.object(Filler, "lines", spy):
-        for seed, (game, variant, count) in enumerate(SEATINGS):
+        for seed, (game, variant, count) in enumerate(seating for seating in SEATINGS if seating[2] <= 2):
             way = ("words", "words", "words", "yes-no", "switch")[seed % 5]
             Table(game, variant, NAMES[:count], seed).play(seed=seed)
             wander(Table(game, variant, NAMES[:count], seed, answer_by=way, hints=True), random.Random(seed))
