@@ -71,7 +71,7 @@ def test_every_game_s_board_fits_a_usual_terminal_uncut(game, variant):
     shows = [effect for effect in Table(game, variant).play().effects if isinstance(effect, Show)]
     for show in (shows[0], shows[len(shows) // 2], shows[-1]):
         picture = drawn(show)
-        assert "…" not in picture
+        assert show.layout and "…" not in picture
         assert len(picture.splitlines()) <= 22
 
 

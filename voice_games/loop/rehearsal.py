@@ -14,10 +14,11 @@ from typing import Any
 
 from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.pictures import Picture
-from voice_games.host.effects import Effect, Record, Say, Show
-from voice_games.host.events import Started
+from voice_games.host.effects import Effect, Listen, Record, Say, Show
+from voice_games.host.events import Heard, Started
 from voice_games.host.host import Host
 from voice_games.host.opening import Opening, opening_for
+from voice_games.language.expectation import Verdict
 from voice_games.language.language import Language
 from voice_games.language.lines import Line, Manner
 from voice_games.language.template import Filler
@@ -98,7 +99,7 @@ class Rehearsal:
             yield
             if runner.over or (answer := player.answer()) is None:
                 return
-            channel.type(answer)
+            inbox.post(Heard(player.listen_id, Verdict("accepted", "answer", answer)))
 
     def _note(self, effect: Effect) -> None:
         """The sooner in a reply a sentence comes, the less time there is to render it then."""
@@ -115,13 +116,16 @@ class _Player:
     """Answers at random, but often remembers what was seen at a place."""
 
     def __init__(self, chance: random.Random) -> None:
+        self.listen_id = 0
         self._chance = chance
         self._ask: Mapping[str, Any] | None = None
         self._seen: dict[str, str] = {}
         self._ended = False
 
     def __call__(self, effect: Effect) -> None:
-        if isinstance(effect, Record):
+        if isinstance(effect, Listen):
+            self.listen_id = effect.id
+        elif isinstance(effect, Record):
             event = effect.event
             self._ended |= event["event"] == "end"
             if event["event"] == "ask":
