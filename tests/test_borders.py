@@ -16,8 +16,9 @@ MAY_IMPORT = {
     "hearing": {"language", "audio"},
     "voice": {"language", "audio"},
     "storage": {"games", "language"},
+    "family": {"games", "language"},
     "story": {"games", "language"},
-    "loop": {"games", "host", "language", "hearing", "voice", "audio", "storage"},
+    "loop": {"games", "story", "family", "host", "language", "hearing", "voice", "audio", "storage"},
 }
 NO_IO = {"time", "threading", "subprocess", "socket", "queue", "numpy"}
 
@@ -43,7 +44,7 @@ def test_imports_point_one_way(part):
     assert ours <= {part} | MAY_IMPORT[part] | EVERYWHERE
 
 
-@pytest.mark.parametrize("part", ["games", "language", "host"])
+@pytest.mark.parametrize("part", ["games", "language", "family", "story", "host"])
 def test_the_rules_and_the_conversation_have_no_clock_thread_or_sound(part):
     assert not {name.split(".")[0] for name in used_by(part)} & NO_IO
 
@@ -64,7 +65,7 @@ def test_only_the_games_and_the_snapshot_read_the_secret():
         )
 
     assert [path.as_posix() for path in IMPORTS if path.parts[0] != "games" and reads_it(path)] == [
-        "host/snapshot.py"
+        "host/play/snapshot.py"
     ]
 
 

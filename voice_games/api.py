@@ -9,6 +9,8 @@ from voice_games.host.effects import Effect, Record
 from voice_games.host.events import Started
 from voice_games.host.host import Host
 from voice_games.host.opening import opening_for
+from voice_games.language.language import Language
+from voice_games.loop.openings import with_packs
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings import MODES, Settings
@@ -39,10 +41,12 @@ class Session:
         if mode not in MODES:
             raise UsageError(f"There is no mode called {mode!r}. Choose from: {', '.join(MODES)}.")
         names = check_names(players.split(",") if isinstance(players, str) else players)
-        host = Host(Settings.of(mode=mode), opening_for(game, variant, names, seed))
+        language = Language.load()
+        opening = with_packs(opening_for(game, variant, names, seed), language)
+        host = Host(Settings.of(mode=mode), opening, language)
         self.events: list[Event] = []
         inbox = Inbox()
-        self._channel = TypedChannel(inbox.post)
+        self._channel = TypedChannel(inbox.post, language)
         self._runner = Runner(host, inbox, self._channel, [self._collect], clock=False)
         inbox.post(Started())
         self._runner.settle()

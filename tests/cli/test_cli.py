@@ -156,8 +156,8 @@ NAMES = "[red],{name},../x,Zoë"
 
 def test_a_terminal_gets_colour_and_the_public_board_and_names_stay_text():
     shown = on_a_terminal("play", "dog", "--players", NAMES, "--seed", "1")
-    assert "\x1b[" in shown and "There's a lion by the sandpit." in shown
-    assert all(f"{name} needs four things." in shown for name in NAMES.split(","))
+    assert "\x1b[" in shown and all(word in shown.partition("╭")[2] for word in ("lion", "sandpit"))
+    assert all(name in shown.partition("╭")[2] for name in NAMES.split(","))
 
 
 @pytest.mark.parametrize(("args", "env"), [([], {"NO_COLOR": "1"}), (["--mode", "access"], {})])
@@ -166,7 +166,7 @@ def test_lines_are_plain_under_no_color_and_in_access_mode(args, env):
     assert "Mia" in shown and "\x1b" not in shown
 
 
-def test_n12_a_typed_hiding_place_does_not_show(home):
+def test_a_typed_hiding_place_does_not_show(home):
     Saves(home / "saves").write(Table("bones", "hide").play("hide").saved)
     shown = on_a_terminal("resume", secret=b"BUSHES\n", NO_COLOR="1")
     assert "All hidden" in shown and "BUSHES" not in shown

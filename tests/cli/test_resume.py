@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import random
@@ -52,14 +53,27 @@ def test_with_a_full_disk_play_goes_on_and_says_so_once():
     assert result.stdout.count(b"can't save") == 1 and b"green" in result.stdout
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
-def test_a_save_of_format_1_opens_whole(home, game, variant):
+def holds(whole, part):
+    """Whether every value in `part` is in `whole`, which may have more fields."""
+    if isinstance(part, dict):
+        return all(name in whole and holds(whole[name], value) for name, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("sample", sorted((SAMPLES / "1").iterdir()), ids=lambda path: path.stem)
+def test_a_save_of_format_1_opens_whole(home, sample):
     """The samples are never rewritten. Each was saved after the moves that are played here."""
     (home / "saves").mkdir()
-    shutil.copy(SAMPLES / "1" / f"{game}-{variant}.json", home / "saves" / "00000001-sample.json")
-    opened, played = Table.resumed(Saves(home / "saves").latest()), sample_game(game, variant)
-    assert (opened.match.state, opened.match.seats) == (played.match.state, played.match.seats)
+    shutil.copy(sample, home / "saves" / "00000001-sample.json")
+    stored = Saves(home / "saves").latest()
+    assert holds(json.loads(json.dumps(snapshot.to_data(snapshot.from_data(stored)))), stored)
+    opened, played = Table.resumed(stored), sample_game(*sample.stem.split("-"))
+    assert (opened.match.state.secret, opened.match.seats) == (played.match.state.secret, played.match.seats)
+    before = len(played.all.facts("rolled"))
     assert opened.play().all.of("end") == played.play().all.of("end")
+    assert opened.all.facts("rolled") == played.all.facts("rolled")[before:]
 
 
 def sample_game(game, variant):

@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.support.table import NAMES, RULE_SETS, Table
+from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
+from voice_games.family.habits import Habits
 from voice_games.host import effects, events
-from voice_games.host.habits import Habits
-from voice_games.language.lexicon import Lexicon
 
 
 def manner(table):
@@ -213,7 +212,10 @@ def test_only_lets_play_wakes_it():
     table = Table().play("guess")
     ask = table.ask
     table.say("stop")
-    others = [phrases[0] for name, phrases in Lexicon.load().commands.items() if name != "wake"]
+    table.wait(60)
+    others = [
+        phrases[0] for name, phrases in LANGUAGE.lexicon.commands.items() if name not in ("wake", "journey")
+    ]
     assert not any(table.say(words).text for words in ("ball", "yes", "roll", "play", *others))
     assert "carry on" in table.say("let's play").text
     assert table.say("yes").of("ask") == [ask]

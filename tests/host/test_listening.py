@@ -171,13 +171,16 @@ def test_a_short_list_is_offered_one_by_one():
 
 
 def test_groups_narrow_down_whatever_the_child_means():
-    saved = guessing().saved
+    saved, buried = guessing().saved, guessing().match.public.buried
     for picture in guessing().ask["choices"]:
         table = Table.resumed(saved)
         table.say("blah")
-        assert "Is it an animal?" in table.say("blah").text
+        assert "yes or no" in table.say("blah").text
         reply, questions = answer_by_yes_and_no(table, picture)
-        assert (said_back(reply), questions <= 7) == (f"The {picture}?", True)
+        assert (said_back(reply), questions <= (4 if picture in buried else 4 + 9)) == (
+            f"The {picture}?",
+            True,
+        )
 
 
 def test_a_child_who_is_never_understood_on_a_guess_still_wins():

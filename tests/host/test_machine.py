@@ -4,14 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.table import NAMES, RULE_SETS, Table
+from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
 from voice_games.host import effects, events, machine, states
 from voice_games.language.expectation import Verdict
-from voice_games.language.lexicon import Lexicon
 from voice_games.settings import MODES
 
 WORDS = [
-    *(phrases[0] for phrases in Lexicon.load().commands.values()),
+    *(phrases[0] for phrases in LANGUAGE.lexicon.commands.values()),
     "yes",
     "no",
     "blah",

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support.table import RULE_SETS, Table
+from tests.support.table import OFFERED, RULE_SETS, Table
 from voice_games.host import effects
 from voice_games.settings import Settings
 
@@ -47,7 +47,8 @@ def test_bedtime_fades_has_no_fanfare_and_never_offers_another_game(game, varian
     assert volumes == sorted(volumes, reverse=True) and volumes[-1] < 0.9 * volumes[0]
     lines = [line for effect in table.effects if isinstance(effect, effects.Say) for line in effect.lines]
     assert "fanfare" not in {line.sound for line in lines}
-    assert "Goodnight" in table.events[-1]["text"] and table.host.state == "gone"
+    assert lines[-1].sound.startswith(("lullaby_", "rain")) and table.host.state == "gone"
+    assert not any(ask["kind"] == "replay" for ask in table.all.of("ask"))
 
 
 def test_bedtime_offers_together_games_first():
@@ -101,7 +102,7 @@ def from_the_menu(game, variant, **settings):
     raise AssertionError("the game did not end")
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+@pytest.mark.parametrize(("game", "variant"), OFFERED)
 def test_every_rule_set_is_played_by_yes_and_no_alone(game, variant):
     for table, yes in from_the_menu(game, variant):
         assert table.ask["choices"] == ["yes", "no"]
@@ -109,7 +110,7 @@ def test_every_rule_set_is_played_by_yes_and_no_alone(game, variant):
 
 
 @pytest.mark.parametrize("switch", ["key", "sound"])
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+@pytest.mark.parametrize(("game", "variant"), OFFERED)
 def test_every_rule_set_is_played_by_one_switch_alone(game, variant, switch):
     for table, yes in from_the_menu(game, variant, answer_by="switch"):
         secret = table.expectation.secret

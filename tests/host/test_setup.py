@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.table import NAMES, RULE_SETS, Table
+from tests.support.table import NAMES, OFFERED, RULE_SETS, Table
+from voice_games.family.habits import Habits
 from voice_games.host import effects
-from voice_games.host.habits import Habits
 from voice_games.host.play import snapshot
 
 
@@ -32,7 +32,7 @@ def test_a_new_family_sets_up_by_voice():
     assert [seat.called for seat in table.match.seats] == ["Duck", "Owl"]
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+@pytest.mark.parametrize(("game", "variant"), OFFERED)
 def test_every_rule_set_can_be_chosen(game, variant):
     table = menu()
     if kinds(table, game) == ["variant"]:
@@ -140,10 +140,12 @@ def test_asking_what_games_there_are_names_them_all():
     assert all(game in told for game, _ in RULE_SETS)
 
 
-@pytest.mark.parametrize("words", ["just me and my brother", "mummy and me", "me and Sam and my dad"])
-def test_a_list_of_people_is_not_taken_for_one_player(words):
-    table = menu()
-    table.say("dog")
-    assert "tell me the number" in table.say(words).text
-    assert table.ask["kind"] == "count"
-    assert table.say(f"{words}, three").text.startswith("Three players.")
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [("just me and my brother", "Two"), ("mummy and me", "Two"), ("me and Sam and my dad", "Three")],
+)
+def test_a_list_of_people_is_counted(words, count):
+    for said, counted in ((words, count), (f"{words}, four", "Four")):
+        table = menu()
+        table.say("dog")
+        assert table.say(said).text.startswith(f"{counted} players.")

@@ -13,11 +13,13 @@ from voice_games.host.play import snapshot
 from voice_games.language.expectation import Verdict
 from voice_games.language.language import Language
 from voice_games.language.matcher import match
+from voice_games.loop.openings import with_packs
 from voice_games.settings import Settings
 
 LANGUAGE = Language.load()
 NAMES = ("Mia", "Sam", "Leo", "Ava", "Kit", "Zoe")
 RULE_SETS = [(name, variant.name) for name, game in all_games().items() for variant in game.variants]
+OFFERED = [(name, variant) for name, variant in RULE_SETS if find_game(name).variant(variant).offered]
 SEATINGS = [
     (name, variant, count)
     for name, variant in RULE_SETS
@@ -33,7 +35,9 @@ class Table:
     """Speech and breaths pass at once, unless `instant` is off. Other time passes only in `wait`."""
 
     def __init__(self, game="dog", variant=None, players=NAMES[:2], seed=1, opening=None, **settings):
-        start = replace(opening_for(game, variant, tuple(players), seed), **(opening or {}))
+        start = replace(
+            with_packs(opening_for(game, variant, tuple(players), seed), LANGUAGE), **(opening or {})
+        )
         self.host = Host(Settings.of(**settings), start, LANGUAGE)
         self.instant = True
         self.effects, self.events = [], []
@@ -72,6 +76,7 @@ class Table:
 
     def wait(self, seconds):
         before, until = len(self.events), self.now + seconds
+        self._handle(events.TimePassed(seconds))
         while self._timers and min(self._timers)[0] <= until + 1e-9:
             self._timers.remove(timer := min(self._timers))
             self.now = timer[0]

@@ -76,8 +76,13 @@ class Remember:
 
 
 @dataclass(frozen=True)
+class Forget:
+    """Delete all that is known of the family: habits, saves, and the sound of their words."""
+
+
+@dataclass(frozen=True)
 class Quit:
     pass
 
 
-Effect = Say | Prepare | Listen | StartTimer | Record | Show | Save | Remember | Quit
+Effect = Say | Prepare | Listen | StartTimer | Record | Show | Save | Remember | Forget | Quit

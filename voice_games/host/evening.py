@@ -1,24 +1,33 @@
-"""What outlasts any one question: the settings, the family's habits, the game and the menu."""
+"""What outlasts any one question: the settings, the family, the game and the menu."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
+from voice_games import story
+from voice_games.family import seats
+from voice_games.family.habits import Habits
+from voice_games.family.seats import Seats
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Facts, Question, fact
+from voice_games.host.curfew import Curfew
 from voice_games.host.effects import Remember, Save, Show
 from voice_games.host.opening import Opening
 from voice_games.host.outbox import Outbox
-from voice_games.host.play import seats, snapshot
+from voice_games.host.play import snapshot
 from voice_games.host.play.match import Match
-from voice_games.host.setup.flows import Cast
-from voice_games.host.setup.menu import Menu
+from voice_games.host.setup.flows import Outcome
+from voice_games.host.setup.menu import Cast, Flow, Menu
 from voice_games.host.speech import Speech
+from voice_games.host.states import State
 from voice_games.language.books import Book
 from voice_games.language.language import Language
 from voice_games.language.lines import Manner
 from voice_games.language.wording import Script, Wording
 from voice_games.settings import Settings
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -29,63 +38,118 @@ class Answering:
     last_question: Question | None = None
     silences: int = 0  # since anybody spoke
     fluent: set[str | None] = field(default_factory=set)  # players who need no yes-and-no questions
+    warmed_up: tuple[str, ...] = ()  # names of those who have taught it their own words
+    wrong_names: tuple[str, ...] = ()
+
+
+@dataclass
+class Wishes:
+    """What has been asked for the next game."""
+
+    players: Seats | None = None  # in place of the last ones
+    latecomers: Seats = ()
+    starter: str | None = None
+    team: bool = False  # somebody has found this game hard to bear
+
+
+@dataclass(frozen=True)
+class Errand:
+    menu: Menu[Any]
+    then: Callable[[Any], State | None]
 
 
 class Evening:
     def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
-        self.settings, self.opening, self.language, self.habits = settings, opening, language, opening.habits
-        respellings = {name.casefold(): said for name, said in settings.pronounce.items()}
-        self._wording = Wording(random.Random(opening.seed), settings.calm, respellings)
+        self.settings, self.opening, self.language = opening.settings(settings), opening, language
+        self.set_by_grown_up = settings
+        self.habits = opening.habits
+        for name, level in settings.levels.items():
+            self.habits = self.habits.with_member(replace(self.habits.member(name), level=level))
+        chosen = self.habits.pack if self.habits.pack in opening.packs else None
+        self.pack = opening.pack or (opening.open_pack(chosen) if chosen else ())
+        self.seed, self.notices = opening.seed, opening.notices
         self.outbox = Outbox()
-        self.speech = Speech(self.outbox, Script(self._wording, (language.host,), {}))
-        self.answering = Answering()
-        self.match = opening.unfinished.match if opening.unfinished else None  # until it ends
+        self.answering, self.wishes, self.curfew = Answering(), Wishes(), Curfew(self.outbox)
+
+        unfinished = opening.unfinished
+        self.match = unfinished.match if unfinished else None  # until it ends
+        self.journey = unfinished.journey if unfinished else None
+        self.untold = unfinished.untold if unfinished else ()  # until the match goes on
         self.seated: Match | None = None  # the latest that the players have sat down to
-        self.menu: Menu | None = None  # while it is open, the match waits
-        self.untold = opening.unfinished.untold if opening.unfinished else ()  # until the match goes on
-        self.seed = opening.seed
-        self.sore = False  # somebody found this game unfair
-        self.lights_out_id: int | None = None
-        self.lights_out = False
-        self.introduced: object = None
+        self.menu: Menu[Outcome] | None = None  # while it is open, the match waits
+        self.errand: Errand | None = None  # while it is open, both wait
         self._owed: Facts = ()  # the news in the last save
+
+        respellings = {name.casefold(): said for name, said in settings.pronounce.items()}
+        self._wording = Wording(random.Random(opening.seed), self.settings.calm, respellings)
+        self.speech = Speech(self.outbox, self._script(Cast()))
 
     @property
     def playing(self) -> Match | None:
         return self.match if self.match is self.seated and not self.menu else None
 
     @property
+    def table(self) -> Match | None:
+        """The game in play, or the one just over while its players are still being spoken to."""
+        lingering = (
+            self.seated and not self.match and self.speech.script.names == seats.names(self.seated.seats)
+        )
+        return self.seated if lingering else self.playing
+
+    @property
+    def asker(self) -> Menu[Any] | Match | None:
+        return self.errand.menu if self.errand else self.menu or self.match
+
+    @property
     def question(self) -> Question | None:
-        return self.menu.question if self.menu else self.match.question if self.match else None
+        return self.asker.question if self.asker else None
+
+    @property
+    def answer_by(self) -> str:
+        return "yes-no" if self.settings.answer_by in self.opening.cannot else self.settings.answer_by
+
+    @property
+    def scans(self) -> bool:
+        return self.answer_by in ("switch", "key")
 
     @property
     def manner(self) -> Manner:
         # A faded voice stays faded for the goodnight.
         return self.habits.manner(self.settings, self.seated.moves if self.seated else 0)
 
+    @property
+    def companions(self) -> list[str]:
+        return list(self.language.host.grammar["companions"])
+
     def book(self, game: AnyGame) -> Book:
         return self.language.book(game.name, game.prompts)
 
     def lay(self, cast: Cast) -> None:
-        books = (*map(self.book, cast.games), self.language.host)
-        self.speech.script = Script(self._wording, books, seats.names(cast.seats))
+        self.speech.script = self._script(cast)
         self.speech.retold = frozenset().union(*(game.retold for game in cast.games))
+
+    def run_errand(self, flow: Callable[[], Flow[T]], then: Callable[[T], State | None]) -> None:
+        self.errand = Errand(Menu(flow, self.speech.tell, self.lay), then)
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.but(**changes)
         self._wording.calm = self.settings.calm
-        if "mode" in changes:
-            self.set_lights_out()
+        self.curfew.start_sleep_timer(self.settings.sleep_timer)
 
-    def set_lights_out(self) -> None:
-        self.lights_out, self.lights_out_id = False, self.outbox.alarm(self.settings.sleep_timer * 60)
-
-    def remember(self, **changes: Any) -> None:
-        self.habits = replace(self.habits, **changes)
+    def remember(self, habits: Habits | None = None, **changes: Any) -> None:
+        self.habits = replace(habits or self.habits, **changes)
         self.outbox.send(Remember(self.habits.to_data()))
 
-    def remember_players(self, match: Match) -> None:
-        self.remember(family=seats.people(match.seats), last_seed=match.dice.seed)
+    def seats_changed(self, match: Match) -> None:
+        """Whoever has dozed off, or waits for the next game, is still one of the family."""
+        self.lay(
+            Cast((match.game,), match.seats) if self.menu is None else Cast(self.menu.cast.games, match.seats)
+        )
+        kept = seats.kept_for(match.seats, self.companions)
+        family = [
+            seats.Seat(seat.piece, seat.name) for seat in match.seats if not seat.companion or seat in kept
+        ]
+        self.remember(family=(*family, *self.wishes.latecomers), last_seed=match.dice.seed)
 
     def settle_news(self) -> None:
         """Speech has ended or broken off, so what was told must not be told again after a restart."""
@@ -96,12 +160,20 @@ class Evening:
         """Save and show the game in play, with the news that it still owes."""
         if (match := self.playing) is None:
             return
-        # Bedtime is left behind, since the game may well go on in the morning.
-        chosen = {} if self.settings.calm else {"mode": self.settings.mode}
-        self._owed = self.speech.untold
-        self.outbox.send(Save(snapshot.to_data(snapshot.Unfinished(match, self._owed, chosen)), fresh))
+        chosen = {name: value for name, value in self.settings.chosen.items() if name in snapshot.CHOSEN}
+        chosen["mode"] = self.settings.mode
+        if self.settings.calm:  # bedtime is left behind, since the game may well go on in the morning
+            del chosen["mode"]
+        self._owed = self.speech.untold + self.untold
+        self.outbox.send(
+            Save(snapshot.to_data(snapshot.Unfinished(match, self._owed, chosen, self.journey)), fresh)
+        )
         quote, names = self.speech.script.quote, self.speech.script.names
         rows = tuple(line.text for seen in match.game.board(match.public) for line in quote(seen))
-        layout = match.game.layout(match.public)
-        title = quote(fact("title", game=match.game.name))[0].text
+        title, layout = quote(fact("title", game=match.game.name))[0].text, match.game.layout(match.public)
         self.outbox.send(Show(title, rows, layout, names, match.game.name, match.variant.name))
+
+    def _script(self, cast: Cast) -> Script:
+        own = (self.language.book(name) for name in ("remarks", "doctor", "host"))
+        books = (*map(self.book, cast.games), *story.books(self.language, self.journey), *own)
+        return Script(self._wording, books, seats.names(cast.seats))

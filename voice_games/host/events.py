@@ -38,7 +38,14 @@ class Heard:
 
 @dataclass(frozen=True)
 class Pressed:
-    """The one key of a switch."""
+    """The one key of a switch, or the one button of a speaker."""
+
+    typed: bool = False  # an empty line, which is too easily typed to pause a game
+
+
+@dataclass(frozen=True)
+class TimePassed:
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,7 @@ Event = (
     | Heard
     | Pressed
     | TimedOut
+    | TimePassed
     | DeviceLost
     | DeviceBack
     | SaveFailed

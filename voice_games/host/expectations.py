@@ -4,11 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from voice_games.games.catalogue import all_games
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.evening import Evening
+from voice_games.host.setup.errands import LEARN
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
 from voice_games.language.expectation import Expectation, Phrases, Stakes
 
+USUAL_PACK = "usual pack"
+NAMING = ("count", "piece", "called")  # the kinds of question that a first name answers
 _STAKES: dict[Style, Stakes] = {
     Style.ROLL: "free",
     Style.ECHO: "free",
@@ -20,17 +24,24 @@ _LONGEST_ORDERED = 5  # longer lists are not read out, so they have no "first on
 
 def during(evening: Evening, state: Engaged) -> Expectation:
     question, match = state.open.question, evening.playing
-    words = _Words(evening, question)
+    words, speaker = _Words(evening, question), _speaker(evening, question)
+    if question.cue.kind == LEARN:  # a player's own sound may be like any command
+        answers = words.of(question.choices)
+        return Expectation(answers, ("stop",), any_sound=True, speaker=speaker, teaches=question.choices[0])
     confirming = isinstance(state, Offering | Checking)
-    by_yes_and_no = confirming or (evening.settings.answer_by != "words" and not isinstance(state, Holding))
+    by_yes_and_no = confirming or (evening.answer_by != "words" and not isinstance(state, Holding))
     answers = words.of((*question.choices, *question.unlisted))
     if by_yes_and_no:
         plain = words.of((YES, NO))
         answers = plain | _without(answers, plain)
     barred = words.of((*question.barred, *(match.second_thoughts() if match else ())))
     listed = 1 < len(question.choices) <= _LONGEST_ORDERED and not (question.unlisted or state.open.yes_or_no)
+    commands = between_questions(evening, "confirm" if confirming else question.cue.kind, question)
+    if evening.answer_by == "key":
+        return replace(commands, secret=state.open.secret)
+    said_back = question.style is Style.ECHO and "picture" in question.cue.about and not confirming
     return replace(
-        between_questions(evening),
+        commands,
         answers=answers,
         barred=_without(barred, answers),
         follow_ups=words.of(question.follow_ups),
@@ -39,21 +50,105 @@ def during(evening: Evening, state: Engaged) -> Expectation:
         most=question.most,
         any_sound=isinstance(state, Scanning),
         secret=state.open.secret,
+        speaker=speaker,
+        teaches=question.choices[0] if said_back and speaker else None,
+        names=question.cue.kind in NAMING and not confirming,
     )
 
 
-def between_questions(evening: Evening) -> Expectation:
-    lexicon, match = evening.language.lexicon, evening.playing
-    places, players = (tuple(match.game.places), match.public.players) if match else ((), ())
-    games = {(called := lexicon.game.format(name)): (called, name) for name in all_games() if match}
+def between_questions(
+    evening: Evening, occasion: str = "between", question: Question | None = None
+) -> Expectation:
+    lexicon, match, table, words = evening.language.lexicon, evening.playing, evening.table, _Words(evening)
+    cast = (match.game,) if match else evening.menu.cast.games if evening.menu else ()
+    game = table.game if table else cast[0] if len(cast) == 1 else None
+    places, things = (match.game.places, match.game.things(match.public)) if match else ((), ())
+    pictures = match.game.pictures(match.public) if match else ()
+    known = evening.book(cast[0]).explained if len(cast) == 1 else ()
+    explained = (*known, *(picture.name for picture in pictures))
+    variants = tuple(variant.name for variant in game.variants if not variant.together) if game else ()
+    groups = tuple(groups_of(evening, question)) if question and question.style is Style.GUESS else ()
+    games, players = _games(evening), _players(evening)
+    packs = {**evening.opening.packs, **words.of([USUAL_PACK] if evening.opening.packs else [])}
+    subjects = words.of((*places, *things, *explained, *variants, *groups))
+    for more in (games, packs, players):
+        subjects |= {key: (*subjects.get(key, ()), *phrases) for key, phrases in more.items()}
+    seen = (*things, *players)
+    slots = {
+        "under": places,
+        "play": tuple(games),
+        "variant": variants,
+        "pack": tuple(packs),
+        "describes": groups,
+    }
+    slots |= {"explain": (*explained, *games), "colour_of": seen, "where_is": seen}
     # Where nobody is being rolled for, "I want to roll" is simply a roll.
     rolled_for = match is not None and any(seat.rolls_by_itself for seat in match.seats)
     return Expectation(
-        commands=tuple(name for name in lexicon.in_game if rolled_for or name != "roll_myself"),
-        subjects=_Words(evening).of((*places, *players)) | games,
-        slots={"under": places, "leave": players, "where_am_i": players, "play": tuple(games)},
+        commands=tuple(
+            name for name in lexicon.commands_for(occasion) if rolled_for or name != "roll_myself"
+        ),
+        subjects=subjects,
+        slots=dict.fromkeys(sorted(lexicon.with_subject), tuple(players)) | slots,
         strict=evening.settings.strict_hearing,
+        players=players,
+        not_names=evening.answering.wrong_names,
+        occasion=occasion,
     )
+
+
+def at_rest(evening: Evening, occasion: str) -> Expectation:
+    """Paused or asleep, in a room that may be full of other talk."""
+    games = _games(evening)
+    return Expectation(
+        commands=evening.language.lexicon.commands_for(occasion),
+        subjects=games,
+        slots={"wake": tuple(games)},
+        strict=evening.settings.strict_hearing,
+        any_sound=occasion == "paused" and evening.answer_by == "switch",
+        players={} if occasion == "asleep" else _players(evening),
+        occasion=occasion,
+    )
+
+
+def game_called(evening: Evening, subject: str | None) -> AnyGame | None:
+    called = evening.language.lexicon.game.format
+    return next((game for name, game in all_games().items() if called(name) == subject), None)
+
+
+def groups_of(evening: Evening, question: Question) -> dict[str, tuple[str, ...]]:
+    """Ways to divide a question's pictures: a pack's own headings, or else the game's."""
+    if (match := evening.playing) is None:
+        return {}
+    book, pictures = evening.book(match.game), match.game.pictures(match.public)
+    headings = dict.fromkeys(group for picture in pictures for group in picture.groups)
+    if headings or not set(question.choices) <= {picture.name for picture in book.pictures}:
+        return {name: tuple(each.name for each in pictures if name in each.groups) for name in headings}
+    return {name: tuple(members) for name, members in book.groups.items()}
+
+
+def is_about_players(question: Question) -> bool:
+    """A picture may have the name of a piece, and is still no player."""
+    return question.style is Style.CHOICE
+
+
+def _games(evening: Evening) -> dict[str, tuple[str, ...]]:
+    return {(called := evening.language.lexicon.game.format(name)): (called, name) for name in all_games()}
+
+
+def _players(evening: Evening) -> dict[str, tuple[str, ...]]:
+    """By piece, or by name for those of the family who have no seat just now."""
+    names = evening.speech.script.names
+    absent = (seat.name for seat in evening.habits.family if seat.name and seat.name not in names.values())
+    return {piece: (piece, name) for piece, name in names.items()} | {name: (name,) for name in absent}
+
+
+def _speaker(evening: Evening, question: Question) -> str | None:
+    """Whose own way of saying things is learnt from, and listened for."""
+    warmed_up = evening.answering.warmed_up
+    name = evening.speech.script.names.get(question.player or "") or question.cue.about.get("who")
+    key = str(name or (warmed_up[-1] if warmed_up else "")).casefold()
+    return key if key and (evening.settings.learn_words or key in map(str.casefold, warmed_up)) else None
 
 
 class _Words:
@@ -65,6 +160,10 @@ class _Words:
         match = evening.playing
         pictures = match.game.pictures(match.public) if match else ()
         self._pictures = {picture.name: picture.other_names for picture in pictures}
+        names = self._script.names if question and is_about_players(question) else {}
+        self._names = {
+            piece: name for piece, name in names.items() if question and piece not in question.follow_ups
+        }
         player = self._script.names.get(question.player or "") if question else None
         self._own = [
             words
@@ -81,7 +180,7 @@ class _Words:
 
     def _plain(self, word: str) -> tuple[str, ...]:
         others = self._pictures.get(word, self._script.other_words(word))
-        name = (self._script.names[word],) if word in self._script.names else ()
+        name = (self._names[word],) if word in self._names else ()
         own = (phrase for words in self._own for phrase in words.get(word.casefold(), ()))
         return (*self._lexicon.phrases(word, others), *name, *own)
 

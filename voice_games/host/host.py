@@ -11,7 +11,6 @@ from voice_games.settings import Settings
 
 _TRIGGERS = {
     events.Started: "start",
-    events.Pressed: "press",
     events.DeviceLost: "lost",
     events.DeviceBack: "back",
 }
@@ -41,15 +40,21 @@ class Host:
                 evening.settle_news()
                 react("spoken")
             case events.SpeechBegan(listen_id) if listen_id == outbox.listen_id:
-                if not replies.keeps_pace(self._conversation.state):
+                if not (replies.keeps_pace(self._conversation.state) or evening.answer_by == "key"):
                     outbox.hold_timer()
                 react("voice")
             case events.Heard(listen_id, verdict) if listen_id == outbox.listen_id:
                 self._heard(verdict)
-            case events.TimedOut(timer_id) if timer_id == evening.lights_out_id:
-                evening.lights_out = True
+            case events.TimedOut(timer_id) if timer_id == evening.curfew.alarm:
+                evening.curfew.ring()
             case events.TimedOut(timer_id) if outbox.is_due(timer_id):
                 react("silence")
+            case events.TimePassed(seconds):
+                evening.curfew.seconds_left -= seconds
+                if evening.journey and evening.playing and self.state != "asleep":
+                    evening.journey = evening.journey.passed(seconds)
+            case events.Pressed(typed):
+                react("button" if evening.answer_by == "words" and not typed else "press")
             case events.SaveFailed():
                 evening.speech.say_later(fact("unsaved"))
             case _ if type(event) in _TRIGGERS:

@@ -1,8 +1,9 @@
 """Turns any question into a run of questions that need only yes or no. It knows nothing hidden."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from voice_games.games.dice import Dice
 from voice_games.games.questions import PASS, Fact, Question, Style, fact
 
 _FEW = 4  # so few are offered one by one
@@ -17,15 +18,28 @@ class Offer:
 @dataclass(frozen=True)
 class Ladder:
     question: Question
-    groups: Mapping[str, Sequence[str]]
+    groups: Sequence[Offer]
     left: tuple[str, ...]
     spare: tuple[str, ...] = ()  # the other half of the last split, in case a child groups things differently
+    later: tuple[str, ...] = ()  # the unlikely ones
     marked: tuple[str, ...] = ()  # for a secret, where every option is read whichever is picked
     rounds: int = 0
 
     @classmethod
-    def of(cls, question: Question, groups: Mapping[str, Sequence[str]]) -> "Ladder":
-        return cls(question, groups, question.choices)
+    def of(cls, question: Question, groups: Sequence[Offer]) -> "Ladder":
+        """What has been seen comes first, among enough others that the child must still remember."""
+        others = [option for option in question.choices if option not in question.likely]
+        decoys = Dice(0, stream=" ".join(question.likely)).shuffled(others)[
+            : max(_FEW - len(question.likely), 0)
+        ]
+        first = (*question.likely, *decoys) if question.likely else question.choices
+        return cls(question, groups, question.choices).starting_with(first)
+
+    def starting_with(self, options: Sequence[str]) -> "Ladder":
+        left = tuple(option for option in self.question.choices if option in options)
+        return replace(
+            self, left=left, later=tuple(each for each in self.question.choices if each not in left)
+        )
 
     @property
     def offer(self) -> Offer:
@@ -53,20 +67,26 @@ class Ladder:
             return among[0]
         if rest:
             return replace(self, left=rest)
-        return replace(self, left=self.spare, spare=()) if self._guessing and self.left else self._again()
+        if not (self._guessing and self.left):
+            return self._again()
+        return (
+            replace(self, left=self.spare, spare=())
+            if self.spare
+            else replace(self, left=self.later, later=())
+        )
 
     @property
     def _guessing(self) -> bool:
         return self.question.style in (Style.GUESS, Style.RIDDLE)
 
     def _again(self) -> "Ladder":
-        return Ladder(self.question, self.groups, self.question.choices, rounds=self.rounds + 1)
+        return replace(Ladder.of(self.question, self.groups), rounds=self.rounds + 1)
 
     def _split(self) -> Offer:
         offers = [
-            Offer(fact("offer-group", group=name), among)
-            for name, members in self.groups.items()
-            if 1 < len(among := tuple(option for option in self.left if option in members)) < len(self.left)
+            Offer(group.cue, among)
+            for group in self.groups
+            if 1 < len(among := tuple(each for each in self.left if each in group.among)) < len(self.left) - 1
         ]
         if offers:
             return min(offers, key=lambda offer: abs(2 * len(offer.among) - len(self.left)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from transitions import Machine
 
-from voice_games.host import agenda, commands, prompts, replies
+from voice_games.host import agenda, commands, prompts, replies, resting
 from voice_games.host.evening import Evening
 from voice_games.host.states import (
     Asking,
@@ -19,6 +19,7 @@ from voice_games.host.states import (
     Gone,
     Holding,
     Leaving,
+    Lulling,
     MovingOn,
     Narrating,
     Offering,
@@ -39,56 +40,65 @@ class Row(NamedTuple):
     leads_to: States = ()
 
 
+_KEY = ("press", "button")
+_CUT_SHORT = ("spoken", "stop", "lost")
 _OPEN: States = (Asking, Offering)
 _WAITING: States = (*_OPEN, Scanning, Checking)
 AWAKE: States = (*_WAITING, Holding, Narrating)
-_TAKEN: States = (MovingOn, Holding, *_OPEN)  # on, to the say-back, or round again
-_OBEYED: States = (MovingOn, Paused, Asleep, *_OPEN)
+_PUT: States = (*_OPEN, Scanning)
+_OBEYED: States = (MovingOn, *_PUT, Paused, Asleep, Lulling, Leaving)
+_PICKED: States = (MovingOn, Holding, Scanning, Paused)
 
 TABLE = (
-    Row((Starting,), "start", agenda.start, (MovingOn, Asleep)),
-    Row((MovingOn,), "next", agenda.advance, (*_OPEN, Scanning, Narrating, Asleep, Leaving)),
+    Row((Starting,), "start", resting.start, (MovingOn, Asleep)),
+    Row((MovingOn,), "next", agenda.advance, (*_PUT, Narrating, Asleep, Lulling, Leaving)),
     # A clear answer
-    Row((Asking,), "answer", replies.take_answer, (*_TAKEN, Scanning)),
+    Row((Asking,), "answer", replies.take_answer, (MovingOn, Holding, *_OPEN)),
     Row((Offering,), "answer", replies.take_offer, (MovingOn, Holding, Offering)),
-    Row((Scanning,), "answer", replies.take_sound, (MovingOn, Holding, Scanning, Paused)),
-    Row((Checking,), "answer", replies.settle_doubt, (*_TAKEN, Paused, Asleep)),
-    Row((Holding,), "answer", replies.correct, (MovingOn, Holding, Asking)),
+    Row((Scanning,), "answer", replies.take_sound, _PICKED),
+    Row((Checking,), "answer", replies.settle_doubt, (MovingOn, Holding, *_OPEN, Paused, Asleep)),
+    Row((Holding,), "answer", replies.correct, (MovingOn, Holding, *_PUT)),
     # A word that may have been misheard
     Row((Asking,), "doubt", replies.ask_back, (Checking, MovingOn, *_OPEN)),
     Row((Offering,), "doubt", replies.ask_back, (Checking, MovingOn, Offering)),
-    Row((Checking,), "doubt", replies.doubt_again, (Checking, *_TAKEN, Paused, Asleep)),
+    Row((Checking,), "doubt", replies.doubt_again, (Checking, MovingOn, Holding, *_OPEN, Paused, Asleep)),
     Row((Holding,), "doubt", replies.doubt_correction, (Checking,)),
     # A try that was not understood, and other sounds
     Row((Asking,), "miss", replies.count_miss, (MovingOn, *_OPEN)),
-    Row((Checking,), "miss", replies.count_miss, _OPEN),
     Row((Offering,), "miss", replies.count_miss, (Offering,)),
-    Row((*_WAITING, Holding), "several", replies.ask_for_one, (*_OPEN, Scanning)),
-    Row((*_OPEN, Checking), "chatter", replies.keep_waiting),
-    Row((*_OPEN, Checking), "denial", replies.keep_waiting),
-    Row((Holding,), "denial", replies.ask_again, (Asking,)),
+    Row((Checking,), "miss", replies.count_miss, _OPEN),
+    Row((*_WAITING, Holding), "several", replies.ask_for_one, _PUT),
+    *(Row((Asking,), trigger, replies.keep_waiting, (MovingOn,)) for trigger in ("chatter", "denial")),
+    *(Row((Offering, Checking), trigger, replies.keep_waiting) for trigger in ("chatter", "denial")),
+    Row((Holding,), "denial", replies.ask_again, _PUT),
     Row((Scanning,), "voice", replies.mark_secret),
     # The timer
     Row((Asking, Checking), "silence", replies.nudge, (MovingOn, *_OPEN, Asleep)),
     Row((Offering,), "silence", replies.nudge, (MovingOn, Offering, Asleep)),
-    Row((Scanning,), "silence", replies.scan_on, (MovingOn, Holding, Scanning, Paused)),
+    Row((Scanning,), "silence", replies.scan_on, _PICKED),
     Row((Holding,), "silence", replies.reveal, (MovingOn,)),
-    Row((Narrating,), "silence", agenda.go_on, (MovingOn,)),
+    Row((Narrating,), "silence", resting.go_on, (MovingOn,)),
+    Row((Asleep,), "silence", resting.sleep_deeply, (Asleep,)),
     # The host's own speech has ended
     Row(_WAITING, "spoken", prompts.open_floor),
     Row((Holding,), "spoken", prompts.wait_for_correction),
     Row((Narrating,), "spoken", prompts.take_breath),
-    Row((Leaving,), "spoken", agenda.quit_now, (Gone,)),
-    # Commands, the switch and the devices
-    Row(AWAKE, "command", commands.obey, (*_OBEYED, Scanning)),
-    Row((*AWAKE, Paused), "stop", agenda.fall_asleep, (Asleep,)),
-    Row((*_OPEN, Checking), "press", replies.press_for_yes, (*_TAKEN, Scanning, Paused, Asleep)),
-    Row((Scanning,), "press", replies.press_to_pick, (MovingOn, Holding, Scanning, Paused)),
-    *(Row((Paused,), trigger, agenda.carry_on, (MovingOn,)) for trigger in ("answer", "command", "press")),
-    *(Row((Asleep,), trigger, agenda.wake, (MovingOn,)) for trigger in ("command", "press")),
-    *(Row((Leaving,), trigger, agenda.quit_now, (Gone,)) for trigger in ("stop", "lost")),
-    Row(AWAKE, "lost", agenda.wait_for_device, (Unplugged,)),
-    Row((Unplugged, *AWAKE), "back", agenda.reconnect, (MovingOn,)),
+    # Commands
+    Row(AWAKE, "command", commands.obey, _OBEYED),
+    Row((*AWAKE, Paused), "stop", resting.stop, (Asleep,)),
+    *(Row((Paused,), trigger, resting.unpause, (MovingOn, Asleep)) for trigger in ("answer", "command")),
+    Row((Asleep, Lulling), "command", resting.wake, (MovingOn, Asleep)),
+    # One key: a switch for those who answer by it, and otherwise a button that pauses
+    Row((*_OPEN, Checking), "press", replies.press_for_yes, (MovingOn, Holding, *_OPEN, Paused, Asleep)),
+    Row((Scanning,), "press", replies.press_to_pick, _PICKED),
+    Row(AWAKE, "button", resting.pause, (Paused,)),
+    *(Row((Paused,), trigger, resting.carry_on, (MovingOn,)) for trigger in _KEY),
+    *(Row((Asleep,), trigger, resting.wake_by_button, (MovingOn,)) for trigger in _KEY),
+    # The devices, and last words
+    Row(AWAKE, "lost", resting.wait_for_device, (Unplugged,)),
+    Row((Unplugged, *AWAKE), "back", resting.reconnect, (MovingOn,)),
+    *(Row((Lulling,), trigger, resting.end_lullaby, (Asleep, Gone)) for trigger in (*_CUT_SHORT, *_KEY)),
+    *(Row((Leaving,), trigger, resting.quit_now, (Gone,)) for trigger in _CUT_SHORT),
 )
 
 # What the host says and listens for on entering each state.
@@ -104,6 +114,7 @@ ENTRIES: dict[type[State], Callable[..., None]] = {
     Paused: prompts.fall_still,
     Unplugged: prompts.go_deaf,
     Asleep: prompts.sleep,
+    Lulling: prompts.lull,
     Leaving: prompts.narrate,
     Gone: prompts.leave,
 }
@@ -121,9 +132,10 @@ IGNORED: dict[type[State], tuple[str, ...]] = {
     Narrating: (*_HEARD, "press"),
     Paused: ("spoken", "voice", "several", *_UNCLEAR, "lost", "back"),
     Asleep: ("spoken", *_HEARD, "stop", "lost", "back"),
-    Unplugged: ("spoken", *_HEARD, "command", "stop", "press", "lost"),
-    Leaving: (*_HEARD, "command", "press", "back"),
-    Gone: ("spoken", *_HEARD, "command", "stop", "press", "lost", "back"),
+    Unplugged: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost"),
+    Lulling: (*_HEARD, "back"),
+    Leaving: (*_HEARD, "command", *_KEY, "back"),
+    Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back"),
 }
 
 
@@ -166,6 +178,8 @@ class Conversation:
         ENTRIES[type(self.state)](self._evening, self.state)
         if isinstance(self.state, MovingOn):
             self.react("next")
+        elif not self._evening.speech.under_way:  # with nothing to say, it has spoken already
+            self.react("spoken")
 
     def _refuse(self, row: Row, *_: object) -> None:
         move = f"{type(self.state).__name__} to {type(self._chosen).__name__}"

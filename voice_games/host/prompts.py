@@ -6,9 +6,11 @@ from voice_games.games.questions import NO, PASS, YES, Fact, Question, Style, Va
 from voice_games.host import expectations
 from voice_games.host.effects import Prepare, Quit
 from voice_games.host.evening import Evening
-from voice_games.host.ladder import Ladder
+from voice_games.host.ladder import Ladder, Offer
+from voice_games.host.setup.errands import LEARN
 from voice_games.host.states import (
     Asking,
+    Asleep,
     Checking,
     Engaged,
     Holding,
@@ -27,6 +29,7 @@ CORRECTION_SECONDS = 0.8  # after the say-back, for "no, the fish!"
 SLOW_CORRECTION_SECONDS = 2.5
 BREATH_SECONDS = 0.5
 ECHO_SECONDS = 5.0
+LIGHT_SLEEP_SECONDS = 60.0
 _ADVICE = {
     Style.ROLL: "help-roll",
     Style.GUESS: "help-guess",
@@ -39,33 +42,42 @@ _ADVICE = {
 
 def put(evening: Evening, question: Question, tone: Tone) -> Asking | Offering:
     """A new question, in the way that its player answers."""
-    open, answer_by = OpenQuestion(question), evening.settings.answer_by
-    if answer_by == "switch":
+    open = OpenQuestion(question)
+    if question.cue.kind == LEARN:
+        return Asking(open)
+    if evening.scans:
         return Scanning(open, ladder(evening, question), tone)
-    if answer_by == "yes-no" and question.player not in evening.answering.fluent and not open.yes_or_no:
+    if (
+        evening.answer_by == "yes-no"
+        and question.player not in evening.answering.fluent
+        and not open.yes_or_no
+    ):
         return Offering(open, ladder(evening, question), tone)
     return Asking(open, tone)
 
 
-def again(state: Engaged, tone: Tone = "again") -> Asking | Offering:
+def again(evening: Evening, state: Engaged, tone: Tone = "again") -> Asking | Offering:
     """The same question, with no answer held or checked."""
     if isinstance(state, Holding):
-        return Asking(state.open, tone)
+        return replace(put(evening, state.open.question, tone), open=state.open)
     return replace(state.behind if isinstance(state, Checking) else state, tone=tone)
 
 
 def ladder(evening: Evening, question: Question) -> Ladder:
-    return Ladder.of(question, evening.speech.script.groups(question.choices))
+    match = evening.playing
+    from_pack = match is not None and any(picture.groups for picture in match.game.pictures(match.public))
+    key, groups = "offer-heading" if from_pack else "offer-group", expectations.groups_of(evening, question)
+    return Ladder.of(question, [Offer(fact(key, group=name), among) for name, among in groups.items()])
 
 
 def advice(evening: Evening, state: Engaged) -> Fact:
     """What can be said now."""
     question = state.open.question
-    if evening.settings.answer_by == "switch":
-        return fact("help-switch")
-    if isinstance(again(state), Offering) or state.open.yes_or_no:
+    if evening.scans:
+        return fact(f"help-{evening.answer_by}")
+    if isinstance(again(evening, state), Offering) or state.open.yes_or_no:
         return fact("help-yes")
-    return fact(_ADVICE.get(question.style, "help"), choices=question.choices)
+    return fact(f"{_ADVICE.get(question.style, 'help')}-{question.cue.kind}", choices=question.choices)
 
 
 def opener(question: Question, answer: str) -> Fact:
@@ -93,7 +105,7 @@ def check(evening: Evening, state: Checking) -> None:
     if state.doubt.meaning == "command":
         word = evening.language.lexicon.commands[heard][0]
     else:
-        word = script.names.get(heard, heard)
+        word = script.names.get(heard, heard) if expectations.is_about_players(state.open.question) else heard
     _speak(evening, state, script.tell(fact("check", word=word), section="ask"))
 
 
@@ -108,12 +120,18 @@ def narrate(evening: Evening, _: State) -> None:
 
 
 def fall_still(evening: Evening, _: State) -> None:
-    by_switch = evening.settings.answer_by == "switch"
-    _speak_last(evening, Expectation(commands=("carry_on", "wake", "stop"), any_sound=by_switch))
+    _speak_last(evening, expectations.at_rest(evening, "paused"))
 
 
-def sleep(evening: Evening, _: State) -> None:
-    _speak_last(evening, Expectation(commands=("wake",)))
+def sleep(evening: Evening, state: Asleep) -> None:
+    _speak_last(evening, expectations.at_rest(evening, state.occasion))
+    if state.occasion == "just-stopped":
+        evening.outbox.wait(LIGHT_SLEEP_SECONDS)
+
+
+def lull(evening: Evening, _: State) -> None:
+    listening = expectations.at_rest(evening, "asleep")
+    evening.speech.speak(evening.manner, replace(listening, commands=("stop", *listening.commands)))
 
 
 def go_deaf(evening: Evening, _: State) -> None:
@@ -139,7 +157,6 @@ def _speak(evening: Evening, state: Waiting, lines: tuple[Line, ...]) -> None:
 
 
 def _speak_last(evening: Evening, expectation: Expectation) -> None:
-    expectation = replace(expectation, strict=evening.settings.strict_hearing)
     evening.speech.speak(evening.manner, expectation, catch_up=False)
     evening.settle_news()
 

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from voice_games.games.questions import NO, PASS, YES, Style, fact
-from voice_games.host import agenda, commands, prompts
+from voice_games.host import agenda, commands, prompts, resting
+from voice_games.host.commands.general import take_back
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
+from voice_games.host.setup.errands import LEARN
 from voice_games.host.states import (
     Asking,
     Asleep,
@@ -27,6 +29,7 @@ RETRY_SECONDS = 3.0  # a child who was not understood mostly tries again unasked
 MISSES = 2
 DOZING = 2  # silences in a row, at bedtime
 SCAN_ROUNDS = 3
+ASIDE = "aside"
 _LEFTOVER = Verdict("ignored", "chatter")
 _YES = Verdict("accepted", "answer", YES)
 
@@ -61,15 +64,16 @@ def keeps_pace(state: State) -> bool:
 
 
 def take_answer(evening: Evening, state: Asking, verdict: Verdict) -> State | None:
+    question = state.open.question
+    if question.cue.kind == LEARN:
+        return _move(evening, question.choices[0])
     if verdict.answer not in (YES, NO):
         return _take_words(evening, state, verdict)
-    if state.open.yes_or_no:
+    if verdict.answer in (*question.choices, *question.unlisted):
         return _accept(evening, state, verdict)
     # A player who had been answering in words would like the options again.
-    question = state.open.question
     evening.answering.fluent.discard(question.player)
-    way = Scanning if evening.settings.answer_by == "switch" else Offering
-    offering = way(state.open, prompts.ladder(evening, question))
+    offering = Offering(state.open, prompts.ladder(evening, question))
     return _climb(evening, offering, verdict.answer == YES) if len(question.choices) == 1 else offering
 
 
@@ -87,11 +91,11 @@ def settle_doubt(evening: Evening, state: Checking, verdict: Verdict) -> State |
         return None
     if verdict.answer == NO:
         evening.speech.acknowledge(fact("sorry"))
-        return _easier_after_misses(evening, state) or prompts.again(state)
+        return _easier_after_misses(evening, state) or prompts.again(evening, state)
     meant = replace(state.doubt, outcome="accepted")
     if meant.meaning == "answer":
         return _accept(evening, state, meant)
-    return Asleep() if _is_stop(meant) else commands.obey(evening, state, meant)
+    return (resting.stop if _is_stop(meant) else commands.obey)(evening, state, meant)
 
 
 def correct(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
@@ -104,11 +108,11 @@ def reveal(evening: Evening, state: Holding) -> State:
 
 def ask_for_one(evening: Evening, state: Engaged, _: Verdict) -> State:
     evening.speech.remark(fact("just-one"))
-    return prompts.again(state)
+    return prompts.again(evening, state)
 
 
 def ask_again(evening: Evening, state: Engaged, _: Verdict) -> State:
-    return prompts.again(state)
+    return prompts.again(evening, state)
 
 
 # Doubts and misses
@@ -116,49 +120,61 @@ def ask_again(evening: Evening, state: Engaged, _: Verdict) -> State:
 
 def ask_back(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:
     question = state.open.question
+    if verdict.meaning == "command" and verdict.answer not in evening.language.lexicon.checked:
+        return keep_waiting(evening, state, verdict)
     if verdict.meaning == "answer" and state.open.secret:
         evening.speech.acknowledge(fact("secret-unclear"))
-        return _easier_after_misses(evening, state) or prompts.again(state)
+        return _easier_after_misses(evening, state) or prompts.again(evening, state)
     if verdict.meaning == "answer" and verdict.answer not in (*question.choices, *question.unlisted):
         return count_miss(evening, state, verdict)
     if verdict.meaning == "answer" and question.style is Style.ECHO:
         return _accept(evening, state, verdict)
-    return Checking(state.open, verdict, prompts.again(state))
+    return Checking(state.open, verdict, prompts.again(evening, state))
 
 
 def doubt_again(evening: Evening, state: Checking, verdict: Verdict) -> State | None:
-    if verdict.answer == state.doubt.answer:
-        return settle_doubt(evening, state, _YES)
-    return ask_back(evening, state, verdict)
+    """Doubt twice over is still doubt, as a radio gives it, unless the voice is plainly a player's."""
+    if verdict.answer != state.doubt.answer:
+        return ask_back(evening, state, verdict)
+    return settle_doubt(evening, state, _YES) if verdict.near else keep_waiting(evening, state, verdict)
 
 
 def doubt_correction(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
-    question = state.open.question
-    other = verdict.meaning == "command" or verdict.answer in (*question.choices, *question.unlisted)
-    return (
-        Checking(state.open, verdict, Asking(state.open))
-        if other and verdict.answer != state.answer
-        else None
-    )
+    question, checked = state.open.question, evening.language.lexicon.checked
+    known = checked if verdict.meaning == "command" else (*question.choices, *question.unlisted)
+    if evening.scans or verdict.answer == state.answer or verdict.answer not in known:
+        return None
+    return Checking(state.open, verdict, prompts.again(evening, state))
 
 
 def count_miss(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:
+    """A first miss waits for another try. A child is never left in silence twice running."""
     open = state.open
     if isinstance(state, Asking) and open.question.style in (Style.ECHO, Style.RIDDLE):
         return _move(evening, PASS)
+    not_here = verdict.meaning == "miss" and verdict.subject and open.question.style is Style.GUESS
+    if not_here:
+        evening.speech.remark(fact("no-such-picture", thing=str(verdict.subject)))
     if easier := _easier_after_misses(evening, state):
         return easier
+    if not_here:
+        return prompts.again(evening, state)
+    if open.misses % MISSES == 0:
+        evening.speech.remark(prompts.advice(evening, state))
+        return prompts.again(evening, state)
     if open.misses == 1 and prompts.patience(evening, state) < NO_LIMIT and not open.moves_on:
         evening.outbox.wait(RETRY_SECONDS)
-    else:
-        keep_waiting(evening, state, verdict)
-    return None
+        return None
+    return keep_waiting(evening, state, verdict)
 
 
-def keep_waiting(evening: Evening, state: Waiting, _: Verdict) -> None:
+def keep_waiting(evening: Evening, state: Waiting, _: Verdict) -> State | None:
+    if evening.errand and isinstance(state, Asking) and state.open.question.cue.kind == ASIDE:
+        return _move(evening, PASS)  # whatever a child makes of it will do
     state.open.overheard += 1
     if not state.open.moves_on:  # a radio must not hold those up
         evening.outbox.wait(prompts.patience(evening, state))
+    return None
 
 
 def nudge(evening: Evening, state: Waiting) -> State:
@@ -174,18 +190,18 @@ def nudge(evening: Evening, state: Waiting) -> State:
     if open.silences > 2:
         evening.speech.remark(fact("nap"))
         return Asleep()
-    if open.silences == 2 and open.overheard and isinstance(prompts.again(state), Asking):
+    if open.silences == 2 and open.overheard and isinstance(prompts.again(evening, state), Asking):
         return _make_easier(evening, open)
     if open.silences == 2:
         evening.speech.remark(prompts.advice(evening, state))
-    return prompts.again(state)
+    return prompts.again(evening, state)
 
 
 # The switch
 
 
 def press_for_yes(evening: Evening, state: Waiting) -> State | None:
-    if evening.settings.answer_by == "words":
+    if evening.answer_by == "words":  # only an empty line gets here: a button pauses
         return None
     if isinstance(state, Checking):
         return settle_doubt(evening, state, _YES)
@@ -196,16 +212,21 @@ def press_for_yes(evening: Evening, state: Waiting) -> State | None:
 
 def press_to_pick(evening: Evening, state: Scanning) -> State | None:
     if state.open.secret or evening.speech.before_question:
-        mark_secret(evening, state)
+        _mark(evening, state)
         return None
     return _climb(evening, state, yes=True)
 
 
 def take_sound(evening: Evening, state: Scanning, _: Verdict) -> State | None:
-    return None if state.open.secret else press_to_pick(evening, state)
+    return None if state.open.secret or evening.answer_by == "key" else press_to_pick(evening, state)
 
 
 def mark_secret(evening: Evening, state: Scanning) -> None:
+    if evening.answer_by == "switch":
+        _mark(evening, state)
+
+
+def _mark(evening: Evening, state: Scanning) -> None:
     if state.open.secret and not evening.speech.before_question:
         state.ladder = state.ladder.mark()
 
@@ -237,13 +258,13 @@ def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
     assert verdict.answer is not None
     question, match, answers = state.open.question, evening.playing, (verdict.answer, *verdict.more)
     evening.answering.last, evening.answering.last_question = verdict.answer, question
-    if match and match.last and verdict.answer in match.second_thoughts():
+    if match and match.last and match.last.question and verdict.answer in match.second_thoughts():
         earlier = Asking(OpenQuestion(match.last.question))
-        commands.take_back(evening)
+        take_back(evening)
         return _accept(evening, earlier, verdict)
     if barred := [answer for answer in answers if answer in question.barred]:
         evening.speech.remark(question.barred[barred[0]])
-        return prompts.again(state)
+        return prompts.again(evening, state)
     if question.reveals:
         return Holding(state.open, verdict.answer)
     evening.speech.acknowledge(prompts.opener(question, verdict.answer))
@@ -251,19 +272,22 @@ def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
 
 
 def _move(evening: Evening, answer: str, follow_up: str | None = None) -> State:
-    menu = evening.menu
-    agenda.take(evening, answer)
-    question = evening.playing.question if evening.playing else None
+    menu = evening.asker if evening.asker is evening.menu else None
+    agenda.take(evening, answer, tried=True)
+    question = evening.question
     if follow_up and question and question.style is Style.GUESS and follow_up in question.choices:
         evening.save()
         return Holding(OpenQuestion(question), follow_up)
-    return MovingOn("again" if menu and isinstance(menu.outcome, Match) else "")
+    goes_back = (
+        evening.menu and menu and evening.menu.question is None and isinstance(evening.menu.outcome, Match)
+    )
+    return MovingOn("again" if goes_back else "")
 
 
 def _easier_after_misses(evening: Evening, state: Waiting) -> State | None:
     state.open.misses += 1
     state.open.overheard += 1
-    in_words = isinstance(prompts.again(state), Asking)
+    in_words = isinstance(prompts.again(evening, state), Asking)
     return _make_easier(evening, state.open) if state.open.misses == MISSES and in_words else None
 
 
@@ -283,7 +307,7 @@ def _climb(evening: Evening, state: Offering, yes: bool) -> State:
         return _accept(evening, state, Verdict("accepted", "answer", first, tuple(more)))
     state.open.silences = 0
     if isinstance(state, Scanning) and step.rounds >= SCAN_ROUNDS:
-        evening.speech.remark(fact("paused-switch"))
+        evening.speech.remark(fact(f"paused-{evening.answer_by}"))
         return Paused()
     if step.rounds > state.ladder.rounds:
         evening.speech.remark(fact("once-more" if len(question.choices) > 1 else "no-hurry"))

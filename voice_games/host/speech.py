@@ -7,6 +7,7 @@ from typing import Any
 from voice_games.games.questions import Fact, Facts, Value
 from voice_games.host.effects import Record
 from voice_games.host.outbox import Outbox
+from voice_games.language.books import Book
 from voice_games.language.expectation import Expectation
 from voice_games.language.lines import Line, Manner
 from voice_games.language.template import PLAYER_FIELDS
@@ -50,13 +51,18 @@ class Speech:
         for told in facts:
             self._add(told, tone, news)
             if told.kind in self.retold:
-                self._record_fact(told)
+                self.record_fact(told)
 
-    def announce(self, facts: Facts, tone: Tone = "") -> None:
+    def announce(self, facts: Facts, tone: Tone = "", news: bool = True) -> None:
         """Tell what has just happened in the game."""
         for told in facts:
-            self._add(told, tone, news=True)
-            self._record_fact(told)
+            self._add(told, tone, news)
+            self.record_fact(told)
+
+    def tell_from(self, book: Book, told: Fact) -> None:
+        """Something about another game than the one on the table."""
+        script = replace(self.script, books=(book, *self.script.books))
+        self._next += (_Part(line, told) for line in script.tell(told))
 
     def repeat(self) -> None:
         # What has been heard once is no longer news.
@@ -64,7 +70,7 @@ class Speech:
         self.catch_up()
         for told in _facts(self._next):
             if told.kind in self.retold:
-                self._record_fact(told)
+                self.record_fact(told)
 
     def catch_up(self) -> None:
         """Put whatever was cut off after what has been gathered so far."""
@@ -82,6 +88,10 @@ class Speech:
 
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)
+
+    def forget(self) -> None:
+        self.drop_unsaid()
+        self._last_told = []
 
     @property
     def has_lines(self) -> bool:
@@ -142,7 +152,7 @@ class Speech:
         self.drop_unsaid()
         return unsaid
 
-    def _record_fact(self, told: Fact) -> None:
+    def record_fact(self, told: Fact) -> None:
         case = told.key.partition("-")[2]
         self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
 

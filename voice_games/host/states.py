@@ -1,6 +1,7 @@
 """The states of the conversation, each with its own data. A handler moves on by returning one."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.ladder import Ladder
@@ -80,6 +81,7 @@ class MovingOn:
 
     tone: Tone = ""
     interrupted: Question | None = None  # if it is still the question, it is put in full
+    resumes: Engaged | None = None  # if its question is still open, it goes on from where it was
 
 
 class Starting:
@@ -90,16 +92,26 @@ class Narrating:
     """Between turns that the host plays itself."""
 
 
+@dataclass
 class Paused:
     """Waits for "carry on"."""
 
+    was: Engaged | None = None
 
+
+@dataclass
 class Unplugged:
     """Waits for the speaker or the microphone."""
 
+    was: Engaged | None = None
 
+
+@dataclass
 class Asleep:
-    """Waits for "let's play"."""
+    """Waits for "let's play". A stop may have been meant for somebody else, so at first it sleeps lightly."""
+
+    occasion: Literal["asleep", "just-stopped"] = "asleep"
+    was: Engaged | None = None
 
 
 class Leaving:
@@ -110,5 +122,19 @@ class Gone:
     """The program ends."""
 
 
+@dataclass
+class Lulling:
+    """Tells a tale and plays a lullaby, and listens for little but "stop"."""
+
+    then: Asleep | Gone
+
+
 Awake = Engaged | Narrating
-State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Leaving | Gone
+State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Lulling | Leaving | Gone
+
+
+def engaged(state: State) -> Engaged | None:
+    """The question that a state has open, or has put by."""
+    if isinstance(state, Paused | Unplugged | Asleep):
+        return state.was
+    return state if isinstance(state, Engaged) else None

@@ -13,8 +13,10 @@ from voice_games.language.template import Filler
 
 Section = Literal["say", "ask"]
 # again: asked once more, in full. offered: options follow one by one. watched: the host moved for somebody.
-Tone = Literal["", "again", "offered", "watched"]
+# companion: the companion moved.
+Tone = Literal["", "again", "offered", "watched", "companion"]
 _FAMILIAR = 4  # uses after which a line is said briefly
+_FAMILIAR_TONE = 2
 
 
 @dataclass
@@ -24,13 +26,23 @@ class Wording:
     chance: random.Random
     calm: bool = False
     pronounce: Mapping[str, str] = field(default_factory=dict)  # by case-folded name
-    _uses: Counter[int] = field(default_factory=Counter)
+    _uses: Counter[tuple[int, Tone]] = field(default_factory=Counter)
     _last: dict[int, str] = field(default_factory=dict)
 
     def pick(self, entry: Entry, tone: Tone) -> str:
-        uses = self._uses[id(entry)]
-        self._uses[id(entry)] += not tone  # a line has not been taught until it was said plainly
-        fitting = {tone: True, "calm": self.calm, "first": uses == 0, "brief": uses >= _FAMILIAR, USUAL: True}
+        # A line has not been taught until it was said plainly, so each tone is counted apart.
+        uses, in_tone = self._uses[id(entry), ""], self._uses[id(entry), tone]
+        self._uses[id(entry), tone] += 1
+        fitting = {
+            f"{tone}-brief": in_tone >= _FAMILIAR_TONE,
+            tone: True,
+            "watched": tone in ("watched", "companion"),
+            "calm-first": self.calm and uses == 0,
+            "calm": self.calm,
+            "first": uses == 0,
+            "brief": uses >= _FAMILIAR,
+            USUAL: True,
+        }
         texts = next(entry[occasion] for occasion, fits in fitting.items() if fits and occasion in entry)
         text = self.chance.choice([text for text in texts if text != self._last.get(id(entry))] or texts)
         self._last[id(entry)] = text
@@ -54,11 +66,6 @@ class Script:
 
     def other_words(self, word: str) -> tuple[str, ...]:
         return tuple(other for book in self.books for other in book.words.get(word, ()))
-
-    def groups(self, things: Sequence[str]) -> Mapping[str, Sequence[str]]:
-        """Ways to divide these things, unless some are from a pack that the groups know nothing of."""
-        book = self.books[0]
-        return book.groups if set(things) <= {picture.name for picture in book.pictures} else {}
 
     def _fill(self, text: str, fact: Fact) -> tuple[Line, ...]:
         return Filler(self.books, self.names).lines(text, fact.about, self.wording.pronounce)

@@ -1,12 +1,13 @@
 """Feeds events to the host, carries out its effects, and keeps the clock."""
 
 import heapq
+import math
 import queue
 import time
 from collections.abc import Callable, Sequence
 
 from voice_games.host.effects import Effect, Listen, Prepare, Quit, Say, StartTimer
-from voice_games.host.events import Broke, Event, TimedOut
+from voice_games.host.events import Broke, Event, TimedOut, TimePassed
 from voice_games.host.host import Host
 from voice_games.loop.channel import Channel
 
@@ -37,17 +38,29 @@ class Runner:
     """Without a clock, a breath passes at once and no other timer ever runs out."""
 
     def __init__(
-        self, host: Host, inbox: Inbox, channel: Channel, sinks: Sequence[Sink], clock: bool
+        self,
+        host: Host,
+        inbox: Inbox,
+        channel: Channel,
+        sinks: Sequence[Sink],
+        clock: bool,
+        now: Callable[[], float] = time.monotonic,
     ) -> None:
         self.over = False
         self._host, self._inbox, self._channel, self._sinks, self._clock = host, inbox, channel, sinks, clock
+        self._now, self._then = now, now()
         self._timers: list[tuple[float, int]] = []
         self._listen: Listen | None = None
         self._say: Say | None = None
 
-    def run(self) -> None:
+    def run(self, heartbeat: Callable[[], None] = lambda: None) -> None:
         while not self.over:
+            heartbeat()
             self.step()
+
+    @property
+    def next_timer(self) -> float:
+        return self._timers[0][0] if self._timers else math.inf
 
     def settle(self) -> None:
         """Handle whatever has been posted, and whatever that leads to."""
@@ -56,10 +69,9 @@ class Runner:
 
     def step(self) -> None:
         """Wait a while for one event or timer, and handle it."""
-        wait = self._timers[0][0] - time.monotonic() if self._timers else _LONGEST_WAIT
-        if event := self._inbox.take(min(max(wait, 0), _LONGEST_WAIT)):
+        if event := self._inbox.take(min(max(self.next_timer - self._now(), 0), _LONGEST_WAIT)):
             self._handle(event)
-        elif self._timers and self._timers[0][0] <= time.monotonic():
+        elif self.next_timer <= self._now():
             self._handle(TimedOut(heapq.heappop(self._timers)[1]))
 
     def fall_back(self, channel: Channel) -> None:
@@ -70,6 +82,11 @@ class Runner:
                 self._carry_out(effect)
 
     def _handle(self, event: Event) -> None:
+        if self._clock:
+            if isinstance(event, TimePassed):  # reckoned by a channel that knows of no clock
+                return
+            then, self._then = self._then, self._now()
+            self._host.handle(TimePassed(self._then - then))
         for effect in self._host.handle(event):
             self._carry_out(effect)
             for sink in self._sinks:
@@ -86,7 +103,7 @@ class Runner:
             case Prepare():
                 self._channel.prepare(effect)
             case StartTimer(timer_id, seconds) if self._clock:
-                heapq.heappush(self._timers, (time.monotonic() + seconds, timer_id))
+                heapq.heappush(self._timers, (self._now() + seconds, timer_id))
             case StartTimer(timer_id, beat=True):
                 self._inbox.post(TimedOut(timer_id))
             case Quit():

@@ -2,14 +2,17 @@
 
 import json
 import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from voice_games.errors import UsageError
-from voice_games.host.effects import Effect, Record, Remember, Save
-from voice_games.host.events import SaveFailed
+from voice_games.host.effects import Effect, Forget, Record, Remember, Save
+from voice_games.host.events import Broke, SaveFailed
 from voice_games.loop.channel import Post
-from voice_games.storage.habits import save_habits
+from voice_games.loop.runner import Sink
+from voice_games.storage.habits import forget_habits, save_habits
 from voice_games.storage.saves import Saves
 
 log = logging.getLogger(__name__)
@@ -47,6 +50,12 @@ class Keeper:
         elif isinstance(effect, Remember):
             with suppress(OSError):  # a failed save has already said what is wrong with the disk
                 save_habits(effect.habits)
+        elif isinstance(effect, Forget):
+            try:
+                forget_habits()
+                self._saves.forget()
+            except OSError as error:
+                log.warning("%s could not be deleted: %s. Delete it by hand.", error.filename, error.strerror)
 
     def _save(self, effect: Save) -> None:
         if effect.game is None:
@@ -64,6 +73,27 @@ class Keeper:
                     error.strerror,
                 )
                 self._post(SaveFailed())
+
+
+class Background:
+    """Runs sinks in order on a thread of their own, so that no reply waits for the disk."""
+
+    def __init__(self, sinks: Sequence[Sink], post: Post) -> None:
+        self._sinks, self._post = sinks, post
+        self._worker = ThreadPoolExecutor(1)
+
+    def __call__(self, effect: Effect) -> None:
+        self._worker.submit(self._pass_on, effect)
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    def _pass_on(self, effect: Effect) -> None:
+        try:
+            for sink in self._sinks:
+                sink(effect)
+        except Exception as error:
+            self._post(Broke(error))
 
 
 def log_effect(effect: Effect) -> None:

@@ -1,16 +1,32 @@
 """The typed channel: each line goes through the matcher that speech goes through."""
 
+from voice_games import story
 from voice_games.host.effects import Listen, Prepare, Say
-from voice_games.host.events import Broke, DeviceBack, DeviceLost, Event, Heard, LineBegan, Pressed, Spoke
+from voice_games.host.events import (
+    Broke,
+    DeviceBack,
+    DeviceLost,
+    Event,
+    Heard,
+    LineBegan,
+    Pressed,
+    Spoke,
+    TimePassed,
+)
 from voice_games.language.expectation import Expectation
+from voice_games.language.language import Language
 from voice_games.language.matcher import match
 from voice_games.loop.channel import Channel, Post
 
 
 class TypedChannel:
-    """Its lines count as said at once, unless it has a `voice` to say them with."""
+    """Its lines count as said at once, unless it has a `voice` to say them with.
 
-    def __init__(self, post: Post) -> None:
+    It has no clock, so time is reckoned from the words.
+    """
+
+    def __init__(self, post: Post, language: Language | None = None) -> None:
+        self._language = language or Language.load()
         self.voice: Channel | None = None
         self._post = post
         self._listen = Listen(0, Expectation())
@@ -27,6 +43,7 @@ class TypedChannel:
 
     def say(self, effect: Say) -> None:
         self._saying, self._begun = effect if effect.lines else None, 0
+        self._post(TimePassed(story.seconds_to_say(effect.lines, effect.manner)))
         if self.voice:
             self.voice.say(effect)
         else:
@@ -41,9 +58,11 @@ class TypedChannel:
 
     def type(self, line: str) -> None:
         """An empty line is a press of the switch."""
-        self._post(
-            Heard(self._listen.id, match(line, self._listen.expectation)) if line.strip() else Pressed()
-        )
+        self._post(TimePassed(story.ANSWER_SECONDS))
+        if line.strip():
+            self._post(Heard(self._listen.id, match(line, self._listen.expectation, self._language)))
+        else:
+            self._post(Pressed(typed=True))
 
     def from_voice(self, event: Event | Broke) -> None:
         """What the voice posts. Typed play needs no speaker, so it goes on when that fails."""

@@ -1,28 +1,29 @@
-"""One game in progress: its state, its dice, its seats, and the way back from the last answer."""
+"""One game in progress: its state, its dice, its seats, and the way back from the latest steps."""
 
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from voice_games.family.seats import Seat, Seats, people
 from voice_games.games.dice import Dice
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Notes, Public, State, Step, Variant
-from voice_games.games.questions import Facts, Question, Style, fact
+from voice_games.games.questions import ROLL, Facts, Question, Style, fact
 from voice_games.host.play import companion
-from voice_games.host.play.seats import Seat, Seats, people
 
 
 @dataclass(frozen=True)
-class LastAnswer:
-    """How things stood when a player last answered, and all that has been told since."""
+class Undoable:
+    """How things stood before an answer, a skip or a change of seats."""
 
-    question: Question
-    answer: str
     state: State[Any, Any]
     drawn: int
     notes: Notes
+    seats: Seats
+    question: Question | None = None  # for an answer
+    answer: str = ""
     led_to: Facts = ()
-    revealed: bool = False
+    revealed: bool = False  # something has been uncovered since, which cannot be unheard
 
 
 @dataclass
@@ -33,14 +34,19 @@ class Match:
     dice: Dice = field(repr=False)
     notes: Notes = field(default_factory=dict)
     moves: int = 0
-    last: LastAnswer | None = field(default=None, repr=False)
+    seen: int = 0  # draws that were made and then taken back, counted from the first
+    # The rest is not saved.
+    history: list[Undoable] = field(default_factory=list, repr=False)  # back to the last answer or skip
+    turns: int = 0
+    last_turns: dict[str, Facts] = field(default_factory=dict)  # by piece; the latest comes last
+    said: tuple[str, ...] = ()  # each picture, as often as a player has tried to say it
+    _helped: int = -1  # the move at which a little player last had their help
 
     @classmethod
     def begin(
-        cls, game: AnyGame, variant: Variant, seats: Seats, seed: int, pictures: tuple[Picture, ...]
+        cls, game: AnyGame, table: Public, seats: Seats, seed: int, pictures: tuple[Picture, ...]
     ) -> tuple["Match", Facts]:
         dice = Dice(seed)
-        table = Public(variant=variant.name, players=tuple(seat.piece for seat in seats))
         state, facts = game.start(table, pictures, dice)
         return cls(game, seats, state, dice), facts
 
@@ -66,30 +72,73 @@ class Match:
     def seat(self, piece: str | None = None) -> Seat:
         return next(seat for seat in self.seats if seat.piece == (piece or self.public.player))
 
-    def change_seat(self, piece: str, **changes: Any) -> None:
-        self.seats = tuple(replace(seat, **changes) if seat.piece == piece else seat for seat in self.seats)
+    @property
+    def last(self) -> Undoable | None:
+        """The latest step, if it was an answer."""
+        return self.history[-1] if self.history and self.history[-1].question else None
+
+    def change_seats(self, *pieces: str, **changes: Any) -> None:
+        self.history.append(self._now())
+        self._reseat(pieces, changes)
+
+    def join(self, seat: Seat) -> Facts | None:
+        """None if the rules have no room for a latecomer."""
+        before = self._now()
+        if (step := self.game.join(self.state, seat.piece, self.dice)) is None:
+            return None
+        self.history.append(before)
+        self.seats, (self.state, facts) = (*self.seats, seat), step
+        return facts
+
+    def set_level(self, piece: str, level: str) -> None:
+        """An undo does not take it back."""
+
+        def levelled(state: State[Any, Any]) -> State[Any, Any]:
+            return replace(state, public=replace(state.public, levels={**state.public.levels, piece: level}))
+
+        self.state = levelled(self.state)
+        self.history = [replace(step, state=levelled(step.state)) for step in self.history]
 
     def answer(self, answer: str) -> Facts:
         """A player's own answer, which can be taken back."""
         question = self.game.question(self.public)
-        before = LastAnswer(question, answer, self.state, self.dice.drawn, self.notes)
         if question.style is Style.ECHO:  # it decides nothing, so an undo reaches past it
             return self.move(answer)
-        self.last = before
+        self.history = [replace(self._now(), question=question, answer=answer)]
         facts = self.move(answer)
-        self.last = replace(self.last, led_to=facts)
+        self.history = [replace(self.history[0], led_to=facts)]
         return facts
 
     def move(self, answer: str) -> Facts:
         return self._step(self.game.apply(self.state, answer, self.dice))
 
+    @property
+    def owes_roll(self) -> bool:
+        """This roll has been heard and taken back. It stands, or a skip would hand it to the next player."""
+        return self.dice.drawn < self.seen and self.game.question(self.public).style is Style.ROLL
+
     def skip(self) -> Facts:
-        self.last = None
-        return self._step(self.game.skip(self.state, self.dice))
+        """End the turn now. One that was asked for earlier is undone along with the move before it."""
+        if self.seat().skips:
+            self._reseat((self.public.player,), {"skips": False})
+        else:
+            self.history = [self._now()]
+        if not self.owes_roll:
+            return self._step(self.game.skip(self.state, self.dice))
+        facts = self.move(ROLL)
+        under_way = self.question and not self.question.opens_turn
+        return facts + (self._step(self.game.skip(self.state, self.dice)) if under_way else ())
 
     def hint(self) -> Facts:
         hint = self.game.hint(self.state)
         return self._step((self.state, (hint,))) if hint else ()
+
+    def help(self) -> Facts:
+        """Once for each question. It counts as no move, or a level would change the companion's choices."""
+        facts = self.game.help(self.state) if self._helped != self.moves else ()
+        self._helped = self.moves
+        self._note_reveals(facts)
+        return facts
 
     def choose(self, memory: str | None = None) -> str:
         """The companion's answer; with no memory, the host's pick."""
@@ -97,15 +146,20 @@ class Match:
         return self.game.choose(self.public, notes, Dice(self.dice.seed, stream=f"choice {self.moves}"))
 
     def take_back(self) -> bool:
-        """Go back to before the last answer, with the same dice to come, unless it led to a reveal."""
-        if self.last is None or self.last.revealed:
+        """Undo the latest step, with the same dice to come. After a reveal only a seat can be given back."""
+        if not self.history:
             return False
-        self.state, self.dice.drawn, self.notes = self.last.state, self.last.drawn, self.last.notes
-        self.last = None
+        step = self.history[-1]
+        if not step.revealed:
+            self.seen = max(self.seen, self.dice.drawn)
+            self.state, self.dice.drawn, self.notes, self.last_turns = step.state, step.drawn, step.notes, {}
+        elif step.question or step.seats == self.seats or len(step.seats) != len(self.seats):
+            return False
+        self.seats = self.history.pop().seats
         return True
 
     def make_amends(self) -> Facts:
-        if self.last is None or self.last.question.player is None:
+        if self.last is None or self.last.question is None or self.last.question.player is None:
             return ()
         step = self.game.amends(self.state, self.last.question.player, self.last.led_to)
         return self._step(step) if step else ()
@@ -113,15 +167,9 @@ class Match:
     def second_thoughts(self) -> tuple[str, ...]:
         """Options of the last choice that its player can still switch to, within the same turn."""
         last, now = self.last, self.question
-        if (
-            last is None
-            or now is None
-            or last.revealed
-            or now.opens_turn
-            or now.player != last.question.player
-        ):
+        if last is None or last.question is None or last.revealed or now is None or now.opens_turn:
             return ()
-        if last.question.style is not Style.CHOICE:
+        if last.question.style is not Style.CHOICE or now.player != last.question.player:
             return ()
         return tuple(choice for choice in last.question.choices if choice not in (last.answer, *now.choices))
 
@@ -135,10 +183,23 @@ class Match:
             if told not in praise[:at]
         )
 
+    def _now(self) -> Undoable:
+        return Undoable(self.state, self.dice.drawn, self.notes, self.seats)
+
+    def _reseat(self, pieces: tuple[str, ...], changes: dict[str, Any]) -> None:
+        self.seats = tuple(replace(seat, **changes) if seat.piece in pieces else seat for seat in self.seats)
+
     def _step(self, step: Step[Any, Any]) -> Facts:
+        player, before = self.public.player, self.question
         self.state, facts = step
         self.moves += 1
+        self.turns += self.question is None or self.question.opens_turn
+        earlier = self.last_turns.pop(player, ())
+        self.last_turns[player] = (() if before is None or before.opens_turn else earlier) + facts
         self.notes = companion.note(self.game, self.notes, facts)
-        if self.last and any(fact.key in self.game.reveals for fact in facts):
-            self.last = replace(self.last, revealed=True)
+        self._note_reveals(facts)
         return facts
+
+    def _note_reveals(self, facts: Facts) -> None:
+        if any(told.key in self.game.reveals for told in facts):
+            self.history = [replace(step, revealed=True) for step in self.history]

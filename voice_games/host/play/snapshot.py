@@ -7,12 +7,15 @@ from typing import Any
 import msgspec
 
 from voice_games.errors import Failure, UsageError
+from voice_games.family.seats import Seats
 from voice_games.games.catalogue import find_game
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import State
 from voice_games.games.questions import Fact, Facts
 from voice_games.host.play.match import Match
-from voice_games.host.play.seats import Seats
+from voice_games.story import Journey
+
+CHOSEN = ("mode", "answer_by", "scan_seconds")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Unfinished:
     match: Match
     untold: Facts = ()  # what happened, but had not been said yet
     chosen: Mapping[str, Any] = field(default_factory=dict)  # settings that belong with this game
+    journey: Journey | None = None  # of which it is a chapter
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class _Snapshot:
     chosen: Mapping[str, Any]
     public: Any
     secret: Any
+    seen: int = 0
+    journey: Journey | None = None
 
 
 def to_data(unfinished: Unfinished) -> dict[str, Any]:
@@ -49,6 +55,8 @@ def to_data(unfinished: Unfinished) -> dict[str, Any]:
         chosen=unfinished.chosen,
         public=match.state.public,
         secret=match.state.secret,
+        seen=match.seen,
+        journey=unfinished.journey,
     )
     data: dict[str, Any] = msgspec.to_builtins(snapshot)
     return data
@@ -69,5 +77,6 @@ def from_data(data: Mapping[str, Any]) -> Unfinished:
             f"The saved game is {data['game']!r}, which is not installed. Install it, or start a new game."
         ) from None
     notes = {str(note.about["place"]): note for note in saved.notes}
-    match = Match(game, saved.seats, state, Dice(saved.seed, saved.drawn), notes, saved.moves)
-    return Unfinished(match, saved.untold, saved.chosen)
+    match = Match(game, saved.seats, state, Dice(saved.seed, saved.drawn), notes, saved.moves, saved.seen)
+    chosen = {name: value for name, value in saved.chosen.items() if name in CHOSEN}
+    return Unfinished(match, saved.untold, chosen, saved.journey)

@@ -1,25 +1,22 @@
-"""Setting up by voice. Each flow is a generator that yields what to say and ask, and is sent the answers."""
+"""Setting up by voice: which game, which way, and who is playing."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
+from voice_games import story
+from voice_games.family.habits import Habits
+from voice_games.family.seats import Seat, Seats, find, starting_from, with_pieces
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import NO, YES, Fact, Question, fact
 from voice_games.host.play.match import Match
-from voice_games.host.play.seats import Seat, Seats, people, starting_from, with_pieces
+from voice_games.host.setup.menu import NAMED, Cast, Flow
 
 _PAGE = 3  # games read out at a time
 _MORE, _NEW_PLAYERS, _ME, _US = "more", "players", "me", "me and"
-
-
-@dataclass(frozen=True)
-class Cast:
-    """Whose words and which players the next lines are about."""
-
-    games: tuple[AnyGame, ...] = ()
-    seats: Seats = ()
+_USUAL, _FAVOURITE, _SLEEPY = "usual", "favourite", "sleepy"
+Way = tuple[AnyGame, Variant | None]  # with no variant, the players are asked
 
 
 @dataclass(frozen=True)
@@ -29,27 +26,35 @@ class Plan:
     seats: Seats
 
 
-T = TypeVar("T")
-Flow = Generator[Fact | Question | Cast, str, T]
-# A new game, an unfinished one to carry on with, or the end of play.
-Outcome = Plan | Match | None
+@dataclass(frozen=True)
+class Adventure:
+    minutes: float
+    seats: Seats
+
+
+# A new game, a journey, an unfinished game to carry on with, or the end of play.
+Outcome = Plan | Adventure | Match | None
 
 
 @dataclass(frozen=True)
 class Setup:
     grammar: Mapping[str, Any]
+    habits: Habits
+    calm: bool
     family: Seats = ()
     settled: bool = False  # they have played before, so nobody is asked who starts
     certain: bool = False  # these are surely the players who are here
-    calm: bool = False
+    introduced: bool = False  # they have just said their names
 
-    def welcome(self, greeting: Fact, unfinished: Match | None) -> Flow[Outcome]:
+    def welcome(
+        self, greeting: Fact, unfinished: Match | None, resume: str, wanted: AnyGame | None
+    ) -> Flow[Outcome]:
         yield greeting
-        if unfinished is None:
-            return (yield from (yield from self._checked()).any_game())
+        if unfinished is None or wanted not in (None, unfinished.game):
+            return (yield from (yield from self._checked()).any_game(wanted))
         games = all_games()
         yield Cast(tuple(games.values()))
-        cue = fact("resume", game=unfinished.game.name)
+        cue = fact(resume, game=unfinished.game.name)
         others = tuple(name for name in games if name != unfinished.game.name)
         answer = yield Question(
             cue, (YES, NO), traits={YES: ("carry", unfinished.game.name)}, unlisted=others, default=YES
@@ -59,60 +64,79 @@ class Setup:
         if self.family and not self.certain:  # one more question would be one too many
             yield Cast(seats=self.family)
             yield fact("same-players", players=_pieces(self.family))
-        return (yield from self.any_game(games.get(answer)))
+        return (yield from self.any_game(games.get(answer, wanted)))
 
     def change(self, unfinished: Match, game: AnyGame | None) -> Flow[Outcome]:
         answer = yield Question(fact("change"), (YES, NO), traits={NO: ("carry",)}, default=NO)
         return (yield from self.any_game(game)) if answer == YES else unfinished
 
     def after(self, finished: Match, sore: bool) -> Flow[Outcome]:
-        team = [(game, variant) for game, variant in self._ways() if variant.together]
-        if (
-            sore
-            and team
-            and not finished.variant.together
-            and (yield Question(fact("team"), (YES, NO))) == YES
-        ):
-            return (yield from self._seat(*team[0]))
+        team = self.team_game()
+        if sore and team and not finished.variant.together:
+            answer = yield Question(fact("team"), (YES, NO))
+            if answer == YES:
+                return (yield from self.any_game(*team))
         games = all_games()
-        yield Cast(tuple(games.values()))
+        yield Cast(tuple(games.values()), finished.seats)
         answer = yield Question(
             fact("replay"), (YES, NO), traits={YES: ("again",)}, unlisted=tuple(games), default=YES
         )
         if answer == YES:
-            return Plan(finished.game, finished.variant, starting_from(people(finished.seats), 1))
+            again = replace(self, family=starting_from(self.family, 1))
+            return (yield from again.any_game(finished.game, finished.variant))
         return None if answer == NO else (yield from self.any_game(games[answer]))
 
     def this_game(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
         setup = self if len(self.family) <= len(variant.pieces) else self._anew
-        if not (setup.certain and setup.settled):
+        if not (setup.certain and setup.settled) and not self.calm:
             yield fact("hello")
         return (yield from (yield from setup._checked())._seat(game, variant))
 
-    def any_game(self, game: AnyGame | None = None) -> Flow[Outcome]:
+    def adventure(self, minutes: float) -> Flow[Outcome]:
+        family = (yield from self._checked()).family
+        if not family or not self._ways():
+            ways = reversed(self._anew._ways())
+            game, variant = max(ways, key=lambda way: len(way[1].pieces))
+            yield Cast((game,))
+            family = yield from self._new_players(variant)
+        # A piece becomes a name, since each chapter has other pieces.
+        return Adventure(minutes, tuple(Seat(name=seat.called) for seat in family))
+
+    def any_game(self, game: AnyGame | None = None, variant: Variant | None = None) -> Flow[Outcome]:
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
-            return (yield from self._anew.any_game(game))
+            return (yield from self._anew.any_game(game, variant))
+        if game is None and (favourite := self.habits.favourite) in all_games() and not self.calm:
+            yield fact("favourite-game", game=str(favourite))
+        elif game and game not in fitting:
+            yield _too_many(game)
         while game not in fitting:
             yield Cast(tuple(all_games().values()))
-            answer = yield self._game_question(fitting)
+            shortcuts = self._shortcuts(fitting)
+            answer = yield self._game_question(fitting, tuple(shortcuts))
             if answer == _NEW_PLAYERS:
                 return (yield from self._anew.any_game())
-            game = all_games().get(answer)
+            game, variant = shortcuts.get(answer, (all_games().get(answer), None))
             fitting = fitting[_PAGE:] + fitting[:_PAGE] if answer == _MORE else fitting
         assert game is not None
         yield Cast((game,))
-        variants = tuple(variant.name for other, variant in self._ways() if other is game)
-        name = (
-            variants[0]
-            if len(variants) == 1
-            else (yield Question(fact("variant", variants=variants), variants))
-        )
-        return (yield from self._seat(game, game.variant(name)))
+        variants = tuple(each.name for other, each in self._ways() if other is game)
+        if variant and len(self.family) <= len(variant.pieces):
+            return (yield from self._seat(game, variant))
+        if len(variants) == 1:
+            return (yield from self._seat(game, game.variant(variants[0])))
+        name = yield Question(fact("variant", variants=variants), variants)
+        # With a variant and their names, a family has answered enough.
+        hurried = replace(self, settled=self.settled or self.introduced)
+        return (yield from hurried._seat(game, game.variant(name)))
+
+    def team_game(self, preferred: AnyGame | None = None) -> Way | None:
+        ways = [way for way in self._ways() if way[1].together]
+        return min(ways, key=lambda way: way[0] is not preferred, default=None)
 
     @property
     def _anew(self) -> "Setup":
-        return Setup(self.grammar, calm=self.calm)
+        return Setup(self.grammar, self.habits, self.calm)
 
     def _ways(self) -> list[tuple[AnyGame, Variant]]:
         ways = [
@@ -123,20 +147,37 @@ class Setup:
         ]
         return sorted(ways, key=lambda way: self.calm and not way[1].together)
 
-    def _game_question(self, games: list[AnyGame]) -> Question:
-        choices = tuple(game.name for game in games)
-        barred = {
-            name: fact("too-many", game=name, most=max(len(variant.pieces) for variant in game.variants))
-            for name, game in all_games().items()
-            if name not in choices
+    def _shortcuts(self, games: list[AnyGame]) -> dict[str, Way]:
+        """Answers that are not read out, so that the menu's choices stay as scripts know them."""
+        shortcuts: dict[str, Way] = {
+            self.grammar["way"].format(variant=variant.name, game=game.name): (game, variant)
+            for game in games
+            for variant in game.variants
+            if not variant.offered
         }
-        cue = fact("game", games=choices[:_PAGE])
+        remembered = {_USUAL: self.habits.latest_game, _FAVOURITE: self.habits.favourite}
+        shortcuts |= {
+            key: (game, None) for key, name in remembered.items() for game in games if game.name == name
+        }
+        if self.calm:
+            short = story.bedtime.short_game(
+                self.habits.bedtimes, games, [story.Player("")] * len(self.family)
+            )
+            shortcuts[_SLEEPY] = (game := all_games()[short.game], game.variant(short.variant))
+        return shortcuts
+
+    def _game_question(self, games: list[AnyGame], shortcuts: tuple[str, ...]) -> Question:
+        choices = tuple(game.name for game in games)
+        barred = {name: _too_many(game) for name, game in all_games().items() if name not in choices}
         read_out = choices[:_PAGE]
         places: dict[str, tuple[str, ...]] = {
             name: (place,) for name, place in zip(read_out, self.grammar["ordinals"], strict=False)
         }
         places[read_out[-1]] += (self.grammar["last"],)
-        return Question(cue, choices, barred=barred, traits=places, unlisted=(_MORE, _NEW_PLAYERS))
+        unlisted = (_MORE, _NEW_PLAYERS, *shortcuts)
+        return Question(
+            fact("game", games=read_out), choices, barred=barred, traits=places, unlisted=unlisted
+        )
 
     def _checked(self) -> Flow["Setup"]:
         if self.certain or not self.family:
@@ -147,12 +188,10 @@ class Setup:
 
     def _seat(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
         yield Cast((game,))
-        seats = with_pieces(self.family, variant) or (
-            yield from _new_players(variant, self.grammar["numbers"])
-        )
+        seats = with_pieces(self.family, variant) or (yield from self._new_players(variant))
         yield Cast((game,), seats)
         for before, seat in zip(self.family, seats, strict=False):
-            if seat.name is None and seat.piece != before.piece:
+            if seat.name is None and before.piece not in ("", seat.piece):
                 yield fact("renamed", was=before.called, player=seat.piece)
         if len(seats) > 1 and not self.settled:
             pieces = _pieces(seats)
@@ -161,20 +200,28 @@ class Setup:
             seats = starting_from(seats, pieces.index(starter))
         return Plan(game, variant, seats)
 
+    def _new_players(self, variant: Variant) -> Flow[Seats]:
+        numbers, most = self.grammar["numbers"], len(variant.pieces)
+        too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
+        no_number = {**too_many, _US: fact("count-everybody")}
+        count = yield Question(
+            fact("count", most=most), tuple(numbers[1 : most + 1]), barred=no_number, default=numbers[2]
+        )
+        seats: Seats = ()
+        while len(seats) < numbers.index(count):
+            free = tuple(piece for piece in variant.pieces if piece not in _pieces(seats))
+            barred = {piece: fact("taken", piece=piece) for piece in _pieces(seats)}
+            answer = yield Question(fact("piece", seat=len(seats) + 1, pieces=free), free, barred=barred)
+            name = answer.removeprefix(NAMED)
+            if name == answer:
+                seats += (Seat(answer),)
+            elif not find(seats, name):
+                seats += (Seat(free[0], name),)
+        return seats
 
-def _new_players(variant: Variant, numbers: list[str]) -> Flow[Seats]:
-    most = len(variant.pieces)
-    too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
-    no_number = {**too_many, _US: fact("count-everybody")}
-    count = yield Question(
-        fact("count", most=most), tuple(numbers[1 : most + 1]), barred=no_number, default=numbers[2]
-    )
-    taken: list[str] = []
-    for seat in range(1, numbers.index(count) + 1):
-        free = tuple(piece for piece in variant.pieces if piece not in taken)
-        barred = {piece: fact("taken", piece=piece) for piece in taken}
-        taken.append((yield Question(fact("piece", seat=seat, pieces=free), free, barred=barred)))
-    return tuple(Seat(piece) for piece in taken)
+
+def _too_many(game: AnyGame) -> Fact:
+    return fact("too-many", game=game.name, most=max(len(variant.pieces) for variant in game.variants))
 
 
 def _pieces(seats: Seats) -> tuple[str, ...]:

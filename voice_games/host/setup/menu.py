@@ -1,38 +1,62 @@
-"""Runs a set-up flow one question at a time, and backwards."""
+"""Runs a flow of questions, forwards and backwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
+from voice_games.family.seats import Seats
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Fact, Question
-from voice_games.host.setup.flows import Cast, Flow, Outcome
+
+T = TypeVar("T")
+NAMED = "="  # marks an answer that is a first name, and none of the choices
 
 
-class Menu:
+@dataclass(frozen=True)
+class Cast:
+    """Whose words and which players the next lines are about."""
+
+    games: tuple[AnyGame, ...] = ()
+    seats: Seats = ()
+
+
+# It yields what to say and ask, and is sent the answers.
+Flow = Generator[Fact | Question | Cast, str, T]
+
+
+class Menu(Generic[T]):
+    outcome: T  # once there is no question
+
     def __init__(
-        self, flow: Callable[[], Flow[Outcome]], tell: Callable[[Fact], None], lay: Callable[[Cast], None]
+        self, flow: Callable[[], Flow[T]], tell: Callable[[Fact], None], lay: Callable[[Cast], None]
     ) -> None:
         self._make_flow, self._tell, self._lay = flow, tell, lay
         self._answered: list[tuple[Question, str]] = []
         self.question: Question | None = None
-        self.outcome: Outcome = None
         self.cast = Cast()
         self._flow = flow()
         self._run(None, aloud=True)
 
-    def answer(self, answer: str) -> None:
+    def answer(self, answer: str, aloud: bool = True) -> None:
         assert self.question is not None
         self._answered.append((self.question, answer))
-        self._run(answer, aloud=True)
+        self._run(answer, aloud)
 
     def take_back(self) -> bool:
-        """A generator cannot go back, so it is run again without the last real choice."""
         real = [at for at, (question, _) in enumerate(self._answered) if len(question.choices) > 1]
-        if not real:
-            return False
-        del self._answered[real[-1] :]
-        self._flow = self._make_flow()
-        for answer in (None, *(answer for _, answer in self._answered)):
-            self._run(answer, aloud=False)
-        return True
+        if real:
+            del self._answered[real[-1] :]
+            self.replay()
+        return bool(real)
+
+    def replay(self) -> None:
+        """A generator cannot go back, so it is run afresh, with those answers that it still asks for."""
+        given, self._answered, self._flow = self._answered, [], self._make_flow()
+        self._run(None, aloud=False)
+        for question, answer in given:
+            now = self.question
+            if now and now.cue.key == question.cue.key and _takes(now, answer):
+                self.answer(answer, aloud=False)
 
     def _run(self, answer: str | None, aloud: bool) -> None:
         try:
@@ -47,3 +71,7 @@ class Menu:
             self.question = step
         except StopIteration as end:
             self.question, self.outcome = None, end.value
+
+
+def _takes(question: Question, answer: str) -> bool:
+    return answer in (*question.choices, *question.unlisted) or answer.startswith(NAMED)

@@ -12,6 +12,7 @@ class Seat:
     name: str | None = None
     companion: bool = False
     rolls_by_itself: bool = False
+    skips: bool = False  # their next turn
 
     @property
     def called(self) -> str:
@@ -19,6 +20,7 @@ class Seat:
 
 
 Seats = tuple[Seat, ...]
+MOST = 6  # at one table
 
 
 def names(seats: Iterable[Seat]) -> dict[str, str]:
@@ -31,6 +33,15 @@ def named(players: Iterable[str]) -> Seats:
 
 def people(seats: Iterable[Seat]) -> Seats:
     return tuple(Seat(seat.piece, seat.name) for seat in seats if not seat.companion)
+
+
+def find(seats: Iterable[Seat], name: str) -> Seat | None:
+    return next((seat for seat in seats if seat.called.casefold() == name.casefold()), None)
+
+
+def kept_for(seats: Iterable[Seat], companions: Sequence[str]) -> Seats:
+    """The seats in which the companion only stands in for somebody."""
+    return tuple(seat for seat in seats if seat.companion and seat.name not in companions)
 
 
 def with_pieces(family: Sequence[Seat], variant: Variant) -> Seats:

@@ -1,0 +1,85 @@
+"""What the host remembers of a family, and how that shapes its voice."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import msgspec
+
+from voice_games.family.members import Member
+from voice_games.family.seats import Seats
+from voice_games.games.levels import LEVELS
+from voice_games.language.lines import Manner
+from voice_games.settings import AnswerBy, Settings
+
+_VOLUME_STEP, _LOWEST_VOLUME = 1.3, 0.1
+_SPEED_STEP, _SPEEDS = 1.12, (0.6, 1.5)
+_FADE_PER_MOVE, _FADED = 0.985, 0.5
+_MEMBERS_KEPT = 30
+_OFTEN = 3  # times played, before a game can be a favourite
+
+
+@dataclass(frozen=True)
+class Habits:
+    family: Seats = ()
+    last_seed: int | None = None  # tells the latest game from older unfinished ones
+    # Steps from the mode's own level, so that bedtime stays softer than the day.
+    louder: int = 0
+    faster: int = 0
+    members: tuple[Member, ...] = ()  # whoever played least lately comes first
+    played: Mapping[str, int] = field(default_factory=dict)  # by game; the latest comes last
+    riddles: tuple[str, ...] = ()  # heard already, oldest first
+    journeys: int = 0
+    bedtimes: int = 0
+    # Chosen by voice. A setting or a flag outranks them at the next start.
+    pack: str | None = None
+    hints: bool | None = None
+    answer_by: AnswerBy | None = None
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Habits":
+        """A value of the wrong type costs only itself."""
+        habits = cls()
+        for name in data.keys() & vars(habits).keys():
+            with suppress(msgspec.ValidationError):
+                habits = replace(habits, **{name: getattr(msgspec.convert({name: data[name]}, cls), name)})
+        return replace(habits, members=tuple(each for each in habits.members if each.level in LEVELS))
+
+    @property
+    def latest_game(self) -> str | None:
+        return next(reversed(list(self.played)), None)
+
+    @property
+    def favourite(self) -> str | None:
+        most = max(self.played.values(), default=0)
+        games = [game for game, times in self.played.items() if times == most >= _OFTEN]
+        return games[0] if len(games) == 1 else None
+
+    def member(self, name: str) -> Member:
+        return next((each for each in self.members if each.name.casefold() == name.casefold()), Member(name))
+
+    def with_member(self, member: Member) -> "Habits":
+        others = (each for each in self.members if each.name.casefold() != member.name.casefold())
+        return replace(self, members=(*others, member)[-_MEMBERS_KEPT:])
+
+    def with_game(self, game: str) -> "Habits":
+        others = {name: times for name, times in self.played.items() if name != game}
+        return replace(self, played={**others, game: self.played.get(game, 0) + 1})
+
+    def to_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        return data
+
+    def manner(self, settings: Settings, moves: int = 0) -> Manner:
+        volume = max(settings.volume * _VOLUME_STEP**self.louder, min(settings.volume, _LOWEST_VOLUME))
+        fade = max(_FADE_PER_MOVE**moves, _FADED) if settings.fade else 1
+        speed = settings.speed * _SPEED_STEP**self.faster
+        speed = min(max(speed, min(settings.speed, _SPEEDS[0])), max(settings.speed, _SPEEDS[1]))
+        return Manner(
+            speed=round(speed, 3),
+            volume=min(volume, settings.volume_limit) * fade,
+            calm=settings.calm,
+            even=settings.even_speech,
+            lead_in=settings.lead_in,
+        )

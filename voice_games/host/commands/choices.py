@@ -1,0 +1,208 @@
+"""Changing what is played and how: the game, its pictures, the levels, the voice and the way of answering."""
+
+from dataclasses import replace
+from functools import partial
+
+from voice_games.games.catalogue import all_games
+from voice_games.games.levels import LEVELS
+from voice_games.games.protocol import AnyGame, Variant
+from voice_games.games.questions import fact
+from voice_games.host import agenda, expectations, resting, scenes
+from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.evening import Evening
+from voice_games.host.play.match import Match
+from voice_games.host.setup.flows import Setup
+from voice_games.host.states import State
+from voice_games.settings import MODES
+
+_WAYS = {"answer_words": "words", "answer_yes_no": "yes-no", "answer_switch": "switch", "answer_key": "key"}
+_LONGEST_JOURNEY = 180  # minutes
+
+
+def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant | None = None) -> State | None:
+    """In a journey, that is only the end of a chapter, unless another game is named."""
+    if evening.journey and evening.playing and game is None:
+        return scenes.finish(evening, evening.playing)
+    scenes.open_menu(evening, Setup.any_game, game, variant)
+    return None
+
+
+def new_game(order: Order) -> State:
+    evening, match = order.evening, order.evening.playing
+    game = expectations.game_called(evening, order.subject)
+    if match and game is match.game:
+        return order.again()
+    if match and evening.journey:
+        return order.check(fact("change"), partial(leave_game, evening, game))
+    if match:
+        scenes.open_menu(evening, Setup.change, match, game)
+    else:
+        leave_game(evening, game)
+    return order.proceed()
+
+
+def change_variant(order: Order) -> State:
+    evening, game = order.evening, _game_in_hand(order.evening)
+    if game is None:
+        return order.say("no-game")
+    names = tuple(variant.name for variant in game.variants)
+    if order.subject not in names:
+        key = "variants-are" if len(names) > 1 else "variants-one"
+        evening.speech.tell_from(evening.book(game), fact(key, variants=names))
+        return order.again()
+    return _switch(order, game, game.variant(order.subject))
+
+
+def play_together(order: Order) -> State:
+    evening = order.evening
+    team = scenes.setup(evening).team_game(
+        expectations.game_called(evening, order.subject) or _game_in_hand(evening)
+    )
+    return _switch(order, *team) if team else order.say("no-team")
+
+
+def change_pack(order: Order) -> State:
+    evening, name, packs = order.evening, order.subject, order.evening.opening.packs
+    game = next((game for game in all_games().values() if game.takes_packs), None)
+    if name is None or game is None:
+        return order.say("packs-are" if packs else "packs-none", packs=tuple(packs))
+
+    def change() -> None:
+        evening.pack = evening.opening.open_pack(name) if name in packs else ()
+        evening.remember(pack=name if name in packs else None)
+        order.note("pack-chosen" if name in packs else "pack-usual", pack=name, game=game.name)
+
+    def change_and_play() -> State | None:
+        change()
+        match = evening.playing
+        return leave_game(evening, game, match.variant if match and match.game is game else None)
+
+    if evening.journey and evening.playing:
+        change()
+        return order.again()
+    return order.once_sure(change_and_play)
+
+
+def set_out(order: Order) -> State:
+    evening = order.evening
+    minutes = min(max(float(order.subject or resting.JOURNEY_MINUTES), 1), _LONGEST_JOURNEY)
+    if not (evening.journey and evening.playing):
+        return order.once_sure(lambda: scenes.open_menu(evening, Setup.adventure, minutes))
+    if order.subject:
+        evening.journey = evening.journey.lasting(minutes)
+        evening.save()
+    return order.say("minutes-left", minutes=evening.journey.minutes_left)
+
+
+def change_level(order: Order) -> State:
+    evening, match = order.evening, order.evening.table
+    if match is None:
+        return order.say("level-later")
+
+    def change(piece: str) -> None:
+        member = evening.habits.member(match.seat(piece).called)
+        at = LEVELS.index(match.public.levels.get(piece, member.level))
+        steps = {"easier": max(at - 1, 0), "harder": min(at + 1, len(LEVELS) - 1)}
+        level = LEVELS[steps[order.name]] if order.name in steps else order.name.removeprefix("level_")
+        match.set_level(piece, level)
+        evening.remember(evening.habits.with_member(replace(member, level=level)))
+        order.note(f"level-{level}", player=piece)
+
+    if evening.playing and order.subject is None:
+        change(match.speaker)
+        return order.proceed()
+    return order.whoever(match, "who-for", change)
+
+
+def change_mode(order: Order) -> State:
+    evening, mode = order.evening, order.name.removeprefix("mode_")
+    if evening.set_by_grown_up.calm and not MODES[mode].get("calm"):
+        return order.say("still-bedtime")
+    was_calm = evening.settings.calm
+    evening.change_settings(mode=mode)
+    if evening.settings.calm and not was_calm:
+        evening.remember(bedtimes=evening.habits.bedtimes + 1)
+    order.note(f"mode-{mode}")
+    return order.proceed()
+
+
+def change_way_of_answering(order: Order) -> State:
+    evening, way = order.evening, _WAYS[order.name]
+    if way in evening.opening.cannot:
+        return order.say("answer-cannot")
+    evening.change_settings(answer_by=way)
+    evening.remember(answer_by=None if way == "words" else way)
+    evening.answering.fluent.clear()
+    order.note(f"answer-{way}")
+    return order.proceed()
+
+
+def set_hints(on: bool, order: Order) -> State:
+    order.evening.change_settings(hints=on)
+    order.evening.remember(hints=on or None)
+    return order.say("hints-on" if on else "hints-off")
+
+
+def change_voice(level: str, step: int, at_limit: str, order: Order) -> State:
+    habits, settings = order.evening.habits, order.evening.settings
+    # Another mode's limit may have been passed, so it can take more than one step to make a difference.
+    changes = (replace(habits, **{level: getattr(habits, level) + step * steps}) for steps in range(1, 40))
+    changed = next((each for each in changes if each.manner(settings) != habits.manner(settings)), None)
+    if changed:
+        order.evening.remember(changed)
+    order.note(order.name if changed else at_limit)
+    return order.again("")
+
+
+def roll_for_me(order: Order, match: Match) -> State:
+    if not match.game.has_die:
+        return order.say("no-die")
+    match.change_seats(match.speaker, rolls_by_itself=True)
+    order.note("auto-on")
+    return order.proceed()
+
+
+def roll_myself(order: Order, match: Match) -> State:
+    match.change_seats(*match.public.players, rolls_by_itself=False)  # it is said out of turn, by anybody
+    order.note("auto-off")
+    return order.proceed()
+
+
+def learn_words(order: Order, match: Match) -> State:
+    return order.whoever(
+        match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
+    )
+
+
+def _game_in_hand(evening: Evening) -> AnyGame | None:
+    games = evening.menu.cast.games if evening.menu else ()
+    return evening.table.game if evening.table else games[0] if len(games) == 1 else None
+
+
+def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:
+    match = order.evening.playing
+    if match and (match.game, match.variant) == (game, variant):
+        return order.say("already-playing")
+    return order.once_sure(partial(leave_game, order.evening, game, variant))
+
+
+COMMANDS: dict[str, Command] = {
+    "new_game": new_game,
+    "play": new_game,
+    "variant": change_variant,
+    "together": play_together,
+    "pack": change_pack,
+    "journey": set_out,
+    **dict.fromkeys(("easier", "harder", *(f"level_{level}" for level in LEVELS)), change_level),
+    **dict.fromkeys((f"mode_{mode}" for mode in MODES), change_mode),
+    **dict.fromkeys(_WAYS, change_way_of_answering),
+    "hints_on": partial(set_hints, True),
+    "hints_off": partial(set_hints, False),
+    "louder": partial(change_voice, "louder", 1, "loudest"),
+    "quieter": partial(change_voice, "louder", -1, "quietest"),
+    "faster": partial(change_voice, "faster", 1, "fastest"),
+    "slower": partial(change_voice, "faster", -1, "slowest"),
+    "roll_for_me": in_game(roll_for_me),
+    "roll_myself": in_game(roll_myself),
+    "learn_words": in_game(learn_words),
+}

@@ -1,0 +1,71 @@
+"""Ending play: now, soon, or for good."""
+
+from dataclasses import replace
+
+from voice_games import story
+from voice_games.family.habits import Habits
+from voice_games.games.questions import fact
+from voice_games.host import resting, scenes
+from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.effects import Forget
+from voice_games.host.evening import Answering, Wishes
+from voice_games.host.play.match import Match
+from voice_games.host.setup.menu import Cast
+from voice_games.host.states import Asleep, Leaving, State
+
+_A_FEW_MINUTES = 3
+
+
+def last_turn(order: Order, match: Match) -> State:
+    """The round is played out, so that everybody has had as many turns."""
+    evening = order.evening
+    if evening.journey:
+        return _wind_up(order, 1)
+    evening.curfew.last_turn = match.turns + len(match.seats) - match.public.turn
+    return order.say("last-round" if len(match.seats) - match.public.turn > 1 else "last-turn")
+
+
+def wind_up(order: Order) -> State:
+    usual = story.NEARLY_THERE_MINUTES if order.name == "nearly_there" else _A_FEW_MINUTES
+    return _wind_up(order, int(order.subject or usual))
+
+
+def forget(order: Order) -> State:
+    evening = order.evening
+
+    def delete() -> State:
+        evening.outbox.send(Forget())
+        evening.match = evening.seated = evening.menu = evening.journey = None
+        evening.habits, evening.wishes, evening.answering, evening.untold = (
+            Habits(),
+            Wishes(),
+            Answering(),
+            (),
+        )
+        evening.opening = replace(evening.opening, unfinished=None)
+        evening.speech.forget()
+        evening.lay(Cast())
+        order.note("forgotten-all")
+        return Leaving() if evening.opening.exits else Asleep()
+
+    return order.check(fact("forget-us"), delete)
+
+
+def _wind_up(order: Order, minutes: int) -> State:
+    evening = order.evening
+    if evening.journey and evening.playing:
+        evening.journey = evening.journey.shorten(minutes)
+        evening.save()
+    else:
+        evening.curfew.seconds_left = 60 * minutes
+    return order.say("nearly-there" if order.name == "nearly_there" else "winding-up", minutes=minutes)
+
+
+COMMANDS: dict[str, Command] = {
+    "goodbye": lambda order: resting.say_goodbye(order.evening, order.state),
+    "last_turn": in_game(last_turn),
+    "wind_up": wind_up,
+    "nearly_there": wind_up,
+    "lullaby": lambda order: scenes.lull(order.evening, Asleep()),
+    "forget_us": forget,
+}

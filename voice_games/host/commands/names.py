@@ -1,0 +1,121 @@
+"""Players' names: giving them, and putting them right. A piece is always the way out."""
+
+from functools import partial
+
+from voice_games.family import seats
+from voice_games.games.questions import NO, Question, fact
+from voice_games.host import agenda, scenes
+from voice_games.host.commands import seating
+from voice_games.host.commands.order import Command, Order
+from voice_games.host.evening import Evening
+from voice_games.host.play.match import Match
+from voice_games.host.setup import errands
+from voice_games.host.setup.flows import Setup
+from voice_games.host.setup.menu import NAMED
+from voice_games.host.states import MovingOn, State
+
+_TRIES = 3  # at one name, before the piece is used
+
+
+def give_names(order: Order) -> State:
+    evening, names, table = order.evening, tuple(dict.fromkeys(order.verdict.names)), order.evening.table
+    if not names:
+        return wrong_name(order)
+    if order.kind == "called" or (order.kind == "piece" and len(names) == 1):
+        if order.kind == "piece":
+            order.note("greeted-by-name", who=names[:1])
+        agenda.take(evening, NAMED + names[0])
+        return MovingOn()
+    if table and len(names) == 1:
+        return _call(order, table, names[0])
+    if len(names) == 1 and order.kind != "count":
+        # One of those named so far is put right, or else one more has spoken up.
+        so_far = [seat.called for seat in scenes.setup(evening).family if seat.name]
+        wrong = evening.speech.script.names.get(order.subject or "")
+        names = tuple(dict.fromkeys([names[0] if name == wrong else name for name in so_far] + [*names]))
+    most = order.question.cue.about.get("most", seats.MOST) if order.question else seats.MOST
+    if len(names) > int(str(most)):
+        return order.say("too-many-count", most=most)
+    return order.once_sure(partial(_change_players, evening, names))
+
+
+def wrong_name(order: Order) -> State:
+    evening, table = order.evening, order.evening.table
+    if table:
+        return order.whoever(table, "who-misnamed", partial(_ask_name, evening, table))
+    if wrong := evening.speech.script.names.get(order.subject or ""):
+        evening.answering.wrong_names += (wrong,)
+    order.note("sorry")
+    if order.kind == "piece" and evening.menu:
+        evening.menu.take_back()
+    else:
+        _change_players(evening, ())
+    return MovingOn()
+
+
+def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
+    match, table = evening.playing, evening.table
+    evening.wishes.players, evening.wishes.latecomers = seats.named(names), ()
+    if names:
+        evening.speech.remark(fact("greeted-by-name", who=names))
+    if (
+        evening.menu
+        and not table
+        and evening.question
+        and evening.question.cue.kind not in ("resume", "change")
+    ):
+        evening.menu.replay()
+    elif match and evening.journey:
+        scenes.open_menu(evening, Setup.adventure, evening.journey.minutes_left)
+    else:
+        scenes.open_menu(evening, Setup.any_game, *((match.game, match.variant) if match else ()))
+
+
+def _call(order: Order, match: Match, name: str) -> State:
+    evening = order.evening
+    if seat := seats.find(match.seats, name):
+        if seat in seats.kept_for(match.seats, evening.companions):
+            return seating.join(order)
+        return order.say("greeted-by-name", who=(seat.called,))
+    if order.subject or not evening.playing:
+        return order.whoever(match, "who-misnamed", lambda piece: _rename(evening, match, piece, name))
+    rename = partial(_rename, evening, match, match.speaker, name)
+    # One child has given a name and the game has begun at once, so this may be the next one speaking up.
+    alone = len(seats.people(match.seats)) == 1 and match.seat(match.speaker).name
+    if alone and not match.moves and not evening.opening.players:
+        return order.check(
+            fact("newcomer-or-not", who=name), partial(seating.seat_player, evening, name), rename
+        )
+    rename()
+    return order.proceed()
+
+
+def _ask_name(evening: Evening, match: Match, piece: str) -> None:
+    answering, name = evening.answering, match.seat(piece).name
+    answering.wrong_names += (name,) if name else ()
+    if len(answering.wrong_names) >= _TRIES:
+        answering.wrong_names = ()
+        return _rename(evening, match, piece, None)
+
+    def take(answer: str) -> None:
+        given = answer.removeprefix(NAMED) if answer.startswith(NAMED) else None
+        _rename(evening, match, piece, None if given and seats.find(match.seats, given) else given)
+
+    question = Question(fact("called-what", piece=piece), (piece, NO), optional=True, default=piece)
+    return evening.run_errand(partial(errands.ask, question), take)
+
+
+def _rename(evening: Evening, match: Match, piece: str, name: str | None) -> None:
+    match.change_seats(piece, name=name)
+    evening.seats_changed(match)
+    evening.speech.tell(fact("called-name" if name else "called-piece", player=piece))
+    if evening.menu:
+        evening.menu.replay()
+
+
+COMMANDS: dict[str, Command] = {
+    "call_me": give_names,
+    "players_are": give_names,
+    "wrong_name": wrong_name,
+    "new_players": lambda order: order.once_sure(partial(_change_players, order.evening, ())),
+}

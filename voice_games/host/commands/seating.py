@@ -1,0 +1,160 @@
+"""Comings and goings: joining, leaving, dozing off, coming back, and whose turn is passed over."""
+
+from functools import partial
+
+from voice_games.family import seats
+from voice_games.family.seats import Seat
+from voice_games.games.levels import MIDDLE
+from voice_games.games.questions import NO, Question, fact
+from voice_games.host import agenda, scenes
+from voice_games.host.commands import choices
+from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.evening import Evening
+from voice_games.host.play.match import Match
+from voice_games.host.setup import errands
+from voice_games.host.setup.flows import Setup
+from voice_games.host.setup.menu import NAMED
+from voice_games.host.states import Asleep, State
+
+
+def join(order: Order) -> State:
+    evening, match = order.evening, order.evening.table
+    names = order.verdict.names or (order.absent or evening.speech.script.names.get(order.subject or "", ""),)
+    away = seats.kept_for(match.seats, evening.companions) if match else ()
+    if names == ("",) and order.name == "back" and away:
+        names = (away[0].called,)
+    if names != ("",):
+        for name in names:
+            seat_player(evening, name)
+    elif match and order.name == "join" and (piece := _free_piece(match)):
+        question = Question(fact("called-new", piece=piece), (piece, NO), optional=True, default=piece)
+        evening.run_errand(partial(errands.ask, question), partial(_seat_newcomer, evening))
+    else:
+        return order.say("join-how" if order.name == "join" else "welcome-back")
+    return order.proceed()
+
+
+def seat_player(evening: Evening, name: str) -> None:
+    match, table, wishes = evening.playing, evening.table, evening.wishes
+    seat = seats.find(table.seats, name) if table else None
+    if match and seat and seat.companion:
+        match.change_seats(seat.piece, companion=False)
+        _announce(evening, match, "joined-back", seat.piece)
+    elif (seat and not seat.companion) or seats.find(wishes.latecomers, name):
+        evening.speech.tell(fact("seated-already" if seat else "seated-next", who=name))
+    elif table is None:
+        family = scenes.setup(evening).family
+        wishes.players = family if seats.find(family, name) else (*family, Seat(name=name))
+        evening.speech.tell(fact("seated-next", who=name))
+    elif not (match and _seat_now(evening, match, name)):
+        if len(scenes.setup(evening).family) >= seats.MOST:
+            return evening.speech.tell(fact("too-many-count", most=seats.MOST))
+        wishes.latecomers += (Seat(name=name),)
+        evening.seats_changed(table)
+        evening.speech.tell(fact("seated-next", who=name))
+    if evening.menu:
+        evening.menu.replay()
+    return None
+
+
+def leave(order: Order, match: Match) -> State:
+    piece = order.subject or match.speaker
+    if _is_last(match, piece) or match.seat(piece).companion:
+        return choices.new_game(order)
+    _hand_over(order.evening, match, "left-game", piece)
+    return order.proceed()
+
+
+def doze(order: Order, match: Match) -> State:
+    def hand_over(piece: str) -> State | None:
+        if match.seat(piece).companion:
+            order.note("seat-kept", player=piece)
+        elif _is_last(match, piece):  # when the last child sleeps, so does the host
+            order.note("all-asleep")
+            return Asleep()
+        else:
+            _hand_over(order.evening, match, "left-asleep", piece)
+        return None
+
+    return order.whoever(match, "who-asleep", hand_over)
+
+
+def skip(order: Order, match: Match) -> State:
+    if order.subject in (None, match.public.player):
+        agenda.skip(order.evening, match)
+    else:
+        match.change_seats(order.subject, skips=True)
+        order.note("skipped-next", player=order.subject)
+    return order.proceed()
+
+
+def go_first(order: Order) -> State:
+    evening, table = order.evening, order.evening.table
+
+    def put_first(name: str) -> None:
+        evening.wishes.starter, match = name, evening.playing
+        unplayed = (
+            match is not None and not match.moves and not evening.journey and seats.find(match.seats, name)
+        )
+        order.note("starts-now" if unplayed else "starts-next", who=name)
+        if match and unplayed:
+            evening.seed = match.dice.seed
+            scenes.open_menu(evening, Setup.any_game, match.game, match.variant)
+
+    if named := order.absent or evening.speech.script.names.get(order.subject or ""):
+        put_first(named)
+        return order.proceed()
+    if table is None:
+        return order.say("which-player")
+    return order.whoever(table, "who-asks", lambda piece: put_first(table.seat(piece).called))
+
+
+def _seat_newcomer(evening: Evening, answer: str) -> None:
+    if answer != NO:
+        seat_player(evening, answer.removeprefix(NAMED) if answer.startswith(NAMED) else answer.capitalize())
+
+
+def _seat_now(evening: Evening, match: Match, name: str) -> bool:
+    """On a free piece. The companion gives up its own seat if it has not played, or if there is no other."""
+    kept = seats.kept_for(match.seats, evening.companions)
+    spare = next((seat.piece for seat in match.seats if seat.companion and seat not in kept), None)
+    piece = _free_piece(match) if match.moves or spare is None else None
+    facts = match.join(Seat(piece, name)) if piece else None
+    if facts is None and spare:
+        piece, facts = spare, ()
+        match.change_seats(spare, name=name, companion=False)
+    if facts is None or piece is None:
+        return False
+    if (level := evening.habits.member(name).level) != MIDDLE:
+        match.set_level(piece, level)
+    _announce(evening, match, "joined-new", piece)
+    evening.speech.announce(facts, news=False)
+    return True
+
+
+def _free_piece(match: Match) -> str | None:
+    return next((piece for piece in match.variant.pieces if piece not in match.public.players), None)
+
+
+def _is_last(match: Match, piece: str) -> bool:
+    return all(seat.companion or seat.piece == piece for seat in match.seats)
+
+
+def _hand_over(evening: Evening, match: Match, key: str, piece: str) -> None:
+    match.change_seats(piece, companion=True)
+    _announce(evening, match, key, piece, companion=seats.companion_name(match.seats, evening.companions))
+
+
+def _announce(evening: Evening, match: Match, key: str, piece: str, **about: str) -> None:
+    evening.seats_changed(match)
+    evening.speech.announce((fact(key, player=piece, **about),), news=False)
+
+
+COMMANDS: dict[str, Command] = {
+    "join": join,
+    "back": join,
+    "leave": in_game(leave),
+    "dozed": in_game(doze),
+    "skip": in_game(skip),
+    "goes_first": go_first,
+}
