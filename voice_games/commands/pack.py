@@ -105,5 +105,7 @@ class PackCheck:
 
     def _hear(self, samples: Samples, without: str | None = None) -> Verdict:
         answers = {name: phrases for name, phrases in self._answers.items() if name != without}
-        question = Expectation(answers, self._lexicon.in_game, stakes="costly")
+        question = Expectation(
+            answers, self._lexicon.commands_for("guess"), stakes="costly", occasion="guess"
+        )
         return judge_samples(self._recogniser, question, samples)
