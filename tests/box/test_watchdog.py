@@ -24,6 +24,9 @@ def test_it_is_fed_during_start_up_and_then_only_by_the_loop(kind, tmp_path, mon
                     systemd.recv(99)
             dog.beat()
             assert systemd.recv(99) == b"WATCHDOG=1"
+            with closing(watchdog.Watchdog()):  # as when the host starts again after a fault
+                systemd.settimeout(10)
+                assert systemd.recv(99) == b"WATCHDOG=1"
             systemd.close()
             time.sleep(0.02)
             dog.beat()  # with nobody to tell, play goes on

@@ -13,8 +13,7 @@ class Watchdog:
     since waiting for a speaker to be switched on may rightly take all day."""
 
     def __init__(self) -> None:
-        # Taken away, so that no child process speaks for the loop.
-        address = os.environ.pop("NOTIFY_SOCKET", "")
+        address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = f"\0{address[1:]}" if address.startswith("@") else address
         self._due = 0.0
         self._started = threading.Event()
