@@ -70,6 +70,7 @@ class _Sitting:
 
     def play(self, opening: Opening, saves: Saves, events: list[EventFile]) -> None:
         request, settings, language, inbox = self._request, self._settings, self._language, Inbox()
+        inbox.post(Started())  # ahead of anything that a button or a device may post
         with ExitStack() as stack:
             heartbeat = box.attach(settings, inbox.post, stack)
             typed, spoken = TypedChannel(inbox.post, language), None
@@ -94,7 +95,6 @@ class _Sitting:
                     _forgetter(spoken),
                 ]
             runner = Runner(host, inbox, spoken or typed, [*sinks, log_effect, captions], clock=live)
-            inbox.post(Started())
             try:
                 if live:
                     runner.run(heartbeat)
