@@ -227,7 +227,9 @@ class Matcher:
     def _question(self, line: Line, plain: Reading, open_ended: bool) -> Reading:
         """A question that names a choice is never a move. The host says what it knows of that choice."""
         verdict = plain.verdict
-        if verdict.meaning == "answer" and self._expectation.stakes == "costly" and not open_ended:
+        # A small child's "I want the car" is easily heard as "what are the car".
+        may_be_guess = not open_ended or line.typed is None
+        if verdict.meaning == "answer" and self._expectation.stakes == "costly" and may_be_guess:
             return replace(plain, verdict=replace(verdict, outcome="unsure"))
         for command in self._lexicon.phrasebook.tell_about:
             if command in self._expectation.commands and (
