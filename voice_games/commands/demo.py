@@ -13,6 +13,7 @@ from voice_games.demo.performance import Performance
 from voice_games.demo.players import script
 from voice_games.demo.studio import Studio
 from voice_games.errors import Failure, UsageError
+from voice_games.family import seats
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host.opening import Opening, opening_for
@@ -40,7 +41,11 @@ def run(
     language = Language.load()
     names = check_names(script()["players"] if players is None else players.split(","))
     opening = opening_for(None if journey else game, variant, names, _SEED if seed is None else seed)
-    opening = replace(opening, pack=load_pack(settings.pack, language) if settings.pack else ())
+    if len(names) > seats.MOST:
+        raise UsageError(f"A journey is for at most {seats.MOST} players, not {len(names)}. Name fewer.")
+    opening = replace(
+        opening, journey=journey, pack=load_pack(settings.pack, language) if settings.pack else ()
+    )
     settings = settings.but(offer_again=False, answer_by="words")
     if out.exists() and not out.is_file():
         raise UsageError(f"{str(out)!r} is not an ordinary file. Give --out a name such as demo.wav.")
@@ -57,7 +62,7 @@ def run(
 def _count_answers(settings: Settings, opening: Opening, language: Language) -> int:
     """The same play typed takes a moment, and tells the progress bar how long the recording will be."""
     rehearsal = Performance(settings, opening, language)
-    typed = TypedChannel(rehearsal.inbox.post)
+    typed = TypedChannel(rehearsal.inbox.post, language)
     runner = Runner(rehearsal.host, rehearsal.inbox, typed, [rehearsal], clock=False)
     rehearsal.play(runner, lambda text, _: typed.type(text))
     return rehearsal.answers

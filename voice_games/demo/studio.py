@@ -5,7 +5,7 @@ from collections.abc import Callable
 from voice_games.audio.samples import HEARING_RATE, Samples, resampled, silence
 from voice_games.hearing.ear import Ear
 from voice_games.host.effects import Effect, Listen, Prepare, Say, StartTimer
-from voice_games.host.events import Heard, LineBegan, Spoke
+from voice_games.host.events import Heard, LineBegan, Spoke, TimePassed
 from voice_games.language.expectation import Verdict
 from voice_games.language.lines import Manner
 from voice_games.loop.channel import Post
@@ -60,6 +60,7 @@ class Studio:
     def _keep(self, samples: Samples) -> None:
         self._tape(samples)
         self.seconds += len(samples) / self.rate
+        self._post(TimePassed(len(samples) / self.rate))
 
     def _record(self, samples: Samples) -> list[Verdict]:
         self._keep(samples)
