@@ -223,6 +223,24 @@ def test_the_voice_knows_when_it_is_slow_and_when_it_has_recovered(narrator, mon
     assert [render_taking(seconds) for seconds in (60, 0, 0, 0)][::3] == [True, False]
 
 
+def test_forgetting_leaves_no_speech_not_even_what_was_being_rendered(narrator, tmp_path, monkeypatch):
+    keeper, asked = Narrator(HOST_VOICE, tmp_path), []
+
+    def render(sentence, speed):
+        asked.append(sentence)
+        if asked == ["Mia!", "Sam!"]:
+            RenderAhead(keeper).forget()
+        return narrator.synthesiser.render(sentence, speed)
+
+    monkeypatch.setattr(keeper.synthesiser, "render", render)
+    names = [Line(sentences=("Mia!", "Sam!"))]
+    keeper.render(names, Manner(), RATE)
+    assert list(tmp_path.iterdir()) == []
+    keeper.render(names * 2, Manner(), RATE)
+    assert asked == ["Mia!", "Sam!"] * 2
+    assert len(list(tmp_path.rglob("*.pcm"))) == 2
+
+
 @pytest.mark.parametrize("damaged", [".onnx", ".onnx.json"])
 def test_a_damaged_voice_says_how_to_mend_it(models_folder, tmp_path, damaged):
     shutil.copy(f"{HOST_VOICE}.json", tmp_path / "voice.onnx.json")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from voice_games.family.habits import Habits
 from voice_games.games.catalogue import all_games
-from voice_games.host.habits import Habits
 from voice_games.language.language import Language
 from voice_games.language.lines import Line
 from voice_games.loop.rehearsal import Rehearsal, common_lines

@@ -87,7 +87,7 @@ class Rehearsal:
 
     def _play(self, opening: Opening, chance: random.Random) -> Iterator[None]:
         inbox, player = Inbox(), _Player(chance)
-        channel = TypedChannel(inbox.post)
+        channel = TypedChannel(inbox.post, self.language)
         # Scanning needs a clock, and says what yes-and-no play says.
         by_words = self.settings.answer_by == "words"
         settings = self.settings if by_words else replace(self.settings, answer_by="yes-no")

@@ -46,6 +46,12 @@ class RenderAhead:
             self._likely = likely
             self._changed.notify_all()
 
+    def forget(self) -> None:
+        """Drop what has been rendered and what was to be: any of it may hold a name."""
+        with self._changed:
+            self._waiting, self._likely = [], None
+        self._narrator.forget()
+
     def set_listening(self, listening: bool) -> None:
         """While somebody is speaking, the processor is not idle."""
         if listening != self._listening:

@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import logging
 import os
+import shutil
 import threading
 import zlib
 from collections import OrderedDict
@@ -22,6 +23,12 @@ log = logging.getLogger(__name__)
 MEMORY_BYTES = 6_000_000  # two minutes of speech
 DISK_BYTES = 150_000_000  # nearly an hour
 _FULL_SCALE = 32767
+FOLDER = "speech"
+
+
+def forget_speech(cache_folder: Path) -> None:
+    """Delete all of it, since nothing on disk tells which sentences hold a name."""
+    shutil.rmtree(cache_folder / FOLDER, ignore_errors=True)
 
 
 def encode(samples: Samples) -> bytes:

@@ -12,7 +12,7 @@ import soxr
 from voice_games.audio.samples import Samples, joined, resampled, silence
 from voice_games.language.lines import BUDDY, HOST, Line, Manner
 from voice_games.voice import sounds
-from voice_games.voice.cache import DiskCache, MemoryCache, decode, encode
+from voice_games.voice.cache import FOLDER, DiskCache, MemoryCache, decode, encode, forget_speech
 from voice_games.voice.shaping import evened, limited
 from voice_games.voice.synthesiser import SENTENCE_PAUSE_S, Synthesiser
 
@@ -36,7 +36,10 @@ class Narrator:
     def __init__(self, voice_file: Path, cache_folder: Path | None = None) -> None:
         self.synthesiser = Synthesiser(voice_file)
         self._memory = MemoryCache()
-        self._disk = DiskCache(cache_folder / "speech") if cache_folder else None
+        self._disk = DiskCache(cache_folder / FOLDER) if cache_folder else None
+        self._cache_folder = cache_folder
+        self._era = 0  # how often it has forgotten
+        self._writing = threading.Lock()
         self._rendering: set[str] = set()
         self._rendered = threading.Condition()
 
@@ -76,7 +79,15 @@ class Narrator:
         speed = round(manner.speed / PITCHES[line.voice], 2)
         for sentence in line.sentences:
             if self._disk and not self._disk.holds(key := self._key(sentence, speed)):
-                self._disk.put(key, encode(self.synthesiser.render(sentence, speed)))
+                self._render_to_disk(key, sentence, speed)
+
+    def forget(self) -> None:
+        """Drop all speech, and with it the family's names. What is being rendered now is not kept either."""
+        with self._writing:
+            self._era += 1
+            self._memory = MemoryCache()
+            if self._cache_folder:
+                forget_speech(self._cache_folder)
 
     def speech(self, sentence: str, speed: float) -> bytes:
         """The encoded sentence. If another thread is already rendering it, this one waits for that."""
@@ -88,17 +99,24 @@ class Narrator:
                 return data
             self._rendering.add(key)
         try:
+            memory = self._memory
             data = self._disk.get(key) if self._disk else None
             if data is None:
-                data = encode(self.synthesiser.render(sentence, speed))
-                if self._disk:
-                    self._disk.put(key, data)
-            self._memory.put(key, data)
+                data = self._render_to_disk(key, sentence, speed)
+            memory.put(key, data)
             return data
         finally:
             with self._rendered:
                 self._rendering.remove(key)
                 self._rendered.notify_all()
+
+    def _render_to_disk(self, key: str, sentence: str, speed: float) -> bytes:
+        era = self._era
+        data = encode(self.synthesiser.render(sentence, speed))
+        with self._writing:
+            if self._disk and era == self._era:
+                self._disk.put(key, data)
+        return data
 
     def _key(self, sentence: str, speed: float) -> str:
         return f"{RENDERING}|{self.synthesiser.identity}|{speed:.2f}|{sentence}"
