@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from voice_games.audio.pump.wire import Pace
@@ -42,15 +41,6 @@ class SpokenChannel:
         load_ear: "Callable[[], Ear] | None" = None,
         no_microphone: Say | None = None,
     ) -> None:
-        if isinstance(audio, Path):  # the old call, until commands/play.py uses commands/channels.py
-            from voice_games.audio.device import Device
-            from voice_games.commands.channels import _load_ear
-            from voice_games.language.language import Language
-
-            voice, model, cache, no_microphone = audio, narrator, load_ear, None
-            narrator = Narrator(voice, cache)
-            audio = Device(settings.speaker, settings.microphone, record=model is not None)
-            load_ear = model and partial(_load_ear, model, Language.load())
         self._post, self._audio = post, audio
         self._speaking = Speaking(audio, narrator)
         self._listening = Listening(post, settings.talk_over)
@@ -94,8 +84,9 @@ class SpokenChannel:
         self._speaking.ahead.when_idle(likely)
 
     def forget(self) -> None:
-        """Drop all that has been learnt of the players' voices."""
+        """Drop all that has been learnt of the players' voices, and the cached speech that has their names."""
         self._listening.forget()
+        self._speaking.ahead.forget()
 
     def close(self) -> None:
         """Fall silent, then wait for any sentence being rendered: cut off at exit, onnxruntime aborts."""
