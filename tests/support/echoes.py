@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tests.support.hardware import GainControl
 from tests.support.room import echo_response
 from tests.support.voices import RATE
 from voice_games.audio.samples import FRAME, joined
@@ -43,8 +44,8 @@ def monologue(narrator, questions, pause_s=1.0, manner=None):
     return Monologue(joined(samples), np.concatenate(speech), places)
 
 
-def echo_of(samples, delay_s=0.0, reverb_s=0.0, gain=GAIN):
-    response = echo_response(RATE, DEVICE_DELAY_S + delay_s, reverb_s)
+def echo_of(samples, delay_s=0.0, reverb_s=0.0, gain=GAIN, direct=1.0):
+    response = echo_response(RATE, DEVICE_DELAY_S + delay_s, reverb_s, direct)
     echo = np.zeros(len(samples) + len(response), np.float32)
     size = 1 << 18
     spectrum = np.fft.rfft(response, size)
@@ -52,6 +53,11 @@ def echo_of(samples, delay_s=0.0, reverb_s=0.0, gain=GAIN):
         part = np.fft.irfft(np.fft.rfft(samples[start : start + size // 2], size) * spectrum)
         echo[start : start + size] += part[: len(echo) - start]
     return echo[: len(samples)] * np.float32(gain)
+
+
+def gain_controlled(microphone):
+    control = GainControl()
+    return joined([control(microphone[at : at + FRAME]) for at in range(0, len(microphone), FRAME)])
 
 
 def with_player(microphone, utterances, gain=GAIN):

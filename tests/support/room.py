@@ -6,6 +6,7 @@ sound itself and the app's own timestamps are never trusted.
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 import wave
@@ -36,15 +37,15 @@ def spans(samples, bridge_s):
     return found
 
 
-def echo_response(rate, delay_s, reverb_s):
-    """The path from speaker to microphone, of unit energy. A third of it is a tail that falls 60 dB."""
+def echo_response(rate, delay_s, reverb_s, direct=1.0):
+    """The path from speaker to microphone, of unit energy. Usually a third is a tail that falls 60 dB."""
     time_s = np.arange(round(reverb_s * rate) + 1) / rate
     response = np.zeros(len(time_s))
     if reverb_s:
         response = np.random.default_rng(0).standard_normal(len(time_s)) * 1000 ** (-time_s / reverb_s)
         response[time_s < 0.003] = 0
         response *= np.sqrt(0.5 / (response**2).sum())
-    response[0] = 1
+    response[0] = direct
     response = np.pad(response, (round(delay_s * rate), 0))
     return (response / np.sqrt((response**2).sum())).astype(np.float32)
 
@@ -53,10 +54,13 @@ class Room:
     """Give a process `env`, and its default devices are this room's.
 
     With `echo` the app is as loud in the microphone as the player. A delay or reverberation implies it.
+    So does `cheap`: a speaker that distorts, and a microphone with a gain control.
     """
 
-    def __init__(self, echo=False, delay_s=0.0, reverb_s=0.0, muted=False):
+    def __init__(self, echo=False, delay_s=0.0, reverb_s=0.0, muted=False, cheap=False):
+        self._cheap = cheap
         self._echo, self._delay_s, self._reverb_s, self._muted = echo, delay_s, reverb_s, muted
+        self._has_walls = bool(delay_s or reverb_s) and not cheap
         self._processes = []
 
     def __enter__(self):
@@ -84,7 +88,7 @@ class Room:
         script = self.folder / "room.pa"
         script.write_text(
             "".join(f"load-module {module}\n" for module in self._modules())
-            + ("set-sink-volume walls 88947\n" if self._delay_s or self._reverb_s else "")
+            + ("set-sink-volume walls 88947\n" if self._has_walls else "")
             + f"set-default-sink speaker\nset-default-source mic\nset-source-mute mic {int(self._muted)}\n"
             + f"load-module {door}\n"
         )
@@ -106,6 +110,9 @@ class Room:
                 )
             )
         wait_until(lambda: self.now() > before, "the room's tape did not start")
+        if self._cheap:
+            air = [sys.executable, "-m", "tests.support.hardware", str(self._delay_s), str(self._reverb_s)]
+            self._processes.append(subprocess.Popen(air, env=self.env, cwd=Path(__file__).parents[2]))
 
     def stop_server(self):
         while self._processes:
@@ -117,7 +124,15 @@ class Room:
         room = f"module-null-sink sink_name=room rate={RATE} norewinds=1"
         one_side = f"module-remap-sink master=room {_MONO} remix=no"
         player = f"{one_side} sink_name=player master_channel_map=front-right"
-        if not (self._delay_s or self._reverb_s):
+        if self._cheap:
+            return [
+                f"{room} channels=2",
+                f"{one_side} sink_name=speaker master_channel_map=front-left",
+                player,
+                f"module-null-sink sink_name=air rate={RATE} norewinds=1 {_MONO}",
+                f"module-remap-source source_name=mic master=air.monitor {_MONO} master_channel_map=mono",
+            ]
+        if not self._has_walls:
             heard = "mono remix=yes" if self._echo else "front-right remix=no"
             return [
                 f"{room} channels=2",

@@ -17,6 +17,7 @@ _TOO_LOW = 0.004  # a voice across a room, or the host's echo, passes this on an
 _BOOSTED = 0.1
 _MOST_BOOST = 300.0
 _OVER_FLOOR = 8.0
+_LEAST_FLOOR = 1e-5  # a noise gate gives zeros, and now and then a trickle that is no voice
 _EVIDENCE = 4  # frames in a row; the start of a word at a usual level is faint for less
 _FLOOR_FRAMES = 100
 
@@ -60,7 +61,7 @@ class Booster:
         self._loudest = max(self._loudest, level)
         if self.gain == 1:
             self._levels.append(level)
-            floor = max(sorted(self._levels)[len(self._levels) // 2], _BOOSTED / _MOST_BOOST / 100)
+            floor = max(sorted(self._levels)[len(self._levels) // 2], _LEAST_FLOOR)
             self._stood_out = self._stood_out + 1 if level > _OVER_FLOOR * floor else 0
             if self._stood_out >= _EVIDENCE and self._loudest < _TOO_LOW:
                 self.gain = min(_MOST_BOOST, _BOOSTED / self._loudest)

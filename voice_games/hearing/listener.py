@@ -31,6 +31,7 @@ class Listener:
         self._talk_over = talk_over
         self._booster = Booster()
         self._utterance: int | None = None  # its length so far, in frames
+        self._player = False  # the utterance is a near voice's
         self._lingering = self._shut_for = 0
         self.begin(HEARING_RATE, HEARING_RATE)
 
@@ -52,8 +53,7 @@ class Listener:
     @property
     def interrupted(self) -> bool:
         """Whether a player has just begun to talk, so that the host should lower its voice."""
-        fresh = self._utterance is not None and self._utterance < _LONGEST_DIP
-        return fresh and self.ear is not None and self.ear.hears_player
+        return self._player and (self._utterance or 0) < _LONGEST_DIP
 
     def feed(self, block: Block) -> "list[Began | Verdict]":
         heard = np.concatenate((self._heard, self._downsamplers[0](block.recorded)))
@@ -89,8 +89,9 @@ class Listener:
             else:
                 self._utterance = _BEFORE_ONSET + len(sound)
                 events.append(event)
+        self._player = self.in_utterance and (self._player or ear.hears_player)
         return events
 
     def _conclude(self, verdict: Verdict) -> Verdict:
-        self._utterance, self._lingering = None, _AFTER_VERDICT
+        self._utterance, self._player, self._lingering = None, False, _AFTER_VERDICT
         return verdict

@@ -2,36 +2,46 @@
 
 import logging
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
-from voice_games.audio.echo.canceller import LATEST, Cancelled, Canceller
+from voice_games.audio.echo.bands import spectrogram
+from voice_games.audio.echo.canceller import Cancelled, Canceller
 from voice_games.audio.echo.history import History
-from voice_games.audio.echo.path import LONGEST_DELAY, likeness
+from voice_games.audio.echo.path import LATEST, LONGEST_DELAY, likeness, rhymes
 from voice_games.audio.samples import FRAME, Samples, rms
 
 log = logging.getLogger(__name__)
 
 # Times are in frames.
-_LOOK_BACK = 32  # a word is noticed at its vowel, and "stop" without its hiss is "talk"
+_LOOK_BACK = 36  # a word is noticed at its vowel, and "stop" without its hiss is "talk"
 _STAY_OPEN, _WORD_END = 48, 8
 _AFTER_SPEECH = 4
 _NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
 _AT_REST = LATEST + 80  # by now every echo has died away
 _WARY = 1500  # of the host's speech, for which it takes turns after it has heard itself
 _LONGEST_CHECKED = 380
-# How loud a voice must be to be let through, as a share of the echo.
-_OVER_CANCELLED, _OVER_SUBTRACTED, _OVER_UNCANCELLED = 0.12, 0.5, 1.6
-_PRACTICE = 240  # a new filter leaks in bursts, so the bar comes down slowly
-_LEFTOVER, _LEFTOVER_AFTER_WORD = 0.1, 0.35
+_OVER_ECHO = 0.12  # how loud a voice must be to be let through, as a share of the echo
+_OVER_UNCANCELLED = 1.6
+_EVIDENCE, _SYLLABLE = 8, 20  # how long a voice must last to open the gate, and to be believed
+# The mean surprise over that time. Leftover echo seldom passes 1, and a voice as loud as the echo gives 3.
+_VOICE, _MOST_SURPRISE = 1.0, 3.0  # capped, so that a click is no voice
 _INAUDIBLE = 0.001
-_OWN_VOICE, _OWN_VOICE_UNEXPECTED = 0.4, 0.55  # likeness
+_COPY, _COPY_UNEXPECTED = 0.4, 0.55  # likeness of the waveforms
+_RHYME = 0.6
+
+
+class _Moment(NamedTuple):
+    level: float  # after cancellation
+    surprise: float
+    speech: bool  # the host's voice was in the room
 
 
 class EchoGate:
     """Three defences: cancellation, a gate on what is left, and `was_own_voice` on what got through.
 
-    Until cancellation has proved itself, and whenever it is poor, the host takes turns: nothing is let
+    Until the echo has been learnt, and whenever it changes, the host takes turns: nothing is let
     through while its voice is in the room. Its sounds are not words, so a louder voice passes over them.
     """
 
@@ -43,7 +53,8 @@ class EchoGate:
         self._levels: deque[float] = deque(maxlen=200)
         self._noise = self._offset = 0.0
         self._since_sound = self._since_speech = _AT_REST
-        self._open_for = self._wary_for = self._loud_for = 0
+        self._open_for = self._wary_for = 0
+        self._moments = deque([_Moment(0, 0, False)] * _EVIDENCE, maxlen=_LONGEST_CHECKED)
         self.deaf = False  # the host is taking its turn
 
     @property
@@ -60,62 +71,62 @@ class EchoGate:
         heard = self._without_offset(heard)
         self._follow_noise(rms(heard))
         if self._since_sound > _AT_REST:
-            self.canceller.rested += 1
+            self.canceller.rest(heard)
             return [heard]
-        frame = self.canceller(heard, played, speech, self._noise)
-        reliable, subtracts = self.canceller.reliable, self.canceller.subtracts
+        frame = self.canceller(heard, played, speech, self._open_for > _STAY_OPEN - _WORD_END)
+        self._note(frame)
         self.deaf = not self.talks_over and self._speech_is_in_the_room()
         if self.deaf:
             self._open_for = 0
             # The voice may have ended, and only its echo remain. An answer begun in that time is kept.
-            if (reliable or subtracts) and not speech:
+            if self.canceller.reliable and not speech:
                 return self._hold(frame.samples)
             return self._decide([*[None] * len(self._held), None])
         if frame.echo < max(_INAUDIBLE, 0.2 * self._noise):
             self._open_for = 0  # or the start of the next echo would pass for the rest of this word
             kept = list(self._held)[-_NEARLY_GONE:]
-            return self._decide([*[None] * (len(self._held) - len(kept)), *kept, heard])
-        return self._gate(frame, self._bar(frame))
+            return self._decide([*[None] * (len(self._held) - len(kept)), *kept, frame.samples])
+        return self._gate(frame)
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""
         if self._since_speech > min(frames + LATEST, _AT_REST):
             return False
         self.canceller.search()
-        if self.canceller.steady_for < frames and self._since_speech < frames:
+        moments = list(self._moments)[-frames - len(self._held) :]
+        over_the_host = max(moments).speech
+        if over_the_host and self.canceller.steady_for < frames:
             log.debug("the echo changed during an utterance, which is dropped")
             return True
-        passed = self._passed.last(min(frames, _LONGEST_CHECKED) * FRAME)
-        played = self.canceller.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
-        alike = likeness(passed, played)
-        if alike < (_OWN_VOICE_UNEXPECTED if self.canceller.no_echo else _OWN_VOICE):
+        surprise = np.convolve([each.surprise for each in moments], np.ones(_SYLLABLE)).max()
+        if over_the_host and self.canceller.path and surprise < _VOICE * _SYLLABLE:
+            log.debug("an utterance hardly stood out from the echo, and is dropped")
+            return True
+        if not self._copies_the_host(min(frames, _LONGEST_CHECKED), over_the_host):
             return False
-        log.debug("heard its own voice (likeness %.2f), and will take turns for a while", alike)
+        log.debug("heard its own voice, and will take turns for a while")
         self._wary_for = _WARY
         return True
 
-    def _bar(self, frame: Cancelled) -> float:
-        canceller = self.canceller
-        if not (canceller.reliable or canceller.subtracts):
-            return _OVER_UNCANCELLED
-        # A long reverberation outlasts the filter, so the end of an echo is cancelled worst.
-        lowest = _OVER_CANCELLED if canceller.reliable and not frame.dying_away else _OVER_SUBTRACTED
-        unpractised = _OVER_UNCANCELLED * (_OVER_CANCELLED / _OVER_UNCANCELLED) ** (
-            canceller.practice / _PRACTICE
-        )
-        distorted = min(1.0, 2 * canceller.leftover)
-        return float(max(lowest, unpractised, distorted))
+    def _copies_the_host(self, frames: int, over_the_host: bool) -> bool:
+        passed = self._passed.last(frames * FRAME)
+        played = self.canceller.finder.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
+        if likeness(passed, played) >= (_COPY_UNEXPECTED if self.canceller.no_echo else _COPY):
+            return True
+        # A child who says the host's last word after it rhymes with it too.
+        return over_the_host and rhymes(spectrogram(passed), spectrogram(played)).max() >= _RHYME
 
-    def _gate(self, frame: Cancelled, share: float) -> list[Samples | None]:
-        loud = frame.level > max(share * frame.echo, 2 * self._noise, 2 * _INAUDIBLE)
-        self._loud_for = self._loud_for + 1 if loud else 0
-        self._open_for = _STAY_OPEN if self._loud_for >= 3 else max(0, self._open_for - 1)
-        # What is no louder than leftover echo is turned down, or the ear would not notice a word end.
-        level = rms(frame.samples) + 1e-9
-        leftover = _LEFTOVER_AFTER_WORD if 0 < self._open_for < _STAY_OPEN - _WORD_END else _LEFTOVER
-        gain = max((level / (leftover * frame.echo)) ** 2, 1.5 * self._noise / level)
-        samples = frame.samples * np.float32(min(1.0, gain))
-        return self._decide([*self._held, samples]) if self._open_for else self._hold(samples)
+    def _gate(self, frame: Cancelled) -> list[Samples | None]:
+        surprises = [self._moments[-1 - ago].surprise for ago in range(_EVIDENCE)]
+        voice = surprises[0] and sum(surprises) >= _VOICE * _EVIDENCE
+        self._open_for = _STAY_OPEN if voice else max(0, self._open_for - 1)
+        return self._decide([*self._held, frame.samples]) if self._open_for else self._hold(frame.samples)
+
+    def _note(self, frame: Cancelled) -> None:
+        share = _OVER_ECHO if self.canceller.reliable else _OVER_UNCANCELLED
+        loud = frame.level > max(share * frame.echo, 2 * _INAUDIBLE)
+        surprise = min(frame.surprise, _MOST_SURPRISE) if loud else 0.0
+        self._moments.append(_Moment(rms(frame.samples), surprise, self._speech_is_in_the_room()))
 
     def _hold(self, samples: Samples) -> list[Samples | None]:
         self._held.append(samples)
@@ -133,7 +144,7 @@ class EchoGate:
 
     def _speech_is_in_the_room(self) -> bool:
         path = self.canceller.path
-        delay = path.delay // FRAME if path else 0 if self.canceller.searched else LATEST
+        delay = path.delay // FRAME if path else 0 if self.canceller.finder.searched else LATEST
         return self._since_speech <= delay + _AFTER_SPEECH
 
     def _without_offset(self, heard: Samples) -> Samples:

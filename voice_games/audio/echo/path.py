@@ -4,45 +4,39 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, frame_levels
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples
 
 # Bluetooth in a car can be a whole second late.
 LONGEST_DELAY = round(1.2 * HEARING_RATE)
-# How far a peak must stand above the other delays, in standard deviations. Chance reaches about 6.
-_CLEAR_PEAK = 9.0
+LATEST = LONGEST_DELAY // FRAME
 _TINY_SLIP = 10  # samples
-_LEAST_LIKENESS = 0.22  # a lone word against a lone word can make a clear peak too
+_FAINTEST_CHANGE = 3e-3  # of a band's mean power; below it there is only hiss and reverberation
 
 
 @dataclass(frozen=True)
 class EchoPath:
     delay: int  # in samples
     gain: float
-    likeness: float = 1.0  # of the sound in which it was found
 
 
-def find_path(heard: Samples, played: Samples) -> EchoPath | None:
-    """Both end at the same instant, and `played` begins `LONGEST_DELAY` earlier."""
-    if not heard.any() or not played.any():
-        return None
-    # Cut edges would line up with each other, and look like an echo.
-    cross, size = _cross_spectrum(_tapered(heard), _tapered(played))
-    strength = np.abs(cross)
-    # With every frequency given the same weight, the peak is sharp whatever the voice's pitch.
-    match = np.abs(np.fft.irfft(cross / (strength + 1e-4 * strength.mean() + 1e-20), size))
-    start = int(match[: LONGEST_DELAY + 1].argmax())
-    # Measured nearby, because delays at which nothing was being played have no spread at all.
-    nearby = match[max(0, start - 2000) : min(start + 2000, LONGEST_DELAY + 1)]
-    if match[start] <= _CLEAR_PEAK * np.median(nearby) / 0.6745:
-        return None
-    source = played[start : start + len(heard)]
-    if (alike := likeness(heard, source)) < _LEAST_LIKENESS:
-        return None
-    sent, received = frame_levels(source, FRAME), frame_levels(heard, FRAME)
-    loud = sent > 0.4 * sent.max()
-    if loud.sum() < 8 or np.median(received[loud]) < 1e-5:
-        return None
-    return EchoPath(LONGEST_DELAY - start, float(np.median(received[loud] / sent[loud])), alike)
+def rhymes(heard: np.ndarray, played: np.ndarray) -> np.ndarray:
+    """For each delay in frames, how alike two spectrograms rise and fall, from -1 to 1.
+
+    They end at the same instant, and `played` begins earlier by the longest delay. Unlike the waveform,
+    this survives distortion, reverberation and a noise suppressor.
+    """
+    heard, played = _changes(heard), _changes(played)
+    stretches = np.lib.stride_tricks.sliding_window_view(played, len(heard), axis=0)
+    energy = np.convolve((played**2).sum(axis=1), np.ones(len(heard)), "valid")
+    match: np.ndarray = np.einsum("dbt,tb->d", stretches, heard) / np.sqrt(energy * (heard**2).sum() + 1e-9)
+    return match[::-1]
+
+
+def gain_between(heard: np.ndarray, played: np.ndarray) -> float:
+    """From two spectrograms that are in step. It is 0 if there is too little to go on."""
+    sent, received = played.sum(axis=1), heard.sum(axis=1)
+    loud = sent > 0.1 * sent.max()
+    return float(np.median(received[loud] / sent[loud]) ** 0.5) if loud.sum() >= 8 else 0.0
 
 
 def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
@@ -85,6 +79,8 @@ def _cross_spectrum(short: Samples, long: Samples) -> tuple[np.ndarray, int]:
     return np.fft.rfft(long, size) * np.fft.rfft(short, size).conj(), size
 
 
-def _tapered(samples: Samples) -> Samples:
-    ramp = np.linspace(0, 1, FRAME, dtype=np.float32)
-    return np.concatenate((samples[:FRAME] * ramp, samples[FRAME:-FRAME], samples[-FRAME:] * ramp[::-1]))
+def _changes(powers: np.ndarray) -> np.ndarray:
+    levels = np.log(powers + _FAINTEST_CHANGE * powers.mean(axis=0) + 1e-12)
+    levels = levels[1:] + levels[:-1]
+    changes: np.ndarray = levels[3:] - levels[:-3]
+    return changes

@@ -1,14 +1,15 @@
 """Subtracts the echo, and leaves a voice that speaks over it whole.
 
 WebRTC's canceller has such a filter inside, but gives out only what its suppressor leaves, and that
-mangles a word spoken over the host. This is a partitioned frequency-domain Kalman filter.
+mangles a word spoken over the host (see docs/echo.md). This is a partitioned frequency-domain Kalman filter.
 """
 
 import numpy as np
 
 from voice_games.audio.samples import FRAME, Samples
 
-PARTITIONS = 28  # frames of reverberation that are followed
+EARLY = 4 * FRAME  # the echo's delay is that of its loudest part, which need not be its first
+PARTITIONS = 32  # frames of reverberation that are followed
 MEMORY = (PARTITIONS + 1) * FRAME
 _CHANGE = 4e-4  # how much of the path is expected to change in a frame
 _RADIANS = np.linspace(0, np.pi, FRAME + 1, dtype=np.float32)  # a sample's delay, at each frequency
@@ -17,7 +18,7 @@ _FIRST_RATE, _SETTLED_RATE, _SETTLING = 2e-3, 1e-4, 250
 
 
 class Subtractor:
-    """The played sound must come already delayed, so that the echo's start falls in the first partition."""
+    """The played sound must come already delayed, by `EARLY` less than the echo is."""
 
     def __init__(self, gain: float, drift: float = 0.0) -> None:
         # A USB microphone and a speaker each keep their own time, so the echo slides: samples a frame.
@@ -27,7 +28,7 @@ class Subtractor:
         self._played = np.zeros(shape, np.complex64)
         self._power = np.zeros(shape, np.float32)
         self._path: np.ndarray = np.zeros(shape, np.complex64)
-        likely = np.append(1.0, 0.15 * 0.8 ** np.arange(PARTITIONS - 1)) * gain**2
+        likely = np.append([0.02, 0.02, 0.1, 0.7, 0.7], 0.2 * 0.85 ** np.arange(PARTITIONS - 5)) * gain**2
         self._doubt = np.repeat(likely[:, None], FRAME + 1, axis=1).astype(np.float32)
         self._least_doubt = self._doubt * np.float32(1e-2)
         self._other_sound = np.zeros(FRAME + 1, np.float32)
