@@ -91,7 +91,7 @@ class Sentences:
         for each in (word,) if line.typed is not None else self._book.alike.get(word, (word,)):
             if onward := node.edges.words.get(each):
                 yield from self._walk(onward, line, replace(so_far, end=so_far.end + 1))
-        if so_far.slip is None and so_far.size:
+        if so_far.slip is None:
             yield from self._slipping(node, line, so_far)
         for slot, onward in node.edges.slots.items():
             for filled in self._fill(slot, line, so_far):
@@ -100,7 +100,8 @@ class Sentences:
     def _slipping(self, node: Node, line: Line, so_far: Sentence) -> Iterator[tuple[Node, Sentence]]:
         """People add a word or drop a slight one, and the recogniser mishears the slight ones."""
         passed = replace(so_far, end=so_far.end + 1, loose=so_far.loose + 1, slip=so_far.end)
-        yield from islice(self._walk(node, line, passed), 1, None)
+        if so_far.size:
+            yield from islice(self._walk(node, line, passed), 1, None)
         for slight in self._book.slight & node.edges.words.keys():
             onward = node.edges.words[slight]
             yield from islice(self._walk(onward, line, replace(so_far, slip=-1)), 1, None)
