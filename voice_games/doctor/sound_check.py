@@ -1,7 +1,6 @@
 """Plays a phrase, listens for it, and says what that shows."""
 
 import contextlib
-import importlib.util
 import re
 from collections.abc import Iterator
 
@@ -107,8 +106,6 @@ def echo(gate: EchoGate, settings: Settings) -> Finding:
     advice = "Turn the speaker down, or move it away from the microphone."
     if gain < -25:
         advice = "It is faint already, so turn the microphone up."
-    if not importlib.util.find_spec("pywebrtc_audio"):
-        advice = "Install pywebrtc-audio to talk over it."
     return Finding("note", "Echo", f"{found} It is not cancelled well, so the host takes turns. {advice}")
 
 
