@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from voice_games.commands import pack as command
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
+from voice_games.language.language import Language
 from voice_games.resources import PROMPTS
 from voice_games.settings import Settings
 from voice_games.storage.packs import load_pack, shipped
+from voice_games.voice.synthesiser import Synthesiser
 
+WHOLLY_HEARD = ["animals", "food"]  # hearing a whole pack is slow; `voice-games pack` does it for any
 NAMES = [picture.name for picture in load_pack("food")][:23]
 BARE = (Picture("crème egg"), *map(Picture, NAMES))
 FULL = (Picture("crème egg", ("choc", "sweetie"), ("It is sweet, and sticky.", "It melts.")), *BARE[1:])
@@ -197,9 +200,20 @@ def test_a_list_of_eight_words_passes_and_is_told_its_game(tmp_path, capsys):
 
 
 @pytest.mark.usefixtures("models_folder")
-@pytest.mark.parametrize("name", shipped())
-def test_shipped_packs_pass_the_check_by_ear(name, capsys):
+@pytest.mark.parametrize("name", WHOLLY_HEARD)
+def test_the_first_packs_pass_the_check_by_ear(name, capsys):
     assert command.run(name, Settings()) == 0, capsys.readouterr().out
+
+
+def test_the_other_packs_have_known_words_and_a_sample_passes_by_ear(recogniser, models_folder):
+    language, voice = Language.load(), Synthesiser(models_folder / f"{Settings().voice}.onnx")
+    for name in sorted(shipped().keys() - set(WHOLLY_HEARD)):
+        pictures = load_pack(name)
+        words = " ".join(
+            each for picture in pictures for each in (picture.name, *picture.other_names)
+        ).split()
+        assert [word for word in words if not recogniser.knows(word)] == []
+        assert command.PackCheck(pictures, recogniser, voice, language).faults(pictures[::6]) == []
 
 
 @pytest.mark.usefixtures("models_folder")
