@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from tests.support.command import COMMAND, DOG, NO_AUDIO, REPOSITORY, play, run
+from tests.support.command import COMMAND, DOG, NO_AUDIO, REPOSITORY, play, read_events, run
 from tests.support.table import Table
 from voice_games.storage.saves import Saves
 
@@ -170,3 +170,26 @@ def test_a_typed_hiding_place_does_not_show(home):
     Saves(home / "saves").write(Table("bones", "hide").play("hide").saved)
     shown = on_a_terminal("resume", secret=b"BUSHES\n", NO_COLOR="1")
     assert "All hidden" in shown and "BUSHES" not in shown
+
+
+def test_a_switch_game_resumes_with_scanning_a_live_key_and_plain_lines(home, tmp_path):
+    Saves(home / "saves").write(Table("bones", mode="access", answer_by="switch", scan_seconds=0.5).saved)
+    screen, terminal = pty.openpty()
+    streams, events = dict.fromkeys(("stdin", "stdout", "stderr"), terminal), tmp_path / "events"
+    command = [*COMMAND, "resume", "--text", "--events", events]
+    with subprocess.Popen(command, cwd=REPOSITORY, env={**os.environ, "TERM": "xterm"}, **streams) as process:
+
+        def happens(kind, times):
+            for _ in range(1200):
+                if sum(event.get("kind") == kind for event in read_events(events)) >= times:
+                    return True
+                time.sleep(0.02)
+            return False
+
+        scanned = happens("confirm", 2)
+        os.write(screen, b" ")
+        picked = happens("lifted", 1)
+        process.terminate()
+    assert scanned and picked and b"\x1b" not in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)

@@ -139,3 +139,13 @@ def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_
             assert len(told) + len(rest) <= len(everything)
             assert (told, rest) == (everything[: len(told)], everything[len(everything) - len(rest) :])
     assert mid_game >= 100
+
+
+@pytest.mark.parametrize("way", ["yes-no", "switch", "key"])
+@pytest.mark.parametrize("start", [["resume"], [], ["--asleep"]])
+def test_a_game_goes_on_in_its_own_way_of_answering(home, way, start):
+    """Piped lines cannot scan, so they get yes and no, and the save keeps the player's own way."""
+    Saves(home / "saves").write(Table(mode="car", answer_by=way).saved)
+    result = play(*start, "--text", typed="let's play\nyes\nyes\n")
+    assert Reply(result.events).of("ask")[-1]["kind"] == "confirm"
+    assert Saves(home / "saves").latest()["chosen"] == {"mode": "car", "answer_by": way}

@@ -1,10 +1,15 @@
 """What children do when they answer, and what the host does about it."""
 
+from itertools import pairwise
+from statistics import median
+
 import pytest
 
-from tests.support.table import Table
+from tests.support.table import LANGUAGE, Table
+from voice_games.games.pictures import Picture
 from voice_games.host import effects, events
 from voice_games.language.expectation import Verdict
+from voice_games.storage.packs import load_pack, shipped
 
 
 def guessing(**settings):
@@ -253,3 +258,65 @@ def test_late_events_from_an_old_question_are_dropped():
         events.TimedOut(timer),
     ]
     assert [table.send(event) for event in late] == [[], [], []]
+
+
+@pytest.mark.parametrize("near", [False, True])
+def test_doubt_twice_over_is_still_doubt_unless_the_voice_is_plainly_a_players(near):
+    table = Table("bird")
+    for _ in range(2):
+        table.hear(Verdict("unsure", "answer", "roll", near=near))
+    assert bool(table.all.facts("rolled")) == near
+
+
+def test_a_picture_with_the_name_of_a_piece_is_no_player():
+    pack = (Picture("poodle"), *Table().match.public.pictures[1:])
+    table = guessing(opening={"pack": pack})
+    assert not table.say("Mia").facts()
+    assert table.mumble("poodle").text == "Did you say poodle?"
+    assert said_back(table.say("yes")) == "The poodle?"
+
+
+def test_a_guess_that_is_no_picture_is_explained_and_costs_nothing():
+    table = guessing()
+    ask, reply = table.ask, table.say("a cat")
+    assert "cat" in said_back(reply) and (reply.facts(), reply.of("ask")) == ([], [ask])
+
+
+@pytest.mark.parametrize("until", ["roll", "place", "guess"])
+def test_a_short_try_never_meets_silence_twice_running(until):
+    table = Table().play(until)
+    replied = [bool(table.say("blah").text) for _ in range(8)]
+    assert all(first or second for first, second in pairwise(replied))
+
+
+def test_what_was_just_done_is_told_without_giving_away_a_buried_picture():
+    table = Table().play("name")
+    player, picture, place = (table.ask[name] for name in ("player", "picture", "place"))
+    table.say(picture)
+    told = table.say(f"what did {player} just do").text
+    assert "rolls" in told and place in told and picture not in told
+
+
+@pytest.mark.parametrize("pack", [None, *shipped(LANGUAGE), "plain"])
+def test_by_yes_and_no_the_median_guess_takes_at_most_four_prompts(pack):
+    pictures = load_pack(pack, LANGUAGE) if pack not in (None, "plain") else ()
+    if pack == "plain":  # a family's own list, with no groups
+        pictures = tuple(Picture(picture.name) for picture in load_pack("food", LANGUAGE))
+    prompts = []
+    for seed in range(4):
+        table = Table(seed=seed, answer_by="yes-no", opening={"pack": pictures})
+        while not table.all.of("end"):
+            if table.ask.get("of") == "guess":
+                prompts.append(answer_by_yes_and_no(table, table.buried_picture)[1])
+            else:
+                table.say("yes")
+    assert median(prompts) <= 4
+
+
+def test_the_only_buried_picture_is_offered_among_others():
+    firsts = []
+    for seed in range(12):
+        table = guessing(seed=seed)
+        table.say("yes or no questions")
+        firsts.append(table.ask.get("answer") == table.buried_picture)
+    assert sum(firsts) < 8

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -39,11 +38,11 @@ _LONGEST_REST = 20  # seconds between tries, which is less than the watchdog all
 
 def run(request: Request, settings: Settings) -> int:
     language, saves = Language.load(), Saves(paths.saves_folder())
-    opening, recovery = first_opening(request, settings, saves, language), Recovery(saves)
+    opening, recovery = first_opening(request, settings, saves, language), Recovery(saves, request.asleep)
     with ExitStack() as stack:
         events = [stack.enter_context(closing(EventFile(request.events)))] if request.events else []
         while True:
-            sitting = _Sitting(request, settings, language)
+            sitting, began = _Sitting(request, settings, language), time.monotonic()
             try:
                 sitting.play(opening, saves, events)
                 return 0
@@ -52,7 +51,7 @@ def run(request: Request, settings: Settings) -> int:
             except Exception as error:
                 log.error("Something unexpected went wrong: %r. Going back to the last save.", error)
                 log.debug("its traceback", exc_info=True)
-            opening = recovery.opening(opening, awake=sitting.awake(opening))
+            opening = recovery.opening(opening, sitting.awake(opening), time.monotonic() - began)
             if opening.asleep:
                 time.sleep(min(2 ** min(recovery.faults, 5), _LONGEST_REST))
 
@@ -90,11 +89,9 @@ class _Sitting:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))
             if spoken:
-                sinks += [
-                    Rehearser(settings, language, host.evening.pack, spoken.when_idle),
-                    _forgetter(spoken),
-                ]
-            runner = Runner(host, inbox, spoken or typed, [*sinks, log_effect, captions], clock=live)
+                sinks.append(Rehearser(settings, language, host.evening.pack, spoken.when_idle))
+            sinks += [_forgetter(spoken, typed), log_effect, captions]
+            runner = Runner(host, inbox, spoken or typed, sinks, clock=live)
             try:
                 if live:
                     runner.run(heartbeat)
@@ -106,6 +103,7 @@ class _Sitting:
                 captions.typed = True
                 log.warning("%s\n%s", failure, TYPE_INSTEAD)
                 lend_voice(settings, typed, stack)
+                host.evening.opening = replace(opening, cannot=("switch", "key"))
                 runner.fall_back(typed)
             _take_typed_answers(runner, typed)
 
@@ -129,8 +127,19 @@ def _switch_key(host: Host, post: Post, stack: ExitStack) -> Sink:
     return sink
 
 
-def _forgetter(spoken: "SpokenChannel") -> Callable[[Effect], None]:
-    return lambda effect: spoken.forget() if isinstance(effect, Forget) else None
+def _forgetter(spoken: "SpokenChannel | None", typed: TypedChannel) -> Sink:
+    """Sentences that were rendered hold the family's names."""
+
+    def sink(effect: Effect) -> None:
+        if isinstance(effect, Forget):
+            from voice_games.voice.cache import forget_speech
+
+            for channel in (spoken, typed.voice):
+                if channel:
+                    channel.forget()
+            forget_speech(paths.cache_folder())
+
+    return sink
 
 
 def _take_typed_answers(runner: Runner, typed: TypedChannel) -> None:

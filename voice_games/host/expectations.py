@@ -34,7 +34,7 @@ def during(evening: Evening, state: Engaged) -> Expectation:
     if by_yes_and_no:
         plain = words.of((YES, NO))
         answers = plain | _without(answers, plain)
-    barred = words.of((*question.barred, *(match.second_thoughts() if match else ())))
+    barred = words.of((*question.barred, *(match.second_thoughts() if match and not evening.errand else ())))
     listed = 1 < len(question.choices) <= _LONGEST_ORDERED and not (question.unlisted or state.open.yes_or_no)
     commands = between_questions(evening, "confirm" if confirming else question.cue.kind, question)
     if evening.answer_by == "key":

@@ -17,8 +17,8 @@ _TRIGGERS = {
 
 
 class Host:
-    def __init__(self, settings: Settings, opening: Opening, language: Language | None = None) -> None:
-        self.evening = Evening(settings, opening, language or Language.load())
+    def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
+        self.evening = Evening(settings, opening, language)
         self._conversation = machine.Conversation(self.evening)
 
     @property

@@ -84,7 +84,9 @@ def opener(question: Question, answer: str) -> Fact:
     """The first thing said to an answer. It never depends on anything hidden."""
     if question.style is Style.SECRET:
         return fact("secret-taken")
-    return fact("okay") if answer in (YES, NO) else fact(f"echo-{question.cue.kind}", answer=answer)
+    if answer in (YES, NO) and question.style is not Style.ECHO:
+        return fact("okay")
+    return fact(f"echo-{question.cue.kind}", answer=answer)
 
 
 # Entering a state

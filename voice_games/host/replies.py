@@ -256,7 +256,8 @@ def _take_words(evening: Evening, state: Waiting, verdict: Verdict) -> State | N
 
 def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
     assert verdict.answer is not None
-    question, match, answers = state.open.question, evening.playing, (verdict.answer, *verdict.more)
+    question, answers = state.open.question, (verdict.answer, *verdict.more)
+    match = None if evening.errand else evening.playing
     evening.answering.last, evening.answering.last_question = verdict.answer, question
     if match and match.last and match.last.question and verdict.answer in match.second_thoughts():
         earlier = Asking(OpenQuestion(match.last.question))

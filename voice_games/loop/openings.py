@@ -22,6 +22,7 @@ from voice_games.storage.settings_file import check_names
 log = logging.getLogger(__name__)
 
 _MOST_FAULTS = 3  # in a row, with no move between them
+_LONG_RUN_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,12 @@ def first_opening(request: Request, settings: Settings, saves: Saves, language: 
 class Recovery:
     """The last defence. It goes back to the last save, and sets aside one that fails twice."""
 
-    def __init__(self, saves: Saves) -> None:
-        self._saves = saves
+    def __init__(self, saves: Saves, unattended: bool) -> None:
+        self._saves, self._unattended = saves, unattended
         self._failed_at: object = None
         self.faults = 0  # in a row
 
-    def opening(self, before: Opening, awake: bool) -> Opening:
+    def opening(self, before: Opening, awake: bool, lasted: float) -> Opening:
         """Raises Failure when starting again does not help, unless nobody is there to be told."""
         habits = Habits.from_data(load_habits())
         stored = replace(
@@ -79,13 +80,13 @@ class Recovery:
         )
         unfinished = stored.offered
         at = (unfinished.match.dice.seed, unfinished.match.moves) if unfinished else None
-        self.faults = self.faults + 1 if at in (None, self._failed_at) else 1
+        again = at == self._failed_at if at else lasted < _LONG_RUN_SECONDS
+        self.faults = self.faults + 1 if again else 1
         notice, self._failed_at = "mishap-mended", at
         if unfinished and self.faults > 1:
             log.error("The saved game failed twice, and was set aside at %s.", self._saves.set_aside())
             notice, unfinished = "mishap-lost", None
-        unattended = before.asleep or before.stays
-        if self.faults > _MOST_FAULTS and not unattended:
+        if self.faults > _MOST_FAULTS and not self._unattended:
             raise Failure("Voice Games keeps failing, and has stopped. Run it with --verbose, and report it.")
         speaks = awake and self.faults <= _MOST_FAULTS  # a fault in the night must not wake anybody
         return replace(
@@ -98,7 +99,6 @@ class Recovery:
             asleep=not speaks,
             stays=not before.exits,
             notices=(fact(notice),) if speaks else (),
-            habits=habits if self.faults < _MOST_FAULTS else Habits(),
         )
 
 

@@ -16,7 +16,7 @@ from voice_games.host.events import (
 from voice_games.language.expectation import Expectation
 from voice_games.language.language import Language
 from voice_games.language.matcher import match
-from voice_games.loop.channel import Channel, Post
+from voice_games.loop.channel import Post, Voice
 
 
 class TypedChannel:
@@ -25,9 +25,9 @@ class TypedChannel:
     It has no clock, so time is reckoned from the words.
     """
 
-    def __init__(self, post: Post, language: Language | None = None) -> None:
-        self._language = language or Language.load()
-        self.voice: Channel | None = None
+    def __init__(self, post: Post, language: Language) -> None:
+        self._language = language
+        self.voice: Voice | None = None
         self._post = post
         self._listen = Listen(0, Expectation())
         self._saying: Say | None = None

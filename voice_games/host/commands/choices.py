@@ -97,7 +97,7 @@ def set_out(order: Order) -> State:
 def change_level(order: Order) -> State:
     evening, match = order.evening, order.evening.table
     if match is None:
-        return order.say("level-later")
+        return order.say("ask-later")
 
     def change(piece: str) -> None:
         member = evening.habits.member(match.seat(piece).called)
@@ -168,7 +168,9 @@ def roll_myself(order: Order, match: Match) -> State:
     return order.proceed()
 
 
-def learn_words(order: Order, match: Match) -> State:
+def learn_words(order: Order) -> State:
+    if (match := order.evening.table) is None:
+        return order.say("ask-later")
     return order.whoever(
         match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
     )
@@ -204,5 +206,5 @@ COMMANDS: dict[str, Command] = {
     "slower": partial(change_voice, "faster", -1, "slowest"),
     "roll_for_me": in_game(roll_for_me),
     "roll_myself": in_game(roll_myself),
-    "learn_words": in_game(learn_words),
+    "learn_words": learn_words,
 }

@@ -80,7 +80,9 @@ def doze(order: Order, match: Match) -> State:
 
 
 def skip(order: Order, match: Match) -> State:
-    if order.subject in (None, match.public.player):
+    if order.evening.errand and order.question and order.subject is None:  # only the side question is meant
+        agenda.pick(order.evening, order.question)
+    elif order.subject in (None, match.public.player):
         agenda.skip(order.evening, match)
     else:
         match.change_seats(order.subject, skips=True)

@@ -1,0 +1,87 @@
+"""After an unexpected error the host says one sentence and goes back to the last save. It never loops."""
+
+import io
+import sys
+
+import pytest
+
+from tests.support.command import DOG, play, read_events
+from tests.support.table import Reply
+from voice_games.commands import play as playing
+from voice_games.errors import Failure
+from voice_games.games.dog import Dog
+from voice_games.host import scenes
+from voice_games.host.host import Host
+from voice_games.settings import Settings
+
+
+def typed(monkeypatch, tmp_path, lines, **request):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
+    status = playing.run(playing.Request(text=True, events=tmp_path / "events", **request), Settings())
+    return status, Reply(read_events(tmp_path / "events"))
+
+
+def break_placing(monkeypatch, times):
+    apply, faults = Dog.apply, iter(range(times))
+
+    def faulty(self, state, answer, dice):
+        if answer == "sandpit" and next(faults, None) is not None:
+            raise KeyError("a slip")
+        return apply(self, state, answer, dice)
+
+    monkeypatch.setattr(Dog, "apply", faulty)
+
+
+GAME = {"game": "dog", "players": "Mia,Sam", "seed": 1}
+
+
+def test_one_error_costs_one_answer(monkeypatch, tmp_path, caplog):
+    break_placing(monkeypatch, 1)
+    status, events = typed(monkeypatch, tmp_path, ["roll", "sandpit", "sandpit"], **GAME)
+    assert (status, events.text.count("muddle"), len(events.facts("rolled"))) == (0, 1, 1)
+    assert [ask["kind"] for ask in events.of("ask")] == ["roll", "place", "place", "name"]
+    assert "a slip" in caplog.text and "Traceback" not in caplog.text
+
+
+def test_a_save_that_fails_twice_is_set_aside_and_the_menu_opens(monkeypatch, tmp_path, home):
+    break_placing(monkeypatch, 99)
+    status, events = typed(monkeypatch, tmp_path, ["roll", "sandpit", "sandpit", "castle", "roll"], **GAME)
+    assert status == 0 and "can't carry on with that game" in events.text
+    assert [ask["kind"] for ask in events.of("ask")][3:5] == ["game", "roll"]
+    assert list((home / "saves" / "damaged").iterdir())
+
+
+def test_by_hand_a_fault_that_never_goes_away_ends_with_a_clear_line(monkeypatch, tmp_path):
+    monkeypatch.setattr(scenes, "setup", None)
+    with pytest.raises(Failure, match="keeps failing"):
+        typed(monkeypatch, tmp_path, [], **GAME)
+
+
+def test_an_always_on_speaker_rests_between_tries_and_stays_silent(monkeypatch, tmp_path):
+    handle, faults, rests = Host.handle, iter(range(8)), []
+    monkeypatch.setattr(
+        Host, "handle", lambda *given: handle(*given) if next(faults, None) is None else 1 / 0
+    )
+    monkeypatch.setattr(playing.time, "sleep", rests.append)
+    status, events = typed(monkeypatch, tmp_path, ["let's play"], asleep=True)
+    assert (status, len(rests), rests) == (0, 8, sorted(rests)) and rests[0] < rests[-1]
+    assert events.text.startswith("Hello again!")
+
+
+def test_started_asleep_with_a_game_unfinished_it_offers_that_game():
+    play(*DOG, "--text", typed="roll\n")
+    result = play("--asleep", "--text", typed="let's play\nyes\n")
+    assert [ask["kind"] for ask in Reply(result.events).of("ask")] == ["resume", "place"]
+
+
+def test_absurd_habits_do_not_stop_play(home):
+    (home / "habits.json").write_text('{"version": 1, "habits": {"louder": 99999, "bedtimes": "x"}}')
+    result = play(*DOG, "--text", typed="louder\nquieter\nroll\n")
+    assert (result.returncode, result.stderr) == (0, "") and Reply(result.events).facts("rolled")
+
+
+def test_forget_us_leaves_no_name_on_the_disk(home):
+    play("play", "bird", "--players", "Mia,Sam", "--text", typed="roll\n" * 80)
+    assert "Mia" in (home / "habits.json").read_text()
+    play(*DOG, "--text", typed="roll\nforget us\nyes\n")
+    assert [path.name for path in home.rglob("*") if path.is_file()] == []

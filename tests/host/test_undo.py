@@ -1,0 +1,75 @@
+"""Undo takes back the latest thing, whatever it was, and nobody gains by it."""
+
+import pytest
+
+from tests.support.table import NAMES, RULE_SETS, Table
+
+
+def players_asked(table, turns):
+    return [table.say("roll").of("ask")[-1]["player"] for _ in range(turns)]
+
+
+def test_skipping_somebody_else_passes_over_their_next_turn_only():
+    table = Table("bird", players=NAMES[:3])
+    assert table.say("skip Leo").of("ask")[0]["player"] == "Mia"
+    assert players_asked(Table.resumed(table.saved), 4) == ["Sam", "Mia", "Sam", "Leo"]
+
+
+@pytest.mark.parametrize("words", ["skip", "skip Leo"])
+def test_a_skip_can_be_taken_back(words):
+    table = Table("bird", players=NAMES[:3])
+    table.say(words)
+    assert table.say("undo").of("ask")[0]["player"] == "Mia"
+    assert players_asked(table, 2) == ["Sam", "Leo"]
+
+
+def test_a_change_of_seats_is_taken_back_before_the_move_ahead_of_it():
+    table = Table("bird", players=NAMES[:3])
+    start = table.match.state
+    table.say("roll")
+    moved = table.match.state
+    table.say("I don't want to play")
+    reply = table.say("undo")
+    assert (reply.facts("joined")[0]["player"], table.ask["player"], table.match.state) == (
+        "Sam",
+        "Sam",
+        moved,
+    )
+    table.say("undo")
+    assert table.match.state == start
+
+
+def test_a_seat_is_given_back_even_after_the_companion_has_uncovered_something():
+    table = Table("bones")
+    assert table.say("I don't want to play").facts("lifted")
+    state = table.match.state
+    table.say("undo")
+    assert table.match.state == state and not any(seat.companion for seat in table.match.seats)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if way[0] != "bones"])
+def test_a_roll_that_was_taken_back_cannot_be_dodged_or_handed_on(game, variant, seed, killed):
+    table = Table(game, variant, seed=seed)
+    (rolled,) = table.say("roll").facts("rolled")
+    if table.say("undo").facts("undone"):
+        table = Table.resumed(table.saved) if killed else table
+        assert table.say("skip").facts("rolled") == [rolled]
+        assert table.ask["player"] == "Sam"
+
+
+def test_a_bump_does_not_vanish_by_undo_and_skip():
+    plain, sly = Table("castle", seed=0), Table("castle", seed=0)
+    for words in ["roll"] * 5:
+        plain.say(words)
+    for words in [*["roll"] * 4, "undo", "skip", "roll"]:
+        sly.say(words)
+    assert plain.all.facts("bumped") and sly.match.state == plain.match.state
+
+
+def test_a_siblings_answer_is_taken_back_like_a_misheard_one():
+    table = Table().play("place")
+    ask = table.ask
+    table.say(ask["choices"][0])
+    assert table.say("that was Sam, not me").of("ask") == [ask]
