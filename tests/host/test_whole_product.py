@@ -255,3 +255,12 @@ def test_it_finds_a_host_that_waits_for_an_empty_speech_to_end(monkeypatch):
     monkeypatch.setattr(machine.Conversation, "react", react)
     with pytest.raises(AssertionError, match="it is stuck, holding"):
         explore(300)
+
+
+def test_a_reveal_with_nothing_to_say_back_goes_on():
+    home = Household(Request("bones", players="Mia,Sam", seed=1), Settings(), LANGUAGES["taciturn"])
+    home.let_it_finish()
+    home.say("pond")
+    assert (home.host.state, home.card.playing) == ("holding", [])
+    home.wait(1)
+    assert home.host.evening.match.public.player == "yellow"

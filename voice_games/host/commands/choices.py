@@ -70,7 +70,7 @@ def change_pack(order: Order) -> State:
     def change() -> None:
         evening.pack = evening.opening.open_pack(name) if name in packs else ()
         evening.remember(pack=name if name in packs else None)
-        order.note("pack-chosen" if name in packs else "pack-usual", pack=name, game=game.name)
+        order.note("pack-chosen" if name in packs else "pack-usual", pack=name)
 
     def change_and_play() -> State | None:
         change()
@@ -80,14 +80,14 @@ def change_pack(order: Order) -> State:
     if evening.journey and evening.playing:
         change()
         return order.again()
-    return order.once_sure(change_and_play)
+    return order.once_sure("change-pack", change_and_play)
 
 
 def set_out(order: Order) -> State:
     evening = order.evening
     minutes = min(max(float(order.subject or resting.JOURNEY_MINUTES), 1), _LONGEST_JOURNEY)
     if not (evening.journey and evening.playing):
-        return order.once_sure(lambda: scenes.open_menu(evening, Setup.adventure, minutes))
+        return order.once_sure("change-journey", lambda: scenes.open_menu(evening, Setup.adventure, minutes))
     if order.subject:
         evening.journey = evening.journey.lasting(minutes)
         evening.save()
@@ -185,7 +185,8 @@ def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:
     match = order.evening.playing
     if match and (match.game, match.variant) == (game, variant):
         return order.say("already-playing")
-    return order.once_sure(partial(leave_game, order.evening, game, variant))
+    key = "change-team" if variant and variant.together else "change-way"
+    return order.once_sure(key, partial(leave_game, order.evening, game, variant))
 
 
 COMMANDS: dict[str, Command] = {

@@ -5,7 +5,7 @@ from voice_games.family import seats
 from voice_games.games.questions import Style, fact
 from voice_games.host import agenda, expectations, prompts, resting, scenes
 from voice_games.host.commands import choices
-from voice_games.host.commands.order import Command, Order
+from voice_games.host.commands.order import SHORT_LIST, Command, Order
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.states import Asking, Holding, Offering, Paused, State, engaged
@@ -19,6 +19,14 @@ def again(order: Order) -> State:
 def advise(order: Order) -> State:
     now = engaged(order.state)
     return order.tell(prompts.advice(order.evening, now)) if now else rules(order)
+
+
+def name_options(order: Order) -> State:
+    """A short list is in the question itself."""
+    short = (
+        order.question and order.question.style is Style.CHOICE and len(order.question.choices) <= SHORT_LIST
+    )
+    return order.again() if short else advise(order)
 
 
 def rules(order: Order) -> State:
@@ -137,7 +145,7 @@ def _record_seats(evening: Evening, before: seats.Seats, after: seats.Seats) -> 
 COMMANDS: dict[str, Command] = {
     "again": again,
     "help": advise,
-    "options": advise,
+    "options": name_options,
     "rules": rules,
     "undo": undo,
     "not_me": undo,

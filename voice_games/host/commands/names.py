@@ -36,7 +36,7 @@ def give_names(order: Order) -> State:
     most = order.question.cue.about.get("most", seats.MOST) if order.question else seats.MOST
     if len(names) > int(str(most)):
         return order.say("too-many-count", most=most)
-    return order.once_sure(partial(_change_players, evening, names))
+    return order.once_sure("change-players", partial(_change_players, evening, names))
 
 
 def wrong_name(order: Order) -> State:
@@ -117,5 +117,7 @@ COMMANDS: dict[str, Command] = {
     "call_me": give_names,
     "players_are": give_names,
     "wrong_name": wrong_name,
-    "new_players": lambda order: order.once_sure(partial(_change_players, order.evening, ())),
+    "new_players": lambda order: order.once_sure(
+        "change-players", partial(_change_players, order.evening, ())
+    ),
 }

@@ -14,6 +14,7 @@ from voice_games.host.states import Awake, MovingOn, State, engaged
 from voice_games.language.expectation import Verdict
 from voice_games.language.wording import Tone
 
+SHORT_LIST = 6
 Deed = Callable[[], State | None]  # with no state, the host goes on to its next question
 
 
@@ -47,8 +48,15 @@ class Order:
         known = any(seat.name and seat.name == self.subject for seat in self.evening.habits.family)
         return self.subject if known and not seated else None
 
-    def again(self, tone: Tone = "again") -> State:
-        """Put the open question once more."""
+    def again(self, tone: Tone | None = None) -> State:
+        """Put the open question once more: in full, unless that is a long list to sit through."""
+        if tone is None:
+            long = (
+                self.question
+                and self.question.style is Style.CHOICE
+                and len(self.question.choices) > SHORT_LIST
+            )
+            tone = "" if long else "again"
         return prompts.again(self.evening, now, tone) if (now := engaged(self.state)) else MovingOn()
 
     def proceed(self) -> State:
@@ -76,10 +84,10 @@ class Order:
         self.evening.run_errand(partial(errands.ask, question), lambda answer: deeds[answer]())
         return MovingOn()
 
-    def once_sure(self, deed: Deed) -> State:
+    def once_sure(self, key: str, deed: Deed) -> State:
         """Check first, if a game would be lost."""
         if (match := self.evening.playing) and match.moves:
-            return self.check(fact("change"), deed)
+            return self.check(fact(key), deed)
         return deed() or MovingOn()
 
     def whoever(self, match: Match, key: str, deed: Callable[[str], State | None]) -> State:
