@@ -124,6 +124,20 @@ def test_feelings_and_small_talk():
     assert told("pizza, I'm hungry", "guess") == "pizza"
 
 
+def test_key_words_are_enough_in_any_order():
+    check(
+        "roll",
+        {
+            "sick": "I think I might throw up | my tummy is a bit sore",
+            "pause": "mummy needs to make a phone call | can you be quiet for a minute",
+            "last_turn": "after this turn we're stopping",
+            "easier beagle": "Leo needs it easier",
+            "chatter": "I lost my shoe | this traffic is horrible | I'm not going to be sick"
+            "| Sam, are you tired | we're here to help | take the next turn",
+        },
+    )
+
+
 def test_comings_and_goings():
     check(
         "roll",

@@ -11,7 +11,8 @@ from voice_games.language.lexicon import Lexicon, Words
 from voice_games.language.people import Line, People
 from voice_games.language.phrasebook import ASIDE, IDLE, MISSED, THINKING
 from voice_games.language.replies import CHATTER, DENIAL, MISS, POLAR, Replies
-from voice_games.language.sentences import LONGEST, Sentence, Sentences
+from voice_games.language.sentences import Sentences
+from voice_games.language.slots import LONGEST, Sentence, Walker
 from voice_games.language.tokens import Token, Tokeniser
 
 __all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
@@ -65,7 +66,8 @@ class Matcher:
         self._replies = Replies(expectation, language.lexicon)
         self._people = People(expectation, language)
         self._address = Address(language, self._people)
-        self._sentences = Sentences(expectation, language, self._people)
+        self._walker = Walker(expectation, language.lexicon, self._people)
+        self._sentences = Sentences(expectation, language.lexicon, self._walker)
         self._counting = expectation.occasion == language.lexicon.phrasebook.counting
         self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(Line(words)))
 
@@ -94,12 +96,21 @@ class Matcher:
             return self._as_sentence(sentence, line, plain)
         if plain.verdict.meaning == "command" and plain.verdict.subject in self._expectation.players:
             return plain  # they are spoken of, as in "Sam is not playing"
+        if self._is_unplaced(plain) and (gist := self._sentences.by_key_words(line, tokens, called)):
+            return self._as_sentence(gist, line, plain)
         mood = self._address.mood(line.words, tokens)
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain, calling=len(called) == len(line.words))
         if mood and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
+
+    def _is_unplaced(self, plain: Reading) -> bool:
+        """It names nothing that is listened for, or only has a word such as "throw" among others."""
+        verdict = plain.verdict
+        return (verdict.answer is None and not plain.names) or (
+            verdict.answer == ROLL and plain.strangers > 0
+        )
 
     def _is_offered(self, verdict: Verdict) -> bool:
         return verdict.meaning == "answer" and verdict.answer in self._expectation.answers
@@ -232,9 +243,7 @@ class Matcher:
         if verdict.meaning == "answer" and self._expectation.stakes == "costly" and may_be_guess:
             return replace(plain, verdict=replace(verdict, outcome="unsure"))
         for command in self._lexicon.phrasebook.tell_about:
-            if command in self._expectation.commands and (
-                subject := self._sentences.subject_in(line, command)
-            ):
+            if command in self._expectation.commands and (subject := self._walker.subject_in(line, command)):
                 return Reading(
                     Verdict("accepted", "command", command, subject=subject),
                     plain.length,

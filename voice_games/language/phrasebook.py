@@ -18,6 +18,7 @@ class Row:
     meaning: str
     pattern: Choice
     at: tuple[str, ...] = ()  # the occasions that it is for, if not all
+    keys: tuple[Choice, ...] = ()  # key words that may come in any order, among others
 
 
 class Phrasebook:
@@ -28,7 +29,12 @@ class Phrasebook:
         tables = [(tuple(at.split()), table) for at, table in data["at"].items()]
         tables += [((), data["anywhere"])]
         tables += [(remark.at, {name: remark.triggers}) for name, remark in remarks.items()]
-        rows = [Row(name, parse(text), at) for at, table in tables for name in table for text in table[name]]
+
+        def row(meaning: str, text: str, at: tuple[str, ...]) -> Row:
+            keys = [f"({key})" for key in text.split("&")]
+            return Row(meaning, parse(" ".join(keys)), at, tuple(map(parse, keys)) if len(keys) > 1 else ())
+
+        rows = [row(name, text, at) for at, table in tables for name in table for text in table[name]]
         self.rows = tuple(rows)
         self.address: Mapping[str, list[str]] = data["address"]
         self.people: Mapping[str, list[str]] = data["people"]
@@ -71,9 +77,19 @@ class Phrasebook:
 
     def tree(self, occasion: str) -> Node:
         if occasion not in self._trees:
-            rests = [(number, (row.pattern,)) for number, row in self.rows_at(occasion).items()]
+            rests = [
+                (number, (row.pattern,)) for number, row in self.rows_at(occasion).items() if not row.keys
+            ]
             self._trees[occasion] = Node(rests, self._long_forms)
         return self._trees[occasion]
+
+    @cached_property
+    def keys(self) -> tuple[Choice, ...]:
+        return tuple(dict.fromkeys(key for row in self.rows for key in row.keys))
+
+    @cached_property
+    def key_tree(self) -> Node:
+        return Node([(number, (key,)) for number, key in enumerate(self.keys)], self._long_forms)
 
     def _long_forms(self, word: str) -> list[Pattern]:
         return list(self._long.get(word, ()))

@@ -1,0 +1,132 @@
+"""Follows a line through the patterns, filling their slots from what the host listens for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from voice_games.language.expectation import Expectation
+from voice_games.language.lexicon import Lexicon, Words
+from voice_games.language.patterns import Node
+from voice_games.language.people import Line, People
+
+LONGEST = 20  # words; more than this is a speech, and is not meant for the host
+_ANYTHING = 4  # words
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    meaning: str = ""
+    row: int = 0
+    own: bool = False  # from a row for this occasion
+    loose: int = 0  # words that could have been anything
+    subject: str | None = None
+    about: Words = ()  # the words of a {subject}, until the command is known
+    names: tuple[str, ...] = ()
+    strangers: int = 0
+    slip: int | None = None  # where one word was added, dropped or misheard
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start - self.loose
+
+
+class Walker:
+    def __init__(self, expectation: Expectation, lexicon: Lexicon, people: People) -> None:
+        self._expectation, self._people = expectation, people
+        self._lexicon, self._book = lexicon, lexicon.phrasebook
+        self._subjects: dict[Words, list[str]] = {}
+        for key, phrases in expectation.subjects.items():
+            for words in dict.fromkeys(map(self._lexicon.words, (key, *phrases))):
+                # A picture may share its key with a piece, but never the name of that piece's player.
+                if people.seated.get(words) != key or words == self._lexicon.words(key):
+                    self._subjects.setdefault(words, []).append(key)
+        self._longest = max(map(len, (*self._subjects, *people.seated, *self._lexicon.minutes)))
+
+    def everywhere(self, tree: Node, line: Line) -> Iterator[tuple[int, Sentence]]:
+        """Each stretch of the line that completes a pattern, and that pattern's number."""
+        for start in range(len(line.words)):
+            for node, so_far in self.walk(tree, line, Sentence(start, start)):
+                yield from ((number, so_far) for number in node.edges.ends if so_far.size)
+
+    def subject_in(self, line: Line, command: str) -> str | None:
+        """The last thing named that the command can be about."""
+        named = (
+            self.subject(command, line.words[start:end])
+            for end in range(min(len(line.words), LONGEST), 0, -1)
+            for start in range(max(end - self._longest, 0), end)
+        )
+        return next(filter(None, named), None)
+
+    def walk(self, node: Node, line: Line, so_far: Sentence) -> Iterator[tuple[Node, Sentence]]:
+        yield node, so_far
+        if so_far.end == len(line.words):
+            return
+        word = line.words[so_far.end]
+        for each in (word,) if line.typed is not None else self._book.alike.get(word, (word,)):
+            if onward := node.edges.words.get(each):
+                yield from self.walk(onward, line, replace(so_far, end=so_far.end + 1))
+        if so_far.slip is None:
+            yield from self._slipping(node, line, so_far)
+        for slot, onward in node.edges.slots.items():
+            for filled in self._fill(slot, line, so_far):
+                yield from self.walk(onward, line, filled)
+
+    def _slipping(self, node: Node, line: Line, so_far: Sentence) -> Iterator[tuple[Node, Sentence]]:
+        """People add a word or drop a slight one, and the recogniser mishears the slight ones."""
+        passed = replace(so_far, end=so_far.end + 1, loose=so_far.loose + 1, slip=so_far.end)
+        if so_far.size:
+            yield from islice(self.walk(node, line, passed), 1, None)
+        for slight in self._book.slight & node.edges.words.keys():
+            onward = node.edges.words[slight]
+            yield from islice(self.walk(onward, line, replace(so_far, slip=-1)), 1, None)
+            if line.typed is None:
+                yield from islice(self.walk(onward, line, passed), 1, None)
+
+    def _fill(self, slot: str, line: Line, so_far: Sentence) -> Iterator[Sentence]:
+        start = so_far.end
+        if slot == "name":
+            for end, name in self._people.announced(line, start):
+                yield replace(so_far, end=end, names=(name,))
+        elif slot in ("known", "known's"):
+            word = line.words[start]
+            bare = word if slot == "known" else word.removesuffix(self._lexicon.possessive)
+            if (slot == "known" or bare != word) and (known := self._people.known(line, bare)):
+                yield replace(so_far, end=start + 1, names=(known,))
+        elif slot == "names":
+            if self._people.known(line, line.words[start]):
+                for end in range(start + 2, len(line.words) + 1):
+                    party = self._people.party(line, start, end)
+                    if party and party.count == len(party.names) > 1:
+                        yield replace(so_far, end=end, names=party.names)
+        elif slot == "anything":
+            for end in range(start + 1, min(start + _ANYTHING, len(line.words)) + 1):
+                yield replace(so_far, end=end, loose=so_far.loose + end - start)
+        else:
+            for end in range(start + 1, min(start + self._longest, len(line.words)) + 1):
+                words = line.words[start:end]
+                if slot == "subject" and words in self._subjects:
+                    yield replace(so_far, end=end, about=words)
+                elif subject := self._named(slot, words):
+                    yield replace(so_far, end=end, subject=subject)
+
+    def about(self, command: str, stretch: Sentence) -> Sentence | None:
+        """The stretch with its subject settled, unless the command cannot be about that."""
+        if not stretch.about:
+            return stretch
+        subject = self.subject(command, stretch.about)
+        return replace(stretch, subject=subject) if subject else None
+
+    def _named(self, slot: str, words: Words) -> str | None:
+        if slot == "player":
+            return self._people.seated.get(words)
+        if slot == "player's" and words[-1].endswith(ending := self._lexicon.possessive):
+            return self._people.seated.get((*words[:-1], words[-1].removesuffix(ending)))
+        if slot == "game":
+            return self.subject("wake" if "wake" in self._expectation.commands else "play", words)
+        return self._lexicon.in_minutes(words) if slot == "minutes" else None
+
+    def subject(self, command: str, words: Words) -> str | None:
+        keys = self._subjects.get(words, ())
+        return next((key for key in keys if key in self._expectation.subjects_of(command)), None)
