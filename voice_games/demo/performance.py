@@ -39,7 +39,7 @@ class Performance:
         if event["event"] == "say":
             self._write("Host", event["text"])
         elif event["event"] == "fact":
-            self._in_vain = 0
+            self._tries = self._in_vain = 0
         elif event["event"] == "ask":
             self._tries *= event == self._ask
             self._ask = event

@@ -63,11 +63,12 @@ def _retold(game: AnyGame, public: Public, team: tuple[str, ...], telling: int) 
     name, winners = chapters.case_of(game), public.winners
     seated = tuple(piece for piece in team if piece in public.players)
     place = fact(f"tale-place-{name}-{telling + 1}")
-    if game.variant(public.variant).together and winners is not None:
-        return (place, fact(f"tale-{'team' if winners else 'lost'}-{name}", players=seated or team))
+    shared = game.variant(public.variant).together
+    if shared and winners is not None:
+        key = f"tale-{'team' if winners else 'lost'}-{name}-{telling + 1}"
+        return (place, fact(key, players=seated or team, things=game.finds(public, public.player)[:_FINDS]))
 
     most = _FINDS if len(seated) <= 2 else 1
-    shared = game.variant(public.variant).together
     finds = {
         piece: things[-most:] for piece in seated if not shared and (things := game.finds(public, piece))
     }
