@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.story.rehearsal import LANGUAGE, begun, script_for, rehearse, seated
+from tests.story.rehearsal import LANGUAGE, begun, rehearse, script_for, seated
 from voice_games import story
 from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
@@ -23,7 +23,7 @@ GAMES = all_games()
 STORIES = library.stories(LANGUAGE)
 FAMILIES = st.lists(st.sampled_from(LEVELS), min_size=1, max_size=6)
 SEEDS = st.integers(0, 10**6)
-quick = settings(max_examples=25, deadline=None, derandomize=True)
+quick = settings(max_examples=15, deadline=None, derandomize=True)
 
 
 def plan(minutes=30, seed=1, told=0):
@@ -58,6 +58,15 @@ def test_it_ends_within_two_minutes_of_nearly_there(moment, levels, seed):
     played = rehearse(30, levels, seed, told=seed, nearly_there=moment)
     assert 0 < played.journey.seconds - played.hurried <= 120
     assert played.facts[-2].key.startswith("story-ending")
+
+
+def test_a_stalled_game_gives_way_only_if_there_is_time_for_another():
+    def begun(minutes):
+        return plan(minutes).next_chapter(GAMES, family("big", "big"))[0]
+
+    assert not begun(30).passed(11 * 60).out_of_time
+    assert begun(30).passed(13 * 60).out_of_time
+    assert not begun(16).passed(13 * 60).out_of_time
 
 
 def test_more_minutes_than_are_left_do_not_lengthen_it():

@@ -20,6 +20,8 @@ _EARLY, _LATE = 100, 140  # how far from its time a journey may end, to spare a 
 _LAST_TURN = 40  # to finish a turn and close its chapter
 _ENDING, _ENDING_PER_PRIZE = 28, 5
 _SHORTEST_CHAPTER = 90
+_LONG_CHAPTER, _TIMES_USUAL = 12 * 60, 1.6  # a game that passes both has stalled, and is holding up the story
+_WORTH_A_NEW_GAME = 4 * 60
 _WORTH_A_NEW_STORY = 18 * 60
 
 _FULL_STORY = 6  # chapters
@@ -36,6 +38,7 @@ class Journey:
     seconds: float = 0.0
     won: int = 0  # how many scenes of this story are over
     played: tuple[Chapter, ...] = ()
+    stalls: float | None = None  # when this chapter's game will have gone on too long
 
     @classmethod
     def plan(cls, language: Language, minutes: float, seed: int, told: int = 0) -> "Journey":
@@ -68,7 +71,9 @@ class Journey:
 
     @property
     def out_of_time(self) -> bool:
-        return self._left(self.latest) <= _LAST_TURN
+        """Whether to close the chapter now, for the sake of the ending or of another game."""
+        stalled = self.stalls is not None and self.seconds > self.stalls
+        return self._left(self.latest) <= _LAST_TURN or (stalled and self._left(self.due) > _WORTH_A_NEW_GAME)
 
     def opening(self, players: Sequence[Player]) -> Facts:
         return (fact(f"story-opening-{self._story.name}", players=heroes(players)),)
@@ -84,7 +89,8 @@ class Journey:
         dice = Dice(self.seed, stream=f"chapter {len(self.played)}")
         game, variant = option = chapters.pick(options, self.played, players, room, dice)
         left, story_over = self._left(self.due), self.won == len(self._story.scenes)
-        awkward = story_over or chapters.usual_seconds(option, players) > room
+        usual = chapters.usual_seconds(option, players)
+        awkward = story_over or usual > room
         if self.played and left < (min(_EARLY, self.due / 5) if awkward else _SHORTEST_CHAPTER / 2):
             return None
 
@@ -97,7 +103,8 @@ class Journey:
             fact(f"story-meet-{scene}", scene=scene),
             fact(f"chapter-{chapters.case_of(game)}", game=game.name, variant=variant.name, scene=scene),
         )
-        return replace(journey, played=(*self.played, chapter)), chapter, facts
+        stalls = self.seconds + max(_LONG_CHAPTER, _TIMES_USUAL * usual)
+        return replace(journey, played=(*self.played, chapter), stalls=stalls), chapter, facts
 
     def chapter_over(
         self, game: AnyGame, public: Public, players: Sequence[Player]
@@ -114,7 +121,7 @@ class Journey:
             fact(f"story-over-{case}", players=winners or (), scene=scene),
             fact(f"story-gift-{scene}", scene=scene),
         )
-        return replace(self, won=self.won + 1), facts
+        return replace(self, won=self.won + 1, stalls=None), facts
 
     def ending(self, players: Sequence[Player]) -> Facts:
         return (*self._finale(players), fact("story-end"))
