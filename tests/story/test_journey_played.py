@@ -180,15 +180,12 @@ def test_seven_bedtimes_running_differ_in_greeting_tale_and_tune():
     for seed in range(7):
         table = Table(None, players=["Mia"], seed=seed, opening={"habits": habits}, mode="bedtime")
         greeting = table.all.of("say")[0]["text"]
-        while table.ask["kind"] not in ("roll", "bowl"):
-            table.say("you choose")
+        table.say("yes")  # to a short, sleepy game
         lines = [line for say in table.play(seed=seed).effects if isinstance(say, Say) for line in say.lines]
         tale = next(line.text for line in lines if "story" in line.text and "Mia" in line.text)
         evenings.append((greeting, tale, lines[-1].sound, table.host.evening.seated.game.name))
         habits = Habits.from_data(table.last(Remember).habits)
-    games = {game for *_, game in evenings}
-    assert len(games) > 1
-    assert [len(set(part)) for part in zip(*evenings, strict=True)] == [7, 7, 7, len(games)]
+    assert [len(set(part)) for part in zip(*evenings, strict=True)] == [7, 7, 7, 4]
 
 
 def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder):
