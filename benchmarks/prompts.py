@@ -99,7 +99,11 @@ def sentences(paths):
     used, found = fillings_in_play(), set()
     for path in paths:
         if path.suffix == ".csv":
-            found |= {Line(sentences=(clue,)) for picture in load_pack(str(path)) for clue in picture.clues}
+            found |= {
+                Line(sentences=(clue,))
+                for picture in load_pack(str(path), LANGUAGE)
+                for clue in picture.clues
+            }
             continue
         texts = list(wordings(tomllib.loads(path.read_text(encoding="utf-8"))))
         spare = [used[wording][0] for wording in texts if wording in used]
