@@ -202,3 +202,7 @@ def test_a_value_of_the_wrong_type_costs_only_itself():
         {"family": [{"piece": "owl", "name": "Mia"}], "louder": "lots", "members": 3, "x": 1}
     )
     assert (read.family[0].called, read.louder, read.members) == ("Mia", 0, ())
+
+
+def test_one_who_asks_to_play_before_set_up_does_not_play_alone():
+    assert called(menu("Daddy wants to play", "bird", "race", "Mia")) == ["Mia", "Daddy"]

@@ -79,6 +79,7 @@ def warm_up(evening: Evening, names: Sequence[str]) -> None:
 
 def _move(evening: Evening, match: Match, answer: str) -> None:
     speech, player, turns = evening.speech, match.public.player, match.turns
+    evening.answering.wrong_names = ()  # somebody else may really be called that
     # After news that was cut off, it must be clear whose move this is.
     tone: Tone = "watched" if speech.untold else ""
     facts, aside = match.answer(answer), None

@@ -136,6 +136,11 @@ class Evening:
         self._wording.calm = self.settings.calm
         self.curfew.start_sleep_timer(self.settings.sleep_timer)
 
+    def leave_bedtime(self) -> None:
+        """Unless it is a grown-up's setting."""
+        self.settings = self.settings.but(mode=self.set_by_grown_up.mode)
+        self._wording.calm = self.settings.calm
+
     def remember(self, habits: Habits | None = None, **changes: Any) -> None:
         self.habits = replace(habits or self.habits, **changes)
         self.outbox.send(Remember(self.habits.to_data()))

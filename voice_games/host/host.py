@@ -1,7 +1,7 @@
 """The host's one door: an event goes in, and effects come out."""
 
 from voice_games.games.questions import fact
-from voice_games.host import events, machine, replies
+from voice_games.host import events, machine, replies, resting
 from voice_games.host.effects import Effect
 from voice_games.host.evening import Evening
 from voice_games.host.opening import Opening
@@ -50,9 +50,7 @@ class Host:
             case events.TimedOut(timer_id) if outbox.is_due(timer_id):
                 react("silence")
             case events.TimePassed(seconds):
-                evening.curfew.seconds_left -= seconds
-                if evening.journey and evening.playing and self.state != "asleep":
-                    evening.journey = evening.journey.passed(seconds)
+                resting.pass_time(evening, self._conversation.state, seconds)
             case events.Pressed(typed):
                 react("button" if evening.answer_by == "words" and not typed else "press")
             case events.SaveFailed():

@@ -4,13 +4,14 @@ from voice_games import story
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Fact, fact
 from voice_games.host import agenda, expectations, scenes
-from voice_games.host.evening import Evening
+from voice_games.host.evening import Evening, Wishes
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import Cast
 from voice_games.host.states import Asleep, Gone, Lulling, MovingOn, Paused, State, Unplugged, engaged
 from voice_games.language.expectation import Verdict
 
 JOURNEY_MINUTES = 20
+_ANOTHER_DAY_SECONDS = 4 * 3600
 
 
 def start(evening: Evening, _: State) -> State:
@@ -95,6 +96,22 @@ def wait_for_device(evening: Evening, state: State) -> State:
 def reconnect(evening: Evening, state: State) -> State:
     evening.speech.remark(fact("reconnected"))
     return carry_on(evening, state)
+
+
+def pass_time(evening: Evening, state: State, seconds: float) -> None:
+    """An always-on speaker runs for weeks, so a long sleep must do what a restart would."""
+    evening.curfew.seconds_left -= seconds
+    if not isinstance(state, Asleep):
+        evening.journey = (
+            evening.journey.passed(seconds) if evening.journey and evening.playing else evening.journey
+        )
+        return
+    state.seconds += seconds
+    if state.seconds >= _ANOTHER_DAY_SECONDS:
+        if evening.settings.calm:
+            evening.leave_bedtime()
+        if evening.match is None:
+            evening.seated, evening.wishes = None, Wishes()
 
 
 def go_on(*_: object) -> State:

@@ -117,7 +117,7 @@ def go_back_to(evening: Evening, match: Match) -> None:
     if stored and evening.journey:
         evening.speech.tell(*evening.journey.recap())
     tell_untold(evening)
-    if stored and (away := seats.kept_for(match.seats, evening.companions)):
+    if away := seats.kept_for(match.seats, evening.companions):
         companion = seats.companion_name(match.seats, evening.companions)
         evening.speech.tell(fact("standing-in", companion=companion, player=away[0].piece))
     recap(evening)

@@ -112,6 +112,7 @@ class Asleep:
 
     occasion: Literal["asleep", "just-stopped"] = "asleep"
     was: Engaged | None = None
+    seconds: float = 0.0  # so far
 
 
 class Leaving:

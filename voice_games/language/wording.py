@@ -30,6 +30,8 @@ class Wording:
     _last: dict[int, str] = field(default_factory=dict)
 
     def pick(self, entry: Entry, tone: Tone) -> str:
+        if tone in ("watched", "companion") and not {tone, "watched"} & entry.keys():
+            tone = ""
         # A line has not been taught until it was said plainly, so each tone is counted apart.
         uses, in_tone = self._uses[id(entry), ""], self._uses[id(entry), tone]
         self._uses[id(entry), tone] += 1

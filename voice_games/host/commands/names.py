@@ -55,6 +55,8 @@ def wrong_name(order: Order) -> State:
 
 def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
     match, table = evening.playing, evening.table
+    if names and not evening.seated:
+        names = tuple(dict.fromkeys((*names, *(seat.called for seat in evening.wishes.latecomers))))
     evening.wishes.players, evening.wishes.latecomers = seats.named(names), ()
     if names:
         evening.speech.remark(fact("greeted-by-name", who=names))

@@ -44,7 +44,10 @@ def seat_player(evening: Evening, name: str) -> None:
         evening.speech.tell(fact("seated-already" if seat else "seated-next", who=name))
     elif table is None:
         family = scenes.setup(evening).family
-        wishes.players = family if seats.find(family, name) else (*family, Seat(name=name))
+        if not family:  # the others have yet to say who they are
+            wishes.latecomers += (Seat(name=name),)
+        elif not seats.find(family, name):
+            wishes.players = (*family, Seat(name=name))
         evening.speech.tell(fact("seated-next", who=name))
     elif not (match and _seat_now(evening, match, name)):
         if len(scenes.setup(evening).family) >= seats.MOST:

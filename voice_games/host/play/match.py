@@ -20,6 +20,7 @@ class Undoable:
     drawn: int
     notes: Notes
     seats: Seats
+    last_turns: dict[str, Facts]
     question: Question | None = None  # for an answer
     answer: str = ""
     led_to: Facts = ()
@@ -152,7 +153,12 @@ class Match:
         step = self.history[-1]
         if not step.revealed:
             self.seen = max(self.seen, self.dice.drawn)
-            self.state, self.dice.drawn, self.notes, self.last_turns = step.state, step.drawn, step.notes, {}
+            self.state, self.dice.drawn, self.notes, self.last_turns = (
+                step.state,
+                step.drawn,
+                step.notes,
+                step.last_turns,
+            )
         elif step.question or step.seats == self.seats or len(step.seats) != len(self.seats):
             return False
         self.seats = self.history.pop().seats
@@ -184,7 +190,7 @@ class Match:
         )
 
     def _now(self) -> Undoable:
-        return Undoable(self.state, self.dice.drawn, self.notes, self.seats)
+        return Undoable(self.state, self.dice.drawn, self.notes, self.seats, dict(self.last_turns))
 
     def _reseat(self, pieces: tuple[str, ...], changes: dict[str, Any]) -> None:
         self.seats = tuple(replace(seat, **changes) if seat.piece in pieces else seat for seat in self.seats)

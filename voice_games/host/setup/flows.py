@@ -160,9 +160,8 @@ class Setup:
             key: (game, None) for key, name in remembered.items() for game in games if game.name == name
         }
         if self.calm:
-            short = story.bedtime.short_game(
-                self.habits.bedtimes, games, [story.Player("")] * len(self.family)
-            )
+            levels = [story.Player("", level=self.habits.member(seat.called).level) for seat in self.family]
+            short = story.bedtime.short_game(self.habits.bedtimes, games, levels)
             shortcuts[_SLEEPY] = (game := all_games()[short.game], game.variant(short.variant))
         return shortcuts
 
