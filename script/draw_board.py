@@ -17,7 +17,7 @@ from voice_games.loop.board import framed  # noqa: E402
 # Rich's own frame fetches a font from the web.
 FRAME = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img">
 <title>The dog game's garden and the bird game's paths, drawn in a terminal</title>
-<style>text {{ font-size: {char_height}px; font-family: "DejaVu Sans Mono", Menlo, monospace }} {styles}</style>
+<style>text {{ font-size: {char_height}px; font-family: "DejaVu Sans Mono", monospace }} {styles}</style>
 <defs>{lines}</defs>
 <rect width="100%" height="100%" rx="8" fill="#1e1e1e"/>
 <g transform="translate({terminal_x}, 24)">{backgrounds}{matrix}</g>
