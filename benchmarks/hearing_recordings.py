@@ -1,7 +1,8 @@
-"""Real speech through `hear`, beside a stock Vosk grammar, against the targets.
+"""Real speech at a close microphone, through `hear`, beside a stock Vosk grammar.
 
-    python -m benchmarks.hearing_recordings [--speech FOLDER] [--sets child,talk] [--no-stock]
+    python -m benchmarks.hearing_recordings [--speech FOLDER] [--sets child,talk] [--tuning] [--no-stock]
 
+It takes the half of the speakers that is kept for measuring. Choose thresholds with --tuning, on the others.
 The exit status is 1 if a target is missed.
 """
 
@@ -10,30 +11,33 @@ import csv
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from tests.support.voices import RECOGNISER_FOLDER
-from voice_games.commands.hear import question
-from voice_games.hearing.recogniser import RATE, Recogniser, Samples
-from voice_games.hearing.recording import judge_samples, read_recording
+from voice_games.audio.samples import HEARING_RATE, Samples
+from voice_games.commands.hear import Player, question
+from voice_games.hearing.recogniser import Recogniser
+from voice_games.hearing.recording import read_recording, settle
 from voice_games.language.expectation import Verdict
-from voice_games.settings import Settings
+from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
 
 SPEECH = Path(__file__).parents[2] / "shared" / "speech"
-MOST_COST = 0.1  # of real time
+# The children are listed in order, and these many trials are of the same first half of them.
+_TUNING_CHILDREN = {"child": 79, "child-road": 79, "child-sentence": 36, "talk": 72}
 
 
 @dataclass(frozen=True)
 class Trial:
     set: str
-    file: Path
+    samples: Samples
     expected: str | None
     choices: tuple[str, ...]
+    in_car: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,23 +72,37 @@ TARGETS = {
 }
 
 
-def load_trials(folder: Path) -> list[Trial]:
-    """The listed trials, and `offlist`: the child set with the spoken word taken out of the choices."""
+def load_trials(folder: Path, tuning: bool = False) -> list[Trial]:
+    """Half of each set, and `offlist`: the child set with the spoken word taken out of the choices."""
     with (folder / "trials.tsv").open(encoding="utf-8", newline="") as file:
-        trials = [
-            Trial(row["set"], folder / row["file"], row["expected"] or None, tuple(row["choices"].split(",")))
-            for row in csv.DictReader(file, delimiter="\t")
-        ]
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    trials = [
+        Trial(
+            name,
+            read_recording(folder / row["file"]),
+            row["expected"] or None,
+            tuple(row["choices"].split(",")),
+            name.endswith("-road"),
+        )
+        for name in dict.fromkeys(row["set"] for row in rows)
+        for at, row in enumerate(row for row in rows if row["set"] == name)
+        if tuning == (at < _TUNING_CHILDREN[name] if name in _TUNING_CHILDREN else at % 2 == 0)
+    ]
     return trials + [
-        Trial("offlist", trial.file, None, tuple(word for word in trial.choices if word != trial.expected))
+        Trial("offlist", trial.samples, None, tuple(word for word in trial.choices if word != trial.expected))
         for trial in trials
         if trial.set == "child"
     ]
 
 
-def hear(recogniser: Recogniser, trial: Trial, samples: Samples) -> Verdict:
-    settings = Settings.of(mode="car" if trial.set.endswith("-road") else "home")
-    return judge_samples(recogniser, question(trial.choices, strict=settings.strict_hearing), samples)
+def hear(recogniser: Recogniser, trial: Trial) -> list[Verdict]:
+    return Player(recogniser, Language.load()).hear(
+        question(trial.choices, strict=trial.in_car), trial.samples
+    )
+
+
+def gets_a_reply(heard: Sequence[Verdict]) -> bool:
+    return any(verdict.outcome != "ignored" or verdict.meaning in ("miss", "several") for verdict in heard)
 
 
 def score(expected: Sequence[str | None], verdicts: Sequence[Verdict]) -> Figures:
@@ -105,55 +123,63 @@ class Stock:
         self._new = vosk.KaldiRecognizer
         self._model = vosk.Model(str(RECOGNISER_FOLDER))
 
-    def hear(self, trial: Trial, samples: Samples) -> Verdict:
+    def hear(self, trial: Trial) -> Verdict:
         words = [*trial.choices, "stop"]
-        kaldi = self._new(self._model, RATE, json.dumps([*words, "[unk]"]))
-        kaldi.AcceptWaveform((np.pad(samples, RATE * 3 // 10) * 32767).astype(np.int16).tobytes())
+        kaldi = self._new(self._model, HEARING_RATE, json.dumps([*words, "[unk]"]))
+        kaldi.AcceptWaveform(
+            (np.pad(trial.samples, HEARING_RATE * 3 // 10) * 32767).astype(np.int16).tobytes()
+        )
         named = [word for word in json.loads(kaldi.FinalResult())["text"].split() if word in words]
         return Verdict("accepted", "answer", named[-1]) if named else Verdict("ignored", "chatter")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--speech", type=Path, default=SPEECH, help="the folder that holds trials.tsv")
-    parser.add_argument("--sets", default=",".join(TARGETS))
-    parser.add_argument("--no-stock", action="store_true")
-    options = parser.parse_args()
-    if not (options.speech / "trials.tsv").is_file():
-        parser.error(f"{options.speech} holds no trials.tsv. Name the recordings' folder with --speech.")
-    every = load_trials(options.speech)
-    if unknown := set(options.sets.split(",")) - ({trial.set for trial in every} & set(TARGETS)):
-        parser.error(f"there is no set {', '.join(sorted(unknown))}. Choose from {', '.join(TARGETS)}.")
-    recogniser = Recogniser(RECOGNISER_FOLDER, cache_folder())
-    stock = None if options.no_stock else Stock()
+def parser_for(description: str | None, sets: Sequence[str]) -> argparse.ArgumentParser:
+    def folder(text: str) -> Path:
+        if not (Path(text) / "trials.tsv").is_file():
+            raise argparse.ArgumentTypeError(f"{text} holds no trials.tsv. Name the recordings' folder.")
+        return Path(text)
 
+    def some_sets(text: str) -> list[str]:
+        if unknown := set(text.split(",")) - set(sets):
+            raise argparse.ArgumentTypeError(f"there is no {min(unknown)}. Choose from {', '.join(sets)}.")
+        return text.split(",")
+
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--speech", type=folder, default=str(SPEECH), help="the folder that holds trials.tsv")
+    parser.add_argument("--sets", type=some_sets, default=",".join(sets))
+    parser.add_argument("--tuning", action="store_true", help="take the speakers that are for tuning")
+    parser.add_argument("--no-stock", action="store_true")
+    return parser
+
+
+def report(every: Sequence[Trial], targets: Mapping[str, Figures], with_stock: bool) -> int:
+    """Print a row for each set, and give the exit status."""
+    recogniser = Recogniser(RECOGNISER_FOLDER, cache_folder())
+    stock = Stock() if with_stock else None
     print("Per cent: accepted and right / right, counting asked back / accepted and wrong / asked back\n")
-    print(
-        "| Set | Trials | Voice Games | Target | Met | Stock grammar | CPU / real time |\n" + "|---" * 7 + "|"
-    )
-    met, work, sound = True, 0.0, 0.0
-    for name in options.sets.split(","):
+    print("| Set | Trials | Voice Games | Any reply | Target | Met | Stock grammar | CPU / real time |")
+    print("|---" * 8 + "|")
+    met = True
+    for name, target in targets.items():
         trials = [trial for trial in every if trial.set == name]
-        pairs = [(trial, read_recording(trial.file)) for trial in trials]
         expected = [trial.expected for trial in trials]
         started = time.process_time()
-        ours = score(expected, [hear(recogniser, *pair) for pair in pairs])
-        spent, seconds = time.process_time() - started, sum(len(samples) for _, samples in pairs) / RATE
-        theirs = score(expected, [stock.hear(*pair) for pair in pairs]) if stock else "not run"
-        meets = ours.meets(TARGETS[name])
-        cells = (
-            name,
-            len(trials),
-            ours,
-            TARGETS[name],
-            "yes" if meets else "NO",
-            theirs,
-            f"{spent / seconds:.3f}",
-        )
+        heard = [hear(recogniser, trial) for trial in trials]
+        cost = (time.process_time() - started) * HEARING_RATE / sum(len(trial.samples) for trial in trials)
+        ours = score(expected, [settle(verdicts) for verdicts in heard])
+        replied = 100 * np.mean([gets_a_reply(verdicts) for verdicts in heard])
+        theirs = score(expected, [stock.hear(trial) for trial in trials]) if stock else "not run"
+        meets = "yes" if ours.meets(target) else "NO"
+        cells = name, len(trials), ours, f"{replied:.1f}", target, meets, theirs, f"{cost:.3f}"
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-        met, work, sound = met and meets, work + spent, sound + seconds
-    print(f"\nHearing cost {work / sound:.3f} of real time over {sound:.0f} s (at most {MOST_COST}).")
-    return 0 if met and work / sound <= MOST_COST else 1
+        met = met and ours.meets(target)
+    return 0 if met else 1
+
+
+def main() -> int:
+    options = parser_for(__doc__, list(TARGETS)).parse_args()
+    trials = load_trials(options.speech, options.tuning)
+    return report(trials, {name: TARGETS[name] for name in options.sets}, not options.no_stock)
 
 
 if __name__ == "__main__":

@@ -19,12 +19,12 @@ import numpy as np
 from benchmarks.hearing_recordings import score
 from tests.hearing.questions import ASLEEP, GUESS, PICTURES, PLACES, ROLL, YES_NO, any_of, two_places
 from tests.support.voices import RATE, RECOGNISER_FOLDER, on_the_road, pause, speak
-from voice_games.hearing.detector import FRAME
+from voice_games.audio.samples import FRAME, Samples
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.recogniser import Recogniser, Samples
+from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import settle
 from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.lexicon import Lexicon
+from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
 
 VOICES = "john,cori,slt"
@@ -58,7 +58,7 @@ class Line:
 
 
 def groups() -> dict[str, list[Line]]:
-    lexicon = Lexicon.load()
+    lexicon = Language.load().lexicon
     return {
         "pictures": [Line(f"{word}.", word, GUESS) for word in PICTURES],
         "carriers": [Line(f"I think it's the {word}.", word, GUESS) for word in PICTURES],
@@ -72,13 +72,17 @@ def groups() -> dict[str, list[Line]]:
             *(Line(text, "roll", ROLL) for text in ("Roll!", "Roll the dice.", "Go!")),
             Line("Let's play.", "wake", ASLEEP),
         ],
-        "commands": [Line(_command(name), name, GUESS) for name in lexicon.in_game if name != "play"],
+        "commands": [
+            Line(_command(name), name, GUESS)
+            for name in GUESS.commands
+            if name in lexicon.plain and name != "play"
+        ],
     }
 
 
 def _command(name: str) -> str:
     sentences = {"under": "What's under the swing?", "leave": "Sam's not playing."}
-    return sentences.get(name, f"{Lexicon.load().commands[name][0]}.")
+    return sentences.get(name, f"{Language.load().lexicon.plain[name][0]}.")
 
 
 def listen(recogniser: Recogniser, line: Line, speech: Samples, *, road: bool) -> tuple[Verdict, float]:
@@ -90,7 +94,7 @@ def listen(recogniser: Recogniser, line: Line, speech: Samples, *, road: bool) -
     )
     levels = speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1)
     end = RATE + (np.flatnonzero(levels > _AUDIBLE)[-1] + 1) * FRAME
-    ear = Ear(recogniser)
+    ear = Ear(recogniser, Language.load())
     ear.expect(replace(line.expectation, strict=road))
     heard, delay, busy_until = [], float("inf"), 0.0
     for at in range(FRAME, len(sound) + 1, FRAME):

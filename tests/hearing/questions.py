@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from voice_games.commands.hear import question
 from voice_games.language.expectation import Expectation
+from voice_games.language.language import Language
 
 PICTURES = (
     *("ball", "banana", "elephant", "monkey", "butterfly", "dinosaur", "fish", "cake", "spoon", "pizza"),
@@ -30,4 +31,5 @@ def any_of(words: Sequence[str]) -> Expectation:
 
 def two_places(*offered: str) -> Expectation:
     barred = question([place for place in PLACES if place not in offered]).answers
-    return replace(any_of(offered), barred=barred, follow_ups=GUESS.answers, **_IN_A_GAME)
+    at = {"occasion": "place", "commands": Language.load().lexicon.commands_for("place")}
+    return replace(any_of(offered), **at, barred=barred, follow_ups=GUESS.answers, **_IN_A_GAME)

@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from tests.hearing.questions import ASLEEP, GUESS, ROLL, YES_NO, two_places
 from tests.support.table import Table
 from tests.support.voices import RATE, on_the_road, pause, road_noise, speak
+from voice_games.audio.samples import Samples
 from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Began, Ear
-from voice_games.hearing.recogniser import Recogniser, Samples
+from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import judge_samples, verdicts
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
 
 PLACE = two_places("pond", "swing")
 TALK = "We went to the shops this morning and then we had some lunch."
@@ -34,7 +36,7 @@ def said(*parts: str | float) -> Samples:
 
 def timed(recogniser: Recogniser, expectation: Expectation, sound: Samples) -> list[tuple[float, Verdict]]:
     """Each verdict, with the seconds of sound that had been fed."""
-    ear = Ear(recogniser)
+    ear = Ear(recogniser, Language.load())
     ear.expect(expectation)
     return [
         ((at + 160) / RATE, event)
@@ -58,39 +60,39 @@ def answer(key: str, follow_up: str | None = None) -> Verdict:
         ("It's the pizza, I think.", "pizza"),
     ],
 )
-def test_l1_a_wrapped_answer_is_heard(recogniser: Recogniser, text: str, key: str) -> None:
+def test_a_wrapped_answer_is_heard(recogniser: Recogniser, text: str, key: str) -> None:
     assert judge_samples(recogniser, GUESS, said(text)) == answer(key)
 
 
 @pytest.mark.parametrize(
     "parts", [("Fish, no, monkey.",), ("Fish.", 1.0, "No, the monkey."), ("Fish, I mean monkey.",)]
 )
-def test_l2_a_correction_is_heard(recogniser: Recogniser, parts: tuple[str | float, ...]) -> None:
+def test_a_correction_is_heard(recogniser: Recogniser, parts: tuple[str | float, ...]) -> None:
     assert judge_samples(recogniser, GUESS, said(*parts)) == answer("monkey")
 
 
-def test_l3_a_denial_is_heard(recogniser: Recogniser) -> None:
+def test_a_denial_is_heard(recogniser: Recogniser) -> None:
     assert judge_samples(recogniser, GUESS, said("It's not the fish, it's the ball.")) == answer("ball")
     for text in ("Not the fish.", "I don't think it's the fish."):
         assert verdicts(recogniser, GUESS, said(text)) == [Verdict("ignored", "denial")]
 
 
 @pytest.mark.parametrize("parts", [("Monkey or fish.",), ("Monkey.", 0.25, "Or the fish.")])
-def test_l4_two_answers_are_heard_as_several(recogniser: Recogniser, parts: tuple[str | float, ...]) -> None:
+def test_two_answers_are_heard_as_several(recogniser: Recogniser, parts: tuple[str | float, ...]) -> None:
     assert judge_samples(recogniser, GUESS, said(*parts)) == Verdict("ignored", "several")
 
 
 @pytest.mark.parametrize("start", ["I think it's the", "Um", "No"])
-def test_l5_an_unfinished_phrase_is_waited_for(recogniser: Recogniser, start: str) -> None:
+def test_an_unfinished_phrase_is_waited_for(recogniser: Recogniser, start: str) -> None:
     assert verdicts(recogniser, GUESS, said(start, 2.0, "banana.")) == [answer("banana")]
 
 
-def test_l6_a_hedge_is_not_taken_for_giving_up(recogniser: Recogniser) -> None:
+def test_a_hedge_is_not_taken_for_giving_up(recogniser: Recogniser) -> None:
     assert verdicts(recogniser, GUESS, said("I don't know", 0.3, "maybe the ball.")) == [answer("ball")]
     assert judge_samples(recogniser, GUESS, said("I don't know.")).answer == "dont_know"
 
 
-def test_l5_the_wait_has_an_end(recogniser: Recogniser) -> None:
+def test_the_wait_has_an_end(recogniser: Recogniser) -> None:
     heard = timed(recogniser, GUESS, said("I think it's the", 3.0))
     assert [verdict.meaning for _, verdict in heard] == ["denial"]
 
@@ -98,20 +100,20 @@ def test_l5_the_wait_has_an_end(recogniser: Recogniser) -> None:
 @pytest.mark.parametrize(
     ("text", "key"), [("The first one.", "pond"), ("The other one.", "swing"), ("The wagon.", "wagon")]
 )
-def test_l7_a_place_by_its_order_or_barred(recogniser: Recogniser, text: str, key: str) -> None:
+def test_a_place_by_its_order_or_barred(recogniser: Recogniser, text: str, key: str) -> None:
     assert judge_samples(recogniser, PLACE, said(text)) == answer(key)
 
 
-def test_l9_place_and_guess_in_one_breath(recogniser: Recogniser) -> None:
+def test_place_and_guess_in_one_breath(recogniser: Recogniser) -> None:
     assert judge_samples(recogniser, PLACE, said("The swing, it's the monkey.")) == answer("swing", "monkey")
 
 
 @pytest.mark.parametrize("sound", [road_noise(3, 0.1), pause(3), np.full(RATE, np.nan, np.float32)])
-def test_l12_noise_is_neither_an_answer_nor_a_miss(recogniser: Recogniser, sound: Samples) -> None:
+def test_noise_is_neither_an_answer_nor_a_miss(recogniser: Recogniser, sound: Samples) -> None:
     assert judge_samples(recogniser, ROLL, sound) == Verdict("ignored", "chatter")
 
 
-def test_l12_talk_is_ignored_and_an_answer_just_after_it_is_heard(recogniser: Recogniser) -> None:
+def test_talk_is_ignored_and_an_answer_just_after_it_is_heard(recogniser: Recogniser) -> None:
     assert verdicts(recogniser, GUESS, said(TALK, 0.6, "Giraffe.")) == [
         Verdict("ignored", "chatter"),
         answer("giraffe"),
@@ -136,12 +138,12 @@ def test_a_word_after_silence_is_as_plain_whatever_was_said_before() -> None:
     assert surest(TALK[:20]) == surest("No.") > 0.7
 
 
-def test_l14_a_short_no_at_the_very_start_is_heard(recogniser: Recogniser) -> None:
+def test_a_short_no_at_the_very_start_is_heard(recogniser: Recogniser) -> None:
     assert judge_samples(recogniser, YES_NO, speak("No.", "slt")) == answer("no")
 
 
 def test_a_word_that_is_not_on_offer_is_a_miss(recogniser: Recogniser) -> None:
-    assert judge_samples(recogniser, GUESS, said("Tomato.")) == Verdict("ignored", "miss")
+    assert judge_samples(recogniser, GUESS, said("Tomato.")) == Verdict("ignored", "miss", subject="tomato")
 
 
 @pytest.mark.parametrize("sound", ["road", "faint", "offset"])
@@ -205,13 +207,17 @@ def test_any_voice_is_a_switch_but_noise_is_not(recogniser: Recogniser) -> None:
 
 
 def test_endless_talk_does_not_hold_an_utterance_open(recogniser: Recogniser) -> None:
-    times = [when for when, _ in timed(recogniser, GUESS, said(*[TALK] * 5))]
-    assert len(times) > 1
-    assert max(np.diff([0, *times])) < 11
+    [(when, verdict)] = timed(recogniser, GUESS, said(*[TALK] * 5))
+    assert when < 11 and verdict == Verdict("ignored", "chatter")
+
+
+@pytest.mark.parametrize("parts", [("How do you play?",), ("How do you", 0.15, "play?")])
+def test_a_question_that_begins_like_a_command_gets_one_reply(recogniser: Recogniser, parts) -> None:
+    assert verdicts(recogniser, ROLL, said(*parts)) == [Verdict("accepted", "command", "rules")]
 
 
 def test_an_utterance_under_way_is_judged_against_the_new_question(recogniser: Recogniser) -> None:
-    sound, ear = said("I think it's the spider."), Ear(recogniser)
+    sound, ear = said("I think it's the spider."), Ear(recogniser, Language.load())
     ear.expect(YES_NO)
     assert ear.feed(sound[:RATE]) == [Began()]
     ear.expect(GUESS)
@@ -219,7 +225,7 @@ def test_an_utterance_under_way_is_judged_against_the_new_question(recogniser: R
 
 
 def test_reset_drops_the_utterance(recogniser: Recogniser) -> None:
-    ear = Ear(recogniser)
+    ear = Ear(recogniser, Language.load())
     ear.expect(GUESS)
     assert ear.feed(said("Dinosaur.")[: RATE * 9 // 10]) == [Began()]
     ear.reset()
@@ -230,7 +236,7 @@ def test_reset_drops_the_utterance(recogniser: Recogniser) -> None:
 @settings(max_examples=5)
 @given(st.integers(1, 20_000))
 def test_each_beginning_gets_one_verdict_whatever_the_block_size(recogniser: Recogniser, size: int) -> None:
-    sound, ear = said("Pig.", 0.6, "Stop."), Ear(recogniser)
+    sound, ear = said("Pig.", 0.6, "Stop."), Ear(recogniser, Language.load())
     ear.expect(GUESS)
     events = [event for at in range(0, len(sound), size) for event in ear.feed(sound[at : at + size])]
     assert [*events, *ear.finish()] == [

@@ -8,19 +8,21 @@ from hypothesis import strategies as st
 from tests.hearing.questions import ASLEEP, GUESS, two_places
 from voice_games.hearing.judge import Judge
 from voice_games.hearing.recogniser import Transcript
+from voice_games.hearing.utterance import Conditions
 from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
 
 
-def judged(*opinions, expectation=GUESS, voice=1.0):
+def judged(*opinions, expectation=GUESS, voice=1.0, **conditions):
     transcripts = [[Transcript(*each) for each in one.items()] for one in opinions]
-    return Judge(expectation).weigh(transcripts, voice, False)
+    return Judge(expectation, Language.load()).weigh(transcripts, Conditions(voice, **conditions))
 
 
 def weigh(scores: dict[str, float], expectation: Expectation = GUESS, voice: float = 1.0) -> Verdict:
     return judged(scores, expectation=expectation, voice=voice).verdict
 
 
-def test_l10_two_close_answers_are_asked_back() -> None:
+def test_two_close_answers_are_asked_back() -> None:
     assert weigh({"pig": 0, "fish": -1}) == Verdict("unsure", "answer", "pig")
     assert weigh({"pig": 0, "fish": -6}).outcome == "accepted"
 
@@ -77,7 +79,7 @@ def test_an_answer_beats_a_command_that_is_only_a_little_likelier() -> None:
 
 
 def test_a_long_ramble_that_ends_in_an_answer_is_only_asked_back() -> None:
-    assert weigh({"daddy likes the fish": 0}).outcome == "accepted"
+    assert weigh({"she likes the fish": 0}).outcome == "accepted"
     assert weigh({"yesterday grandma took us shopping and we bought some fish": 0}).outcome == "unsure"
 
 

@@ -28,7 +28,7 @@ def test_unknown_names_are_left_out_of_the_grammar(recogniser: Recogniser) -> No
     assert not [sentence for sentence in weights if "xqzzt" in sentence or "李" in sentence]
 
 
-def test_d13_every_picture_is_expected_alike(recogniser: Recogniser) -> None:
+def test_every_picture_is_expected_alike(recogniser: Recogniser) -> None:
     weights = dict(grammar.weights(GUESS, recogniser.knows))
     assert len({weights[picture] for picture in PICTURES}) == 1
 

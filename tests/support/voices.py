@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from voice_games.audio.samples import resampled, rms
+from voice_games.audio.samples import HEARING_RATE, resampled, rms
 from voice_games.voice.shaping import levelled, trimmed
 from voice_games.voice.synthesiser import Synthesiser
 
-RATE = 16000
+RATE = HEARING_RATE
 MODELS = Path(os.environ.get("VOICE_GAMES_MODELS") or Path(__file__).parents[2] / ".cache" / "models")
 RECOGNISER_FOLDER = MODELS / "vosk-model-small-en-us-0.15"
 HOST_VOICE = MODELS / "en_US-ljspeech-medium.onnx"
@@ -21,6 +21,7 @@ HOST_VOICE = MODELS / "en_US-ljspeech-medium.onnx"
 PIPER = {"john": "en_US-john-medium", "cori": "en_GB-cori-high", "ljspeech": "en_US-ljspeech-medium"}
 FLITE = {"flite": "slt", "slt": "slt", "rms": "rms", "awb": "awb", "kal": "kal16"}
 ESPEAK = {"espeak": "en-us", "espeak-ng": "en-us", "espeak-female": "en-us+f3"}
+ESPEAK |= {"polish": "pl+f3", "greek": "el+f3", "finnish": "fi+f3"}
 VOICES = ("john", "cori", "ljspeech", "slt", "rms", "awb", "kal", "espeak", "espeak-female")
 # As loud as the host at its usual volume.
 VOLUME = 0.65

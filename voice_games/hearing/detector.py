@@ -1,4 +1,4 @@
-"""Cuts sound into 10 ms frames, says whether each is a voice, and remembers the background."""
+"""Cuts sound into frames, measures each, and says whether it is a voice."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -6,41 +6,52 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples
 from voice_games.hearing import networks
-from voice_games.hearing.recogniser import RATE, Samples
+from voice_games.hearing import thresholds as t
 
-FRAME = RATE // 100
-VOICED = 0.2  # Silero's probability; a frame below it is background
-_WINDOW = 512  # what Silero takes
-_CONTEXT = 64  # and how much of the window before
-_SILENT = 0.0007  # no voice is this faint, so Silero can rest
-_REST_AFTER = 30  # frames
+Spectrum = NDArray[np.complex64]
+
+WINDOW = 512  # what Silero takes, and what a spectrum spans
+TAPER = np.sqrt(np.hanning(WINDOW + 1)[:WINDOW]).astype(np.float32)
+_CONTEXT = 64  # Silero also takes this much of the window before
 _HISTORY = 200  # frames
-# Left running in steady noise, Silero's memory drifts until it misses half of all short words.
-_STALE_AFTER = 125  # windows, or 4 s
 _WARM_UP = 16  # windows
-_HUSH = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * _WINDOW).astype(np.float32)
+_HUSH = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * WINDOW).astype(np.float32)
+
+
+def band(low_hz: int, high_hz: int) -> slice:
+    """Those frequencies' place in a spectrum."""
+    return slice(low_hz * WINDOW // HEARING_RATE, high_hz * WINDOW // HEARING_RATE)
 
 
 @dataclass(frozen=True, slots=True)
 class Frame:
     samples: Samples
+    spectrum: Spectrum  # of the window that ends here
     level: float  # RMS
+    loudness: float  # the window's RMS within the band of speech
     voice: float  # Silero's latest probability
 
 
 class _Silero:
-    def __init__(self) -> None:
+    def __init__(self, quiet: Samples) -> None:
+        """Until it has heard some quiet, it misses words that start at once."""
         self._network = networks.session(networks.SILERO)
         self._inputs: dict[str, Any] = {
             "input": np.zeros((1, _CONTEXT), np.float32),
             "state": np.zeros((2, 1, 128), np.float32),
-            "sr": np.array(RATE, np.int64),
+            "sr": np.array(HEARING_RATE, np.int64),
         }
+        self.age = -_WARM_UP  # in windows
+        for window in quiet[: _WARM_UP * WINDOW].reshape(_WARM_UP, WINDOW):
+            self.hear(window)
 
     def hear(self, window: Samples) -> float:
         """The probability of a voice."""
+        self.age += 1
         self._inputs["input"] = np.concatenate([self._inputs["input"][0, -_CONTEXT:], window])[None]
         probability, self._inputs["state"] = self._network.run(None, self._inputs)
         return float(probability[0, 0])
@@ -49,12 +60,12 @@ class _Silero:
 class Detector:
     def __init__(self) -> None:
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
-        self._silero = _Silero()
-        self._spare: Samples = np.zeros(0, np.float32)
-        self._window: Samples = np.zeros(0, np.float32)
+        self._silero = _Silero(_HUSH)
+        self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
+        self._unheard: Samples = np.zeros(0, np.float32)  # less than a window
+        self._latest: Samples = np.zeros(WINDOW, np.float32)
         self._silent_for = 0
         self._voice = 0.0
-        self._start_afresh(_HUSH)
 
     def frames(self, samples: Samples) -> Iterator[Frame]:
         sound = np.concatenate(
@@ -69,27 +80,25 @@ class Detector:
     def _frame(self, samples: Samples) -> Frame:
         offset = float(samples.sum()) / FRAME  # a microphone's steady offset is no sound
         level = max(float(samples.dot(samples)) / FRAME - offset**2, 0.0) ** 0.5
-        self._silent_for = self._silent_for + 1 if level < _SILENT else 0
-        self._window = np.concatenate([self._window, samples])
-        if len(self._window) >= _WINDOW:
-            window, self._window = self._window[:_WINDOW], self._window[_WINDOW:]
-            resting = self._silent_for > _REST_AFTER
-            if resting and self._age > _WARM_UP:  # or it would wake with the last word still in mind
-                self._start_afresh(_HUSH)
-            self._voice = 0.0 if resting else self._probability(window)
-        return Frame(samples, level, self._voice)
+        self._silent_for = self._silent_for + 1 if level < t.SILENT else 0
+        self._unheard = np.concatenate([self._unheard, samples])
+        if len(self._unheard) >= WINDOW:
+            window, self._unheard = self._unheard[:WINDOW], self._unheard[WINDOW:]
+            self._voice = self._rest() if self._silent_for > t.REST_AFTER else self._probability(window)
+        self._latest = np.concatenate([self._latest[FRAME:], samples])
+        spectrum = np.fft.rfft(self._latest * TAPER).astype(np.complex64)
+        speech = spectrum[band(*t.SPEECH_BAND)]
+        loudness = 2 * float(np.vdot(speech, speech).real) ** 0.5 / WINDOW
+        return Frame(samples, spectrum, level, loudness, self._voice)
+
+    def _rest(self) -> float:
+        if self._silero.age > _WARM_UP:  # or it would wake with the last word still in mind
+            self._silero = _Silero(_HUSH)
+        return 0.0
 
     def _probability(self, window: Samples) -> float:
-        self._age += 1
-        if self._age > _STALE_AFTER and self._voice < VOICED:
-            lately = list(self.history)[-_WARM_UP * _WINDOW // FRAME :]
-            if all(frame.voice < VOICED for frame in lately):
-                self._start_afresh(np.concatenate([frame.samples for frame in lately]))
+        if self._silero.age * WINDOW >= t.STALE_AFTER * FRAME and self._voice < t.VOICED:
+            lately = list(self.history)[-_WARM_UP * WINDOW // FRAME :]
+            if all(frame.voice < t.VOICED for frame in lately):
+                self._silero = _Silero(np.concatenate([frame.samples for frame in lately]))
         return self._silero.hear(window)
-
-    def _start_afresh(self, quiet: Samples) -> None:
-        """Until it has heard some quiet, it misses words that start at once."""
-        self._silero = _Silero()
-        self._age = 0
-        for window in quiet[: _WARM_UP * _WINDOW].reshape(_WARM_UP, _WINDOW):
-            self._silero.hear(window)

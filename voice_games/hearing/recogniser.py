@@ -1,32 +1,30 @@
 """The Vosk adapter: sound in, ranked transcripts out."""
 
 import json
+import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from voice_games.audio.samples import resampled
+from voice_games.audio.samples import FRAME, HEARING_RATE, resampled
+from voice_games.audio.samples import Samples as Samples
 from voice_games.errors import Failure
+from voice_games.hearing import thresholds as t
 
-Samples = NDArray[np.float32]
 Grammar = tuple[tuple[str, int], ...]  # sentences, and how much each is expected
 
-RATE = 16000
+RATE = HEARING_RATE
 UNKNOWN = "[unk]"
-_ALTERNATIVES = 30
-_SPARES = 2
+_SPARES = 3
 _MOST_USES = 30  # a decoder's graph grows with all that it hears
-# The model learnt from adults. Played a little slower, a child's voice is nearer to theirs.
-_SLOWED, _SLOWED_FURTHER = 0.95, 0.88
 _OPTIONS = {
     # A wider search keeps the runners-up, whose scores are the only honest measure of doubt.
     # The network is cheaper to run in longer chunks.
@@ -35,10 +33,9 @@ _OPTIONS = {
     # Children speak slowly, and frames 12 ms apart bring them to an adult's pace at the same pitch.
     "mfcc.conf": ("--dither=0", "--allow-upsample=true", "--frame-shift=12"),
 }
-_DITHER = np.random.default_rng(0).standard_normal(RATE).astype(np.float32)
-_QUIET = np.zeros(RATE // 10, np.float32)
-_FLUSH = np.zeros(RATE * 9 // 10, np.float32)  # pushes the last word out of the network's pipeline
-_LEARNT_BY = 2 * RATE  # in a longer utterance the model adapts to the speaker as it goes
+_DITHER = np.random.default_rng(0).standard_normal(HEARING_RATE).astype(np.float32)
+_QUIET = np.zeros(HEARING_RATE // 10, np.float32)
+_FLUSH = np.zeros(HEARING_RATE * 9 // 10, np.float32)  # pushes the last word out of the network's pipeline
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ class Decoder:
     def __init__(self, vosk: Any, kaldi: Any) -> None:
         self._vosk, self._kaldi = vosk, kaldi
         self.uses = 0
-        self._kaldi.SetMaxAlternatives(_ALTERNATIVES)
+        self._kaldi.SetMaxAlternatives(t.ALTERNATIVES)
         self._fed = 0
 
     def feed(self, samples: Samples) -> None:
@@ -82,8 +79,8 @@ class Decoder:
 
         A short one is over before the model has adapted to its speaker, so it is first heard just for that.
         """
-        slower = resampled(samples, RATE * _SLOWED_FURTHER, RATE * _SLOWED)
-        if len(samples) < _LEARNT_BY:
+        slower = resampled(samples, HEARING_RATE * t.SLOWED_FURTHER, HEARING_RATE * t.SLOWED)
+        if len(samples) < t.ADAPTED_BY * FRAME:
             self.feed(np.concatenate([slower, _FLUSH]))
             self._kaldi.Result()  # unlike FinalResult, this keeps what it has learnt
         self.feed(slower)
@@ -104,7 +101,7 @@ class Recogniser:
             with _stand_in(model_folder.absolute(), cache_folder) as folder:
                 self._model = vosk.Model(str(folder))
             # A cut-off graph loads quietly, and then crashes the first grammar. This only raises.
-            vosk.KaldiRecognizer(self._model, RATE)
+            vosk.KaldiRecognizer(self._model, HEARING_RATE)
         except Failure:
             raise
         except Exception as error:  # vosk raises nothing more specific
@@ -128,7 +125,9 @@ class Recogniser:
         for sentence, weight in grammar:
             sentences += [sentence] * weight
         listed = json.dumps(sentences, ensure_ascii=False)
-        return Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, round(RATE * _SLOWED), listed))
+        return Decoder(
+            self._vosk, self._vosk.KaldiRecognizer(self._model, round(HEARING_RATE * t.SLOWED), listed)
+        )
 
     def give_back(self, grammar: Grammar, decoder: Decoder) -> None:
         """Keep a finished decoder for reuse. It has forgotten the speaker, but its graph is already built."""
@@ -139,8 +138,8 @@ class Recogniser:
 
     def transcribe(self, samples: Samples) -> str:
         """What was said, from the whole vocabulary. Too slow and too loose for play."""
-        decoder = Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, RATE))
-        decoder.feed(np.pad(samples, RATE * 3 // 10))
+        decoder = Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, HEARING_RATE))
+        decoder.feed(np.pad(samples, HEARING_RATE * 3 // 10))
         return next((transcript.text for transcript in decoder.finish()), "")
 
 
@@ -161,11 +160,10 @@ def _stand_in(model: Path, cache_folder: Path) -> Iterator[Path]:
     """The model with our own options. It is private and short-lived, so copies cannot collide."""
     parts = [part for part in model.iterdir() if part.name != "conf"]
     texts = {name: (model / "conf" / name).read_text(encoding="utf-8") for name in _OPTIONS}
-    for parent in (cache_folder, None):
+    for parent in _parents(cache_folder):
         folder = None
         try:
-            if parent:
-                parent.mkdir(parents=True, exist_ok=True)
+            parent.mkdir(parents=True, exist_ok=True)
             folder = Path(tempfile.mkdtemp(prefix="recogniser-", dir=parent))
             (folder / "conf").mkdir()
             for name, options in _OPTIONS.items():
@@ -181,6 +179,14 @@ def _stand_in(model: Path, cache_folder: Path) -> Iterator[Path]:
             if folder:
                 shutil.rmtree(folder, ignore_errors=True)
     raise Failure(f"Neither {cache_folder} nor the temporary folder can be written. Free some disk space.")
+
+
+def _parents(cache_folder: Path) -> list[Path]:
+    """Where the stand-in may go. On Windows, Vosk opens no path with a letter outside ASCII."""
+    folders = [str(cache_folder), os.environ.get("PROGRAMDATA"), os.environ.get("PUBLIC")]
+    with suppress(OSError):
+        folders.insert(1, tempfile.gettempdir())
+    return [Path(folder) for folder in folders if folder and (sys.platform != "win32" or folder.isascii())]
 
 
 def _link(source: Path, link: Path) -> None:

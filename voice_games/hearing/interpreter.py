@@ -1,0 +1,145 @@
+"""Hears one utterance as a reply to one question: a first pass, a second opinion, the player's examples."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from voice_games.hearing import grammar, names
+from voice_games.hearing import thresholds as t
+from voice_games.hearing.examples import Examples, Likeness
+from voice_games.hearing.imprint import imprint
+from voice_games.hearing.judge import Judge, Judgement
+from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Transcript
+from voice_games.hearing.utterance import Utterance
+from voice_games.language.expectation import Expectation, Verdict
+from voice_games.language.language import Language
+from voice_games.language.matcher import MISS
+
+
+class Question:
+    """An expectation, with all that is needed to hear replies to it."""
+
+    def __init__(self, expectation: Expectation, recogniser: Recogniser, language: Language) -> None:
+        self.expectation, self.recogniser, self.language = expectation, recogniser, language
+        self.judge = Judge(expectation, language)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return grammar.weights(self.expectation, self.recogniser.knows, self.language)
+
+    @cached_property
+    def shortlist(self) -> Grammar:
+        """The answers and "stop" alone, with no decoys to hide behind."""
+        wanted = [*self.expectation.answers, *self.language.lexicon.plain["stop"][:1]]
+        spelled = {" ".join(self.language.lexicon.spoken(phrase)) for phrase in wanted}
+        return tuple((phrase, 1) for phrase, _ in self.grammar if phrase in spelled)
+
+
+class Interpreter:
+    def __init__(self, utterance: Utterance, question: Question, examples: Examples) -> None:
+        self.judgement: Judgement | None = None  # of the words so far
+        self.decoded = 0  # frames that the decoder has had in this pass
+        self._utterance, self._question, self._examples = utterance, question, examples
+        self._decoder: Decoder | None = None  # only during a pass
+        self._transcripts: Sequence[Transcript] = ()
+        self._likenesses: dict[str, Likeness] = {}
+        self._second: Sequence[Transcript] | None = None
+        self._nearest: Sequence[Transcript] | None = None
+        self._told: Judgement | None = None
+
+    def catch_up(self) -> Decoder:
+        if self._decoder is None or self._utterance.outgrown:
+            self._decoder, self.decoded = self._question.recogniser.decoder(self._question.grammar), 0
+        if self.decoded < len(self._utterance):
+            self._decoder.feed(self._utterance.sound(self.decoded))
+            self.decoded = len(self._utterance)
+        return self._decoder
+
+    def is_talk(self) -> bool:
+        return self._question.judge.is_talk(self.catch_up().so_far())
+
+    def look(self) -> Judgement:
+        """End the pass, and judge the words so far."""
+        if self.judgement is None:
+            decoder = self.catch_up()
+            self._transcripts, self._likenesses = decoder.finish(), {}
+            self._second = self._nearest = None
+            self._question.recogniser.give_back(self._question.grammar, decoder)
+            self._decoder, self.decoded = None, 0
+            self.judgement = self._weigh()
+            if self._examples_may_help(self.judgement):
+                asked = self._question.expectation
+                said = imprint(self._utterance.word())
+                self._likenesses = self._examples.compare(asked.speaker, asked.answers, said)
+                self.judgement = self._weigh()
+        return self.judgement
+
+    def study(self) -> Judgement:
+        """A look, and where that leaves doubt, a second opinion."""
+        if self.look().doubtful:
+            decoder = self._question.recogniser.decoder(self._question.grammar)
+            self._second = decoder.second_opinion(self._utterance.sound())
+            self._question.recogniser.give_back(self._question.grammar, decoder)
+            self.judgement = self._weigh()
+        if self.look().obscure and self._nearest is None and self._question.shortlist:
+            decoder = self._question.recogniser.decoder(self._question.shortlist)
+            decoder.feed(self._utterance.sound())
+            self._nearest = decoder.finish()
+            self._question.recogniser.give_back(self._question.shortlist, decoder)
+            self.judgement = self._weigh()
+        return self.look()
+
+    def verdict(self) -> Verdict:
+        question, judgement = self._question, self.look()
+        self._told = judgement if judgement.complete else self.study()
+        verdict = names.second_pass(
+            self._told.verdict,
+            self._transcripts,
+            self._utterance.sound,
+            question.recogniser,
+            question.expectation,
+            question.language,
+        )
+        return replace(verdict, near=self._utterance.conditions().plainly_a_player)
+
+    def learn(self) -> None:
+        """Keep the utterance as an example, if it is known what it was and everybody could hear that."""
+        asked, judgement = self._question.expectation, self._told
+        if judgement is None or asked.secret or not self._utterance.is_one_word:
+            return
+        if lesson := self._taught(judgement) or self._said_clearly(judgement):
+            self._examples.keep(asked.speaker, lesson[0], imprint(self._utterance.word()), own=lesson[1])
+
+    def _taught(self, judgement: Judgement) -> tuple[str, bool] | None:
+        """The answer that was asked for, and whether the sound for it is the player's own."""
+        asked, verdict = self._question.expectation, judgement.verdict
+        if asked.teaches is None:
+            return None
+        if asked.any_sound:
+            shown = (verdict.outcome, verdict.meaning) == ("accepted", "answer")
+            return (asked.teaches, judgement.worded != asked.teaches) if shown else None
+        # Unasked, a child may say anything, and that must not come to stand for the picture.
+        tried = verdict == MISS or (verdict.meaning, verdict.answer) == ("answer", asked.teaches)
+        return (asked.teaches, False) if tried else None
+
+    def _said_clearly(self, judgement: Judgement) -> tuple[str, bool] | None:
+        """Only the recogniser's own best guess counts, or the examples would teach themselves."""
+        verdict = judgement.verdict
+        if not judgement.complete or verdict.meaning != "answer" or verdict.answer is None:
+            return None
+        wordings = self._question.expectation.answers.get(verdict.answer, ())
+        said = next((transcript.text for transcript in self._transcripts), "")
+        return (verdict.answer, False) if said in map(str.casefold, wordings) else None
+
+    def _examples_may_help(self, judgement: Judgement) -> bool:
+        """Comparing takes time, so a clear word is compared only where it may be a player's own sound."""
+        asked = self._question.expectation
+        if asked.any_sound or self._utterance.length > t.LONGEST_EXAMPLE:
+            return False
+        return self._examples.has(asked.speaker, asked.answers, own=judgement.complete)
+
+    def _weigh(self) -> Judgement:
+        opinions = [self._transcripts] if self._second is None else [self._transcripts, self._second]
+        return self._question.judge.weigh(
+            opinions, self._utterance.conditions(), self._likenesses, self._nearest or ()
+        )
