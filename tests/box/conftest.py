@@ -72,5 +72,4 @@ def computer(tmp_path, monkeypatch, capsys, models_folder):
     computer = Computer(tmp_path, monkeypatch, capsys)
     computer.prepared = []
     monkeypatch.setattr("voice_games.commands.service.render", computer.prepared.append)
-    monkeypatch.setattr("voice_games.audio.launch.inventory", dict)
     return computer

@@ -170,3 +170,9 @@ def test_the_common_lines_are_rendered_into_the_cache(home, models_folder, monke
     )
     service.render(Settings.of(players=("Mia",)))
     assert len([path for path in (home / "cache/speech").rglob("*") if path.is_file()]) == 3
+
+
+def test_a_missing_sound_library_is_named_with_its_mend(computer, monkeypatch):
+    assert "libportaudio2" not in computer.service("install", "--yes")[1]
+    monkeypatch.setattr(service, "find_library", lambda _: None)
+    assert "apt install libportaudio2" in computer.service("install")[1]

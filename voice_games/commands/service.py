@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from ctypes.util import find_library
 from itertools import takewhile
 
 from voice_games.errors import Failure, UsageError
@@ -12,7 +13,7 @@ from voice_games.errors import Failure, UsageError
 if sys.platform != "linux":
     raise Failure("The always-on speaker needs Linux with systemd. Here, run: voice-games --asleep")
 
-from voice_games.audio import launch
+from voice_games.audio.launch import DeviceFailure
 from voice_games.box import record, service, unit
 from voice_games.box.rights import rights
 from voice_games.box.system import System, attempt
@@ -91,11 +92,7 @@ def render(settings: Settings) -> None:
 
 
 def _sound_warnings() -> list[str]:
-    try:
-        launch.inventory()
-    except Failure as failure:
-        return [str(failure)]
-    return []
+    return [] if find_library("portaudio") else [str(DeviceFailure("no portaudio", "it is not installed"))]
 
 
 def _need_systemd() -> None:
