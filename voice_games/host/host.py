@@ -1,7 +1,7 @@
 """The host's one door: an event goes in, and effects come out."""
 
 from voice_games.games.questions import fact
-from voice_games.host import events, machine, replies, resting
+from voice_games.host import events, machine, resting, triggers
 from voice_games.host.effects import Effect
 from voice_games.host.evening import Evening
 from voice_games.host.opening import Opening
@@ -40,7 +40,7 @@ class Host:
                 evening.settle_news()
                 react("spoken")
             case events.SpeechBegan(listen_id) if listen_id == outbox.listen_id:
-                if not (replies.keeps_pace(self._conversation.state) or evening.answer_by == "key"):
+                if not (triggers.keeps_pace(self._conversation.state) or evening.answer_by == "key"):
                     outbox.hold_timer()
                 react("voice")
             case events.Heard(listen_id, verdict) if listen_id == outbox.listen_id:
@@ -60,6 +60,6 @@ class Host:
 
     def _heard(self, verdict: Verdict) -> None:
         overdue = self.evening.outbox.release_timer()
-        self._conversation.react(*replies.classify(self.evening, self._conversation.state, verdict))
+        self._conversation.react(*triggers.classify(self.evening, self._conversation.state, verdict))
         if overdue:
             self._route(events.TimedOut(overdue))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from voice_games.games.questions import NO, PASS, YES, Style, fact
-from voice_games.host import agenda, commands, prompts, resting
+from voice_games.host import agenda, commands, prompts, resting, triggers
 from voice_games.host.commands.general import take_back
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
@@ -30,34 +30,7 @@ MISSES = 2
 DOZING = 2  # silences in a row, at bedtime
 SCAN_ROUNDS = 3
 ASIDE = "aside"
-_LEFTOVER = Verdict("ignored", "chatter")
 _YES = Verdict("accepted", "answer", YES)
-
-
-def classify(evening: Evening, state: State, verdict: Verdict) -> tuple[str, Verdict]:
-    """Note what was heard, and name the table's trigger for it."""
-    over_question = isinstance(state, Waiting) and evening.speech.under_way
-    if verdict.meaning != "chatter":
-        evening.answering.silences = 0
-    if (verdict.outcome, verdict.meaning) == ("accepted", "command"):
-        evening.answering.last = None  # the same answer after this is a new one
-    if over_question and verdict.meaning == "answer" and _trails_last_answer(evening, verdict):
-        verdict = _LEFTOVER
-    if verdict.meaning == "command" or not keeps_pace(state):
-        hidden = isinstance(state, Waiting) and state.open.secret and verdict.meaning != "command"
-        evening.speech.record("heard", outcome=verdict.outcome, answer=None if hidden else verdict.answer)
-    if verdict.outcome == "accepted" or verdict.meaning == "several":
-        return "stop" if _is_stop(verdict) else verdict.meaning, verdict
-    if over_question:
-        return "murmur", verdict
-    if verdict.outcome == "unsure":
-        return "doubt", verdict
-    return "chatter" if verdict.meaning in ("answer", "command") else verdict.meaning, verdict
-
-
-def keeps_pace(state: State) -> bool:
-    """A secret is being picked by switch, so nothing may show when the pick came."""
-    return isinstance(state, Scanning) and state.open.secret
 
 
 # Answers
@@ -95,7 +68,7 @@ def settle_doubt(evening: Evening, state: Checking, verdict: Verdict) -> State |
     meant = replace(state.doubt, outcome="accepted")
     if meant.meaning == "answer":
         return _accept(evening, state, meant)
-    return (resting.stop if _is_stop(meant) else commands.obey)(evening, state, meant)
+    return (resting.stop if triggers.is_stop(meant) else commands.obey)(evening, state, meant)
 
 
 def correct(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
@@ -233,18 +206,6 @@ def _mark(evening: Evening, state: Scanning) -> None:
 
 def scan_on(evening: Evening, state: Scanning) -> State:
     return _climb(evening, state, yes=False)
-
-
-def _is_stop(verdict: Verdict) -> bool:
-    return (verdict.meaning, verdict.answer) == ("command", "stop")
-
-
-def _trails_last_answer(evening: Evening, verdict: Verdict) -> bool:
-    """A word said twice is one answer, and a hider's late second bowl must not be said back as a move."""
-    last, now = evening.answering.last_question, evening.question
-    if last and now and last.style is Style.SECRET is not now.style:
-        return evening.speech.before_question
-    return evening.speech.just_replying and verdict.answer == evening.answering.last
 
 
 def _take_words(evening: Evening, state: Waiting, verdict: Verdict) -> State | None:

@@ -84,8 +84,8 @@ class Match:
 
     def join(self, seat: Seat) -> Facts | None:
         """None if the rules have no room for a latecomer."""
-        before = self._now()
-        if (step := self.game.join(self.state, seat.piece, self.dice)) is None:
+        before, several_rolls_heard = self._now(), self.seen > self.dice.drawn + 1  # one would become theirs
+        if several_rolls_heard or (step := self.game.join(self.state, seat.piece, self.dice)) is None:
             return None
         self.history.append(before)
         self.seats, (self.state, facts) = (*self.seats, seat), step
