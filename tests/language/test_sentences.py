@@ -35,6 +35,7 @@ def test_words_for_somebody_else_make_no_move_and_never_stop():
         "roll",
         {
             "chatter": "Sam, stop! | be quiet Leo | oh Mia stop it please | that's enough Sam | bye grandma"
+            "| Leo will you stop"
             "| Leo hang on | daddy, louder | yeah go ahead, that's fine",
             "whose_turn": "come on Sam, roll | Leo, throw the dice | she stole my go | hey it's my go",
             "stop": "stop | please stop now | Buddy, stop",
@@ -49,6 +50,7 @@ def test_words_for_somebody_else_make_no_move_and_never_stop():
         },
     )
     check("replay", {"chatter": "no, Sam!", "yes": "yes but Leo goes first"})
+    check("replay", {"no": "no, I'm tired | I don't", "lost": "I don't like it when I lose"})
 
 
 def test_some_things_count_whoever_they_are_said_to():
@@ -59,7 +61,8 @@ def test_a_question_that_names_a_choice_is_never_a_move():
     check(
         "bowl",
         {
-            "under pond": "what's in the pond | is the pond empty | why didn't anyone pick the pond",
+            "under pond": "what's in the pond | is the pond empty"
+            "| was there a bone under the pond | why didn't anyone pick the pond",
             "explain wagon": "what is a wagon | what does wagon mean | tell me about the wagon",
             "colour_of tree": "which color is the tree | is the tree green",
             "tried": "have we looked in the bucket",

@@ -9,8 +9,8 @@ from voice_games.language.people import Line, People
 from voice_games.language.replies import POLAR
 from voice_games.language.tokens import Token
 
-Mood = Literal["asides", "questions", "doubts"]
-_MOODS: tuple[Mood, ...] = ("asides", "doubts", "questions")
+Mood = Literal["asides", "questions", "doubts", "checks"]
+_MOODS: tuple[Mood, ...] = ("asides", "doubts", "checks", "questions")
 _LONGEST = 3  # words in a name or an opening
 
 
@@ -19,8 +19,11 @@ class Address:
         self._lists = language.lexicon.address
         self._players = people.seated.keys() - self._lists["host"]
 
-    def called(self, line: Line, tokens: Sequence[Token]) -> set[int]:
-        """Where somebody else is called by name: "Sam, stop it", but not "roll for Sam"."""
+    def called(self, line: Line, tokens: Sequence[Token], ordering: bool) -> set[int]:
+        """Where somebody else is called by name: "Sam, stop it", but not "roll for Sam".
+
+        Beside an order such as "stop", any name at all is taken as a call.
+        """
         words = line.words
         at_word = [token for token in tokens for _ in range(token.length)]
         weighty = [
@@ -39,10 +42,8 @@ class Address:
             )
             if not (outer or name in self._players) or at_word[start].answer or at_word[start].follow_up:
                 continue
-            if (
-                words[start - 1 : start] not in self._lists["before"]
-                and words[end : end + 1] not in self._lists["after"]
-            ):
+            before, after = words[start - 1 : start], words[end : end + 1]
+            if ordering or not (before in self._lists["before"] or after in self._lists["after"]):
                 places.update(range(start, end))
         return places
 

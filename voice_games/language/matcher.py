@@ -56,6 +56,11 @@ def _openings(lexicon: Lexicon) -> frozenset[Words]:
     )
 
 
+def _replies_first(tokens: list[Token]) -> bool:
+    """Whatever follows a plain yes or no is only a reason for it."""
+    return tokens[0].answer in POLAR and tokens[0].length == 1 and not tokens[0].weak
+
+
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
@@ -88,7 +93,7 @@ class Matcher:
 
     def _as_a_whole(self, line: Line, tokens: list[Token], plain: Reading) -> Reading:
         """What the line means as a sentence. `plain` is what its phrases mean one by one."""
-        called = self._address.called(line, tokens)
+        called = self._address.called(line, tokens, ordering=plain.verdict.answer in ("stop", "pause"))
         sentence = self._sentences.find(line, tokens, called)
         if (party := self._as_party(line, plain)) and (sentence is None or len(party.verdict.names) > 1):
             return party
@@ -96,21 +101,26 @@ class Matcher:
             return self._as_sentence(sentence, line, plain)
         if plain.verdict.meaning == "command" and plain.verdict.subject in self._expectation.players:
             return plain  # they are spoken of, as in "Sam is not playing"
-        if self._is_unplaced(plain) and (gist := self._sentences.by_key_words(line, tokens, called)):
-            return self._as_sentence(gist, line, plain)
         mood = self._address.mood(line.words, tokens)
+        if mood == "checks" and self._expectation.stakes == "costly":
+            mood = None  # "is the ball there?" is how a guess is made
+        unplaced = plain.verdict.meaning != "command" and (
+            mood == "questions" or self._is_unplaced(plain, tokens)
+        )
+        if unplaced and (gist := self._sentences.by_key_words(line, tokens, called)):
+            return self._as_sentence(gist, line, plain)
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain, calling=len(called) == len(line.words))
         if mood and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
 
-    def _is_unplaced(self, plain: Reading) -> bool:
-        """It names nothing that is listened for, or only has a word such as "throw" among others."""
-        verdict = plain.verdict
-        return (verdict.answer is None and not plain.names) or (
-            verdict.answer == ROLL and plain.strangers > 0
-        )
+    def _is_unplaced(self, plain: Reading, tokens: list[Token]) -> bool:
+        """It names nothing on offer, or has only a wording such as "throw" or "I don't" among other words."""
+        if plain.verdict.answer is None and not plain.names:
+            return True
+        shared = all(token.answer in self._lexicon.answers for token in tokens if token.answer)
+        return shared and plain.strangers > 0 and not _replies_first(tokens)
 
     def _is_offered(self, verdict: Verdict) -> bool:
         return verdict.meaning == "answer" and verdict.answer in self._expectation.answers
@@ -177,7 +187,7 @@ class Matcher:
             return True
         if sentence.own:  # but "the one that is a ball" is no mere description
             return not (sentence.loose and plain.ends_with)
-        if tokens[0].answer == verdict.answer and verdict.answer in POLAR:
+        if _replies_first(tokens):
             return False
         # "My turn" is a way to say "roll", but not in "no, it's my turn".
         return bool(plain.strangers) or verdict.answer in self._lexicon.answers

@@ -39,6 +39,7 @@ class Phrasebook:
         self.address: Mapping[str, list[str]] = data["address"]
         self.people: Mapping[str, list[str]] = data["people"]
         self.exact = frozenset(data["settings"]["exact"])
+        self.acts = self.exact | frozenset(data["settings"]["statements"])
         self.requests: Mapping[str, list[str]] = data["requests"]
         self.with_subject = frozenset(data["settings"]["with_subject"])
         self.with_detail = frozenset(data["settings"]["with_detail"])

@@ -54,8 +54,10 @@ class Sentences:
             strangers = self._strangers(row.meaning, keys, line, at_word, called)
             size = sum(key.size for key in keys)
             lenient = line.typed is not None and row.meaning not in self._book.exact
-            spare = min(size, _SPARE_TYPED) if lenient else 0
-            if strangers is not None and strangers <= spare:
+            spare = min(size + 1, _SPARE_TYPED) if lenient else 0
+            # In speech, a key word or two can be misheard out of any talk.
+            drowned = line.typed is None and 2 * size < len(line.words)
+            if strangers is not None and strangers <= spare and not drowned:
                 subject = next((key.subject for key in keys if key.subject), None)
                 names = next((key.names for key in keys if key.names and not subject), ())
                 fitting.append(
@@ -122,21 +124,30 @@ class Sentences:
     ) -> int | None:
         """How many words play no part, or None if one of them denies, answers or calls somebody else."""
         start, end = min(each.start for each in stretches), max(each.end for each in stretches)
-        address, exact = self._lexicon.address, meaning in self._book.exact
+        address = self._lexicon.address
+        exact = meaning in self._book.exact or sum(each.size for each in stretches) == 1
         if line.words[end : end + 1] in address["objects"] and sum(each.size for each in stretches) <= _SLIP:
             return None
-        if exact and line.words[start - 1 : start] in address["asking"]:
+        if meaning in self._book.acts and line.words[start - 1 : start] in address["asking"]:
             return None
+        if called and meaning in self._book.exact and any(each.loose for each in stretches):
+            return None  # the gap in "... bye bye" may hold the name of whoever it is said to
         strangers, small = 0, self._lexicon.small_words(line.words)
         for at, token in enumerate(at_word):
             if any(each.start <= at < each.end for each in stretches):
                 continue
             if at in called and meaning in self._book.overheard:
                 continue
-            if at in called or (token.answer and not token.weak) or token.role == "negation":
+            answers = (
+                token.answer
+                and not token.weak
+                and not (at in small and token.answer in self._lexicon.answers)
+            )
+            if at in called or answers or token.role == "negation":
                 return None
             harmless = token.command in ("stop", "pause") if exact else token.command
-            strangers += not (token.role or harmless or at in small)
+            linking = not exact and (line.words[at],) in address["linking"]
+            strangers += not (token.role or harmless or linking or at in small)
         return strangers
 
     def _spare(self, sentence: Sentence, line: Line) -> int:

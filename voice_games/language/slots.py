@@ -10,7 +10,7 @@ from voice_games.language.patterns import Node
 from voice_games.language.people import Line, People
 
 LONGEST = 20  # words; more than this is a speech, and is not meant for the host
-_ANYTHING = 4  # words
+_ANYTHING = 5  # words
 
 
 @dataclass(frozen=True)
