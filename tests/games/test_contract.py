@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, SEATINGS, Board, Reply, Table, book_of, snapshot
 from voice_games.games.catalogue import all_games, find_game
+from voice_games.games.levels import LEVELS
 from voice_games.games.protocol import State
 from voice_games.host import effects
 
@@ -25,6 +26,7 @@ QUESTIONS = (
     "help",
     "rules",
 )
+GLANCES = ("where's the ball", "which ones have we tried", "where are my bones", "what's ahead of me")
 BOOKS = {"host": LANGUAGE.host} | {name: book_of(game) for name, game in all_games().items()}
 
 
@@ -119,15 +121,21 @@ def until_a_reveal(table, words):
     seed=st.integers(0, 999),
     moves=st.integers(0, 24),
     count=st.integers(1, 3),
+    latecomer=st.booleans(),
+    level=st.sampled_from(LEVELS),
     chance=st.randoms(use_true_random=False),
     words=st.lists(
-        st.sampled_from(["{0}", "{1}", "{5}", "blah", "yes", "no", "hint", *QUESTIONS]),
+        st.sampled_from(["{0}", "{1}", "{5}", "blah", "yes", "no", "hint", *QUESTIONS, *GLANCES]),
         min_size=4,
         max_size=12,
     ),
 )
-def test_nothing_said_or_listened_for_depends_on_the_secret(game, variant, seed, moves, count, chance, words):
-    table = Table(game, variant, NAMES[: min(count, seats(game, variant))], seed)
+def test_nothing_said_or_listened_for_depends_on_the_secret(
+    game, variant, seed, moves, count, latecomer, level, chance, words
+):
+    table = Table(game, variant, NAMES[: min(count, seats(game, variant))], seed, levels={"Mia": level})
+    if latecomer:
+        table.say("Zoe wants to play")
     saved = table.saved
     for _ in range(moves):
         if table.say(chance.choice(table.ask["choices"])).of("end"):
