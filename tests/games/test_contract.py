@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, SEATINGS, Board, Reply, Table, book_of, snapshot
 from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.levels import LEVELS
-from voice_games.games.protocol import State
+from voice_games.games.protocol import State, level_of
 from voice_games.host import effects
 
 QUESTIONS = (
@@ -145,6 +145,9 @@ def test_nothing_said_or_listened_for_depends_on_the_secret(
     other_deal = Board(game, variant, len(true.match.seats), seed + 1).secret
     true.match.state = State(true.match.public, shuffled(true.match.state.secret, other_deal, chance))
     first, second = Table.resumed(saved), Table.resumed(snapshot.to_data(true))
+    if first.all.facts("hint"):  # a little player's clue, which is given out on purpose
+        assert level_of(first.match.public) == "little"
+        return
     assert first.events == second.events
     assert until_a_reveal(first, words) == until_a_reveal(second, words)
 

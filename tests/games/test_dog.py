@@ -188,7 +188,7 @@ def test_a_setting_turns_hints_on():
 @pytest.mark.parametrize(
     ("colour", "words", "place"),
     [("blue", "the left one", "pond"), ("yellow", "the left one", "flowers"),
-     ("red", "on the right", "wagon"), ("green", "the one at the back", "tree"),
+     ("red", "the right one", "wagon"), ("green", "the one at the back", "tree"),
      ("green", "the front one", "bushes")],
 )  # fmt: skip
 def test_a_place_can_be_named_by_where_it_lies(colour, words, place):

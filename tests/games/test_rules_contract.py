@@ -1,6 +1,6 @@
 """What must hold for any game's rules: levels, latecomers, and questions about the table."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import msgspec
@@ -13,7 +13,7 @@ from tests.support.table import RULE_SETS, SEATINGS, Board
 from voice_games.games.catalogue import find_game
 from voice_games.games.dice import COLOURS
 from voice_games.games.levels import LEVELS
-from voice_games.games.protocol import Game, State
+from voice_games.games.protocol import Game, Public, State, level_of
 
 each_rule_set = pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 JOINABLE = [
@@ -48,7 +48,7 @@ def test_levels_never_change_a_draw_or_a_result(game, variant, seed, levels):
     helped.set(levels=dict(zip(helped.players, levels, strict=True)))
     for facts, same in zip(positions(plain, seed), positions(helped, seed), strict=True):
         assert (facts, plain.secret, plain.dice) == (same, helped.secret, helped.dice)
-        assert helped.public.level == "little" or not helped.game.help(helped.state)
+        assert level_of(helped.public) == "little" or not helped.game.help(helped.state)
     assert plain.public.winners == helped.public.winners
 
 
@@ -106,3 +106,14 @@ def test_the_drawn_board_follows_the_game(game, variant):
         assert {row.player for row in layout} <= {None, *board.players}
         assert {cell.colour for row in layout for cell in row.cells} <= {"", *COLOURS}
     assert len(layouts) > 3
+
+
+def test_a_game_may_have_fields_of_its_own_called_level_and_seat():
+    @dataclass(frozen=True, kw_only=True)
+    class Tower(Public):
+        level: int
+        seat: str
+
+    table = Public(variant="classic", players=("tiger",), levels={"tiger": "little"})
+    tower = Tower(**vars(table), level=3, seat="throne").next_turn()
+    assert (tower.level, tower.seat, level_of(tower)) == (3, "throne", "little")

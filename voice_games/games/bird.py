@@ -17,6 +17,7 @@ from voice_games.games.protocol import (
     lead,
     nearest_win,
     score_case,
+    seated,
 )
 from voice_games.games.questions import Fact, Facts, Question, fact, roll_question
 
@@ -112,7 +113,7 @@ class Bird(Game[Paths, NoSecret]):
         if not self.has_room(paths, piece):
             return None
         hops = paths.hops if paths.together else {**paths.hops, piece: 0}
-        return State(paths.seat(piece, hops=hops), state.secret), ()
+        return State(seated(paths, piece, hops=hops), state.secret), ()
 
     def standings(self, public: Paths) -> Facts:
         if public.together:

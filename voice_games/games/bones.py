@@ -17,8 +17,10 @@ from voice_games.games.protocol import (
     Variant,
     last,
     lead,
+    level_of,
     nearest_win,
     score_case,
+    seated,
 )
 from voice_games.games.questions import Fact, Facts, Question, Style, fact
 
@@ -121,12 +123,12 @@ class Bones(Game[Mat, Bowls]):
         if not self.has_room(mat, piece) or len(mat.bowls) < _FEWEST_FOR_A_DEAL:
             return None
         bowls = _deal(state.secret, piece, mat.bowls, replace(dice, stream=f"join {piece}"))
-        return State(mat.seat(piece, found={**mat.found, piece: 0}), bowls), (fact("dealt", player=piece),)
+        return State(seated(mat, piece, found={**mat.found, piece: 0}), bowls), (fact("dealt", player=piece),)
 
     def help(self, state: BonesState) -> Facts:
         mat = state.public
         question = self.question(mat)
-        if mat.level != LITTLE or question.cue.kind != "bowl" or not mat.seen:
+        if level_of(mat) != LITTLE or question.cue.kind != "bowl" or not mat.seen:
             return ()
         tried = [place for place in reversed(tuple(mat.seen)) if place in question.choices]
         if not mat.hiding and (own := [place for place in tried if mat.player in mat.seen[place]]):

@@ -7,7 +7,18 @@ from voice_games.games.dice import WHITE, Dice
 from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.levels import LEVELS, MIDDLE
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import Game, Public, State, Step, Variant, last, lead, takes_lead
+from voice_games.games.protocol import (
+    Game,
+    Public,
+    State,
+    Step,
+    Variant,
+    last,
+    lead,
+    level_of,
+    seated,
+    takes_lead,
+)
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
 
 ROAD = ("red", "yellow", "blue", "orange", "green") * 4
@@ -91,7 +102,7 @@ class Castle(Game[Road, Stack]):
         road = state.public
         if not self.has_room(road, piece) or GATE in road.spaces.values():
             return None
-        road = road.seat(piece, spaces={**road.spaces, piece: 0}, tiles={**road.tiles, piece: ()})
+        road = seated(road, piece, spaces={**road.spaces, piece: 0}, tiles={**road.tiles, piece: ()})
         return State(road, state.secret), ()
 
     def pictures(self, public: Road) -> tuple[Picture, ...]:
@@ -198,7 +209,7 @@ def _add_clue(state: CastleState) -> Road:
     """The first riddle of the player's level that is new to this family, or else the longest unheard."""
     road = state.public
     picture = next(picture for picture in road.pictures if picture.name == state.secret.tiles[0])
-    levels = (MIDDLE, *LEVELS) if road.level == MIDDLE else (road.level,)
+    levels = (MIDDLE, *LEVELS) if level_of(road) == MIDDLE else (level_of(road),)
     # A game from an older save has riddles of one level only.
     suited = [clue for level in levels for clue in picture.clues_for(level)] or picture.clues
     age = {clue: at for at, clue in enumerate(road.heard)}

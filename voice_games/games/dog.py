@@ -17,8 +17,10 @@ from voice_games.games.protocol import (
     Variant,
     last,
     lead,
+    level_of,
     nearest_win,
     score_case,
+    seated,
 )
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
 
@@ -156,14 +158,14 @@ class Dog(Game[Garden, Hidden]):
         return fact("hint-letter", letter=name[0].upper())
 
     def help(self, state: DogState) -> Facts:
-        hint = self.hint(state) if state.public.level == LITTLE else None
+        hint = self.hint(state) if level_of(state.public) == LITTLE else None
         return (hint,) if hint else ()
 
     def join(self, state: DogState, piece: str, dice: Dice) -> DogStep | None:
         garden = state.public
         if not self.has_room(garden, piece):
             return None
-        return State(garden.seat(piece, won={**garden.won, piece: ()}), state.secret), ()
+        return State(seated(garden, piece, won={**garden.won, piece: ()}), state.secret), ()
 
     def choose(self, public: Garden, notes: Notes, dice: Dice) -> str:
         choices = self.question(public).choices

@@ -18,6 +18,7 @@ from voice_games.games.protocol import (
     lead,
     nearest_win,
     score_case,
+    seated,
 )
 from voice_games.games.questions import NO, YES, Fact, Facts, Question, fact, roll_question
 
@@ -97,7 +98,7 @@ class Flower(Game[Beds, NoSecret]):
         if not self.has_room(garden, piece):
             return None
         beds = garden.beds if garden.together else {**garden.beds, piece: ()}
-        return State(garden.seat(piece, beds=beds), state.secret), ()
+        return State(seated(garden, piece, beds=beds), state.secret), ()
 
     def choose(self, public: Beds, notes: Notes, dice: Dice) -> str:
         """Generous, but it does not give the game away."""

@@ -39,15 +39,6 @@ class Public:
     def player(self) -> str:
         return self.players[self.turn]
 
-    @property
-    def level(self) -> str:
-        """Of the player whose turn it is."""
-        return self.levels.get(self.player, MIDDLE)
-
-    def seat(self, piece: str, **changes: Any) -> Self:
-        """With one more player, last in the order."""
-        return replace(self, players=(*self.players, piece), **changes)
-
     def next_turn(self) -> Self:
         return replace(self, turn=(self.turn + 1) % len(self.players))
 
@@ -182,6 +173,17 @@ class Game(ABC, Generic[P, S]):
 
 
 AnyGame = Game[Any, Any]
+
+
+# Not methods of `Public`, where a new name could clash with a field of another package's game.
+def level_of(public: Public) -> str:
+    """The level of the player whose turn it is."""
+    return public.levels.get(public.player, MIDDLE)
+
+
+def seated(public: P, piece: str, **changes: Any) -> P:
+    """With one more player, last in the order."""
+    return replace(public, players=(*public.players, piece), **changes)
 
 
 def leaders(scores: Mapping[str, int]) -> tuple[str, ...]:
