@@ -16,6 +16,7 @@ from voice_games.doctor.setup import set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
+from voice_games.hearing.imprint import imprint
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.language.language import Language
 from voice_games.settings import Settings
@@ -84,6 +85,7 @@ def _check_detector(recogniser: Recogniser, language: Language) -> Generator[Fin
     try:
         ear = Ear(recogniser, language)
         ear.feed(silence(0.1, HEARING_RATE))
+        imprint(silence(0.5, HEARING_RATE))  # the word learner, which is otherwise loaded in mid-game
     except Failure as failure:
         yield Finding("fault", "Speech detector", str(failure))
         return None
