@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from voice_games.hearing import grammar
-from voice_games.hearing.recogniser import Grammar, Recogniser, Samples, Transcript
+from voice_games.audio.samples import Samples
+from voice_games.hearing import grammar, thresholds
+from voice_games.hearing.recogniser import Grammar, Recogniser, Transcript
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
 from voice_games.language.matcher import Matcher
 
 _CONSULTED = 5  # transcripts of the first pass
-_TEMPERATURE = 2.0
 _SURE = 0.5  # the share of the votes that must announce a name, whichever it is
 _ROOM = 3  # words that one misheard name can turn into
 _NAMING = ("call_me", "join", "players_are", "wrong_name")
@@ -79,7 +79,7 @@ def _elected(transcripts: Sequence[Transcript], matcher: Matcher) -> Verdict | N
     best = max((each.score for each in transcripts), default=0.0)
     shares: dict[Verdict, float] = defaultdict(float)
     for each in transcripts:
-        shares[matcher.read(each.text).verdict] += math.exp((each.score - best) / _TEMPERATURE)
+        shares[matcher.read(each.text).verdict] += math.exp((each.score - best) / thresholds.TEMPERATURE)
     named = {
         verdict: share
         for verdict, share in shares.items()

@@ -31,14 +31,15 @@ class Address:
         ]
         # In "yes, but Leo goes first" the reply comes before anything about Leo.
         replied = tokens[0].answer in POLAR and not tokens[0].weak
+        typed = line.typed is not None
         places: set[int] = set()
         for start, end in _spans(len(words)):
             if replied and start > tokens[0].length and end < len(words):
                 continue
             name = words[start:end]
-            # A grown-up is often spoken of, so only one at either end of the line is being called.
+            # A grown-up is often spoken of, or misheard, so only one at an end of the line is called.
             outer = name in self._lists["others"] and (
-                not weighty or start <= weighty[0] or end > weighty[-1]
+                not weighty or start <= weighty[0] + typed or end > weighty[-1]
             )
             if not (outer or name in self._players) or at_word[start].answer or at_word[start].follow_up:
                 continue

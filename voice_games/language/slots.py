@@ -129,4 +129,7 @@ class Walker:
 
     def subject(self, command: str, words: Words) -> str | None:
         keys = self._subjects.get(words, ())
+        slots = self._expectation.slots
+        if slots and command not in slots and command not in self._book.with_detail:
+            return None
         return next((key for key in keys if key in self._expectation.subjects_of(command)), None)
