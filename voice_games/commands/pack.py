@@ -7,9 +7,10 @@ import soxr
 from rich.console import Console
 from rich.progress import track
 
+from voice_games.audio.samples import HEARING_RATE, Samples
 from voice_games.games import catalogue
 from voice_games.games.pictures import Picture
-from voice_games.hearing.recogniser import RATE, Recogniser, Samples
+from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import judge_samples
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
@@ -100,8 +101,8 @@ class PackCheck:
         return first if first.outcome == "accepted" and all(each == first for each in others) else None
 
     def _say(self, text: str) -> Samples:
-        speech = soxr.resample(self._voice.render(text), self._voice.rate, RATE)
-        return np.pad(np.asarray(speech, np.float32), RATE // 3)
+        speech = soxr.resample(self._voice.render(text), self._voice.rate, HEARING_RATE)
+        return np.pad(np.asarray(speech, np.float32), HEARING_RATE // 3)
 
     def _hear(self, samples: Samples, without: str | None = None) -> Verdict:
         answers = {name: phrases for name, phrases in self._answers.items() if name != without}

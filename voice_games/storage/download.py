@@ -11,10 +11,10 @@ from typing import BinaryIO
 from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import Retry
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from voice_games.storage.manifest import File
 
