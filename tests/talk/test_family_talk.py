@@ -19,7 +19,7 @@ def say(request):
 
     def aloud(table, words):
         before = len(table.events)
-        for sound in (pause(0.3), speak(words, "john"), pause(3)):
+        for sound in (pause(1), speak(words, "john"), pause(3)):
             for start in range(0, len(sound), BLOCK):
                 ear.expect(table.expectation)
                 for heard in ear.feed(sound[start : start + BLOCK]):

@@ -19,6 +19,7 @@ _FIRST = 5  # the first wording of a row
 _OWN = 8  # a wording for this very question
 _OTHER = 2
 _PLAYER = 6
+_CALLED = 120  # a name by itself, which would else be forced into the nearest answer
 _PARTY = 30
 _NAME, _FRAMED_NAME = 3, 1
 
@@ -32,6 +33,7 @@ def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[st
     for meaning, template, weight in _templates(book, expectation.occasion, listened & book.meanings):
         yield from ((sentence, weight) for sentence in fillers.fill(meaning, template))
     for name in players:
+        yield name, _CALLED
         yield from ((frame.replace("*", name), _PLAYER) for frame in book.people["called"])
     if expectation.occasion == book.counting:
         yield from ((sentence, _PARTY) for sentence in book.people["heard"])

@@ -29,7 +29,7 @@ class Reading:
     verdict: Verdict
     length: int = 0  # in words
     strangers: int = 0  # words that play no part
-    names: bool = False  # an answer was mentioned, if only to deny it
+    names: bool = False  # an answer or a player was named, if only to deny or to call them
     ends_with: str | None = None  # the answer that is its last phrase
     other_thing: str | None = None  # all that it names is this, which is not on offer
     unfinished: bool = False  # more must follow
@@ -109,8 +109,11 @@ class Matcher:
         )
         if unplaced and (gist := self._sentences.by_key_words(line, tokens, called)):
             return self._as_sentence(gist, line, plain)
+        if len(called) == len(line.words):  # what they have to say to Sam comes after the comma
+            player = line.words in self._people.seated
+            return Reading(CHATTER, plain.length, 0 if player else plain.strangers, player, unfinished=True)
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
-            return self._aside(plain, calling=len(called) == len(line.words))
+            return self._aside(plain)
         if mood and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
@@ -232,15 +235,13 @@ class Matcher:
         listened = (*self._expectation.answers, *self._expectation.barred)
         return next((answer for answer in listened if numbers.get(answer) == count), None)
 
-    def _aside(self, plain: Reading, calling: bool = False) -> Reading:
+    def _aside(self, plain: Reading) -> Reading:
         """Words for somebody else make no move, but one that may have been meant is asked back."""
         verdict, expectation = plain.verdict, self._expectation
         if verdict.meaning == "answer" and expectation.stakes != "free" and verdict.answer not in POLAR:
             return replace(plain, verdict=replace(verdict, outcome="unsure"))
         if verdict.answer == ROLL and "whose_turn" in expectation.commands:
             return Reading(Verdict("accepted", "command", "whose_turn"), plain.length, opening=True)
-        if calling:  # what they have to say to Sam comes after the comma
-            return Reading(CHATTER, plain.length, plain.strangers, unfinished=True)
         if verdict.answer:  # like a denial, it counts against the transcripts that have lost the name
             return Reading(CHATTER, plain.length, names=True)
         return replace(plain, verdict=CHATTER)
