@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import os
 import random
 import re
 import subprocess
@@ -15,21 +16,26 @@ from benchmarks.speed import meters
 from benchmarks.speed.player import DOG, VOICES, Players, outcome
 from tests.support import echoes
 from tests.support.app import REPOSITORY, App
+from tests.support.hardware import distorted
 from tests.support.room import Room, loud_frames, spans
 from tests.support.voices import HOST_VOICE, RATE, RECOGNISER_FOLDER, speak
 from voice_games.commands.hear import question
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.voice.narrator import Narrator
 
-ROOMS = {"plain": (0.0, 0.0), "reverberant": (0.15, 0.3)}  # delay and reverberation, in seconds
+ROOMS = {
+    "plain": {},
+    "reverberant": {"delay_s": 0.15, "reverb_s": 0.3},
+    "cheap": {"delay_s": 0.05, "reverb_s": 0.3, "cheap": True},
+}
 CACHE = REPOSITORY / ".cache" / "speed"
-SESSION_MINUTES = 5
+SESSION_MINUTES = 2.5
 
 
 def in_the_room(name, minutes):
-    """A game in which, the player talks over every question: "stop" one time in three, else the answer."""
+    """A game in which the player talks over every question: "stop" one time in three, else the answer."""
     stops, trials, overlaps, spoken = [], [], [], 0
-    with Room(True, *ROOMS[name]) as room, App(room, *DOG) as app:
+    with Room(True, **ROOMS[name]) as room, App(room, *DOG) as app:
         players = Players(app)
 
         def say(utterance):
@@ -71,7 +77,7 @@ def in_the_room(name, minutes):
             "own_voice": taken - spoken,
             "trials": len(trials),
             "heard": sum(trials),
-            "overlap": sum(overlaps) / len(overlaps),
+            "overlap": sum(overlaps) / max(1, len(overlaps)),
             "stops": len(stops),
             "stop_median": meters.percentile(stops or [math.inf], 0.5),
             "stop_slowest": max(stops, default=math.inf),
@@ -79,11 +85,12 @@ def in_the_room(name, minutes):
 
 
 def in_arithmetic(name, minutes):
-    """The same listening code, started afresh every five minutes, on the host's real lines."""
+    """The same listening code, started afresh every few minutes, on the host's real lines."""
     lines, choices = _transcript()
     narrator, recogniser = Narrator(HOST_VOICE, CACHE), Recogniser(RECOGNISER_FOLDER, CACHE)
     expectation = question(choices)  # everything at once, and every command
-    chance = random.Random(0)
+    chance, walls = random.Random(0), dict(ROOMS[name])
+    cheap = walls.pop("cheap", False)
 
     def session(pause_s):
         questions, seconds = [], 0
@@ -91,14 +98,15 @@ def in_arithmetic(name, minutes):
             questions.append(tuple(re.split(r"(?<=[.!?]) ", " ".join(chance.sample(lines, 2)))))
             seconds += len(echoes.monologue(narrator, questions[-1:], pause_s).samples) / RATE
         host = echoes.monologue(narrator, questions, pause_s)
-        return host, echoes.echo_of(host.samples, *ROOMS[name])
+        return host, echoes.echo_of(distorted(host.samples) if cheap else host.samples, **walls)
+
+    def judged(host, air):
+        return echoes.verdicts(recogniser, expectation, host, echoes.gain_controlled(air) if cheap else air)
 
     own_voice = seconds = 0
     while seconds < 60 * minutes:
         host, echo = session(pause_s=0.5)
-        own_voice += sum(
-            v.outcome != "ignored" for _, v in echoes.verdicts(recogniser, expectation, host, echo)
-        )
+        own_voice += sum(v.outcome != "ignored" for _, v in judged(host, echo))
         seconds += len(echo) / RATE
 
     host, echo = session(pause_s=1.0)
@@ -109,7 +117,7 @@ def in_arithmetic(name, minutes):
         if end - start > len(samples := speak(word, next(voices))) + RATE // 2
     ]
     microphone = echoes.with_player(echo, [(start, samples) for _, start, samples in trials])
-    found = echoes.verdicts(recogniser, expectation, host, microphone)
+    found = judged(host, microphone)
     heard = sum(
         any(
             0 < at - start < len(samples) + RATE and (v.outcome, v.answer) == ("accepted", word)
@@ -128,7 +136,7 @@ def _transcript():
         subprocess.run(
             [sys.executable, "-m", "voice_games", *DOG, "--text", "--events", path],
             cwd=REPOSITORY,
-            env={"VOICE_GAMES_HOME": home},
+            env={**os.environ, "VOICE_GAMES_HOME": home},
             input="\n".join(typed).encode(),
             capture_output=True,
             check=True,

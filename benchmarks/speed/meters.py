@@ -17,7 +17,9 @@ def percentile(values, share):
 def gap(room, since_s):
     """From the end of what the player said after since_s to the start of the reply."""
     app, player = room.tape(since_s)
-    (start, _), (_, end) = spans(player, 0.3)[0], spans(player, 0.3)[-1]
+    if not (said := spans(player, 0.3)):
+        return math.inf
+    start, end = said[0][0], said[-1][1]
     return min((began - end for began, _ in spans(app, 0.15) if began > start), default=math.inf)
 
 
@@ -31,33 +33,31 @@ def dropouts(samples):
 
 def peak_megabytes(pid):
     """The high-water marks of the process and its children, added up. Shared libraries count in each."""
-    return sum(_field(each, "VmHWM:") for each in _family(pid)) / 1024
+    return sum(_field(each, "VmHWM:") for each in family(pid)) / 1024
 
 
 def share_of_a_core(pid, wait):
     """What the process and its children, living or ended, use while `wait` runs."""
-    began, used = time.monotonic(), _processor_seconds(pid)
+    began, used = time.monotonic(), processor_seconds(pid)
     wait()
-    return (_processor_seconds(pid) - used) / (time.monotonic() - began)
+    return (processor_seconds(pid) - used) / (time.monotonic() - began)
 
 
-def _processor_seconds(pid):
-    ticks = (
-        Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:15] for each in _family(pid)
-    )
+def processor_seconds(pid):
+    ticks = (Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:15] for each in family(pid))
     return sum(int(count) for counts in ticks for count in counts) / 100
 
 
-def _family(pid):
+def family(pid):
     """The process, and the one that holds its sound device. A passing `pactl` is not waited for."""
-    family = [pid]
+    found = [pid]
     for folder in Path("/proc").glob("[0-9]*"):
         try:
             if _field(folder.name, "PPid:") == pid and b"pump" in (folder / "cmdline").read_bytes():
-                family.append(int(folder.name))
+                found.append(int(folder.name))
         except OSError:
             continue
-    return family
+    return found
 
 
 def _field(pid, name):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tests.support.voices import speak
 
 DOG = ("play", "dog", "--players", "Mia,Sam", "--seed", "1")
+SHORT_DOG = (*DOG[:-1], "394")  # these players finish it in few turns
 VOICES = ("john", "slt", "rms")
 WORDINGS = {"place": ("the {}", "{}"), "guess": ("I think it's the {}", "the {}", "{}")}
 

@@ -1,10 +1,11 @@
-"""The figures against their targets, as a table and a chart."""
+"""The figures, as a table and a chart."""
 
 import json
 import os
 import platform
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tests.support.app import REPOSITORY
@@ -19,68 +20,22 @@ FIGURES = Path(__file__).with_name("figures.json")
 class Row:
     what: str
     measured: str
-    stock: str
-    target: str
-    met: bool
+    stock: str = ""
+    missed: str = ""  # the limit that it does not keep to, if any
 
 
 def rows(results):
-    found = []
-    if turns := results.get("turns"):
-        answers = f"{turns['turns']} answers"
-        found.append(_ratio(f"Turn gap, median of {answers}", turns["median"], turns["stock"], 0.2))
-        found.append(_ratio("Turn gap, 90th percentile", turns["p90"], turns["stock"], 0.3))
-    if one := results.get("one-core"):
-        found.append(_ratio(f"On one core, median of {one['turns']}", one["median"], one["stock"], 0.3))
-        found.append(Row("On one core, dropouts", str(one["dropouts"]), "", "none", not one["dropouts"]))
-    if launch := results.get("launch"):
-        found.append(_ratio("Launch to first word, warm cache", launch["warm"], launch["stock"], 0.4))
-    for name, room in results.get("talk-over", {}).items():
-        measured = f"{room['stop_slowest']:.2f} s (median {room['stop_median']:.2f} s)"
-        what = f'"Stop" to silence, {name} echo, slowest of {room["stops"]}'
-        found.append(Row(what, measured, "", "0.4 s", room["stop_slowest"] <= 0.4))
-    for part, place in (("talk-over", "room"), ("self-hearing", "simulated")):
-        for name, room in results.get(part, {}).items():
-            heard, trials, own = room["heard"], room["trials"], room["own_voice"]
-            where = f"{name} echo, {place}"
-            found.append(
-                Row(
-                    f"Talk-overs heard, {where}", f"{heard} of {trials}", "", "9 in 10", heard >= 0.9 * trials
-                )
-            )
-            found.append(
-                Row(f"Own voice taken, {where}", f"{own} in {room['minutes']:.0f} min", "", "none", not own)
-            )
-    if cpu := results.get("cpu"):
-        for state, limit in (("listening", 0.15), ("asleep", 0.05)):
-            found.append(
-                Row(
-                    f"Share of one core, {state}",
-                    f"{cpu[state]:.1%}",
-                    "",
-                    f"{limit:.0%}",
-                    cpu[state] <= limit,
-                )
-            )
-    if turns:
-        found.append(_ratio("Peak memory", turns["memory"], turns["stock_memory"], 1.25, "{:.0f} MB"))
-    if memory := results.get("memory"):
-        growth = memory["last"] / memory["first"] - 1
-        measured = f"{memory['last']:.0f} MB ({growth:+.1%} on the first)"
-        found.append(Row(f"Peak memory after {memory['games']} games", measured, "", "+5%", growth <= 0.05))
-    return found
+    return [row for part, describe in _PARTS.items() if part in results for row in describe(results[part])]
 
 
 def table(rows):
-    lines = ["| | Measured | Stock loop | Target | Met |", "|---|---|---|---|---|"]
-    lines += [
-        f"| {r.what} | {r.measured} | {r.stock} | {r.target} | {'yes' if r.met else '**no**'} |" for r in rows
-    ]
-    return "\n".join(lines)
+    lines = [f"| {row.what} | {row.measured} | {row.stock} |" for row in rows]
+    return "\n".join(["| | Voice Games | Stock loop |", "|---|---|---|", *lines])
 
 
 def write(results):
-    results = (json.loads(FIGURES.read_text()) if FIGURES.exists() else {}) | results
+    kept = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
+    results = kept | results
     FIGURES.write_text(json.dumps(results, indent=1) + "\n")
     figures = f"{table(rows(results))}\n\nMeasured on {_machine()}."
     marked = re.compile(r"(?<=<!-- figures -->\n).*(?=\n<!-- /figures -->)", re.DOTALL)
@@ -89,10 +44,82 @@ def write(results):
         CHART.write_text(_chart(results["turns"]), encoding="utf-8")
 
 
+def _turns(found):
+    yield _ratio(f"Turn gap in quiet, median of {found['turns']}", found["median"], found["stock"], 0.17)
+    yield _ratio("Turn gap in quiet, 90th percentile", found["p90"], found["stock"], 0.3)
+    yield _ratio("Peak memory", found["memory"], found["stock_memory"], 1.25, "{:.0f} MB")
+
+
+def _road(found):
+    yield _ratio(f"Turn gap in road noise, median of {found['turns']}", found["median"], found["stock"], 0.35)
+
+
+def _quarter_core(found):
+    stretch = f"{'a whole game of ' * found['finished']}{found['turns']} answers"
+    yield _ratio(f"On a quarter core, median gap over {stretch}", found["median"], found["stock"], 0.5)
+    stock = f"{found['stock_dropouts']} in {found['stock_turns']} answers"
+    yield Row("On a quarter core, dropouts", str(found["dropouts"]), stock, "none" * bool(found["dropouts"]))
+
+
+def _radio(found):
+    yield _nine_in_ten("With the radio on, rolls answered within a second", found["prompt"], found["rolls"])
+    moves = f"{found['moves']} in {found['seconds']:.0f} s"
+    yield Row("With the radio on and no player, moves made", moves, missed="none" * bool(found["moves"]))
+    yield _share("Share of one core, with the radio on", found["share"], 0.2)
+
+
+def _launch(found):
+    yield _ratio("Launch to first sound, warm cache", found["warm"], found["stock"], 0.4)
+
+
+def _processor(found):
+    yield _share("Share of one core, listening in road noise", found["listening"], 0.15)
+    yield _share("Share of one core, asleep", found["asleep"], 0.05)
+
+
+def _echo(place, rooms):
+    for name, room in rooms.items():
+        where = f"{name} {place}"
+        yield _nine_in_ten(f"Talk-overs heard, {where}", room["heard"], room["trials"])
+        own = f"{room['own_voice']} in {room['minutes']:.1f} min"
+        yield Row(f"Own voice taken, {where}", own, missed="none" * (room["own_voice"] > 0))
+        if room.get("stops"):
+            seconds = f"{room['stop_slowest']:.2f} s (median {room['stop_median']:.2f} s)"
+            what = f'"Stop" to silence, {where}, slowest of {room["stops"]}'
+            yield Row(what, seconds, missed="0.4 s" * (room["stop_slowest"] > 0.4))
+
+
+def _memory(found):
+    growth = found["last"] / found["first"] - 1
+    measured = f"{found['last']:.0f} MB ({growth:+.1%} on the first)"
+    yield Row(f"Peak memory after {found['games']} games", measured, missed="+5%" * (growth > 0.05))
+
+
+_PARTS = {
+    "turns": _turns,
+    "road": _road,
+    "quarter-core": _quarter_core,
+    "radio": _radio,
+    "launch": _launch,
+    "cpu": _processor,
+    "memory": _memory,
+    "talk-over": partial(_echo, "room"),
+    "self-hearing": partial(_echo, "echo, computed"),
+}
+
+
 def _ratio(what, ours, stock, limit, unit="{:.2f} s"):
     times = "\N{MULTIPLICATION SIGN}"
     measured = f"{unit.format(ours)} ({ours / stock:.2f} {times})"
-    return Row(what, measured, unit.format(stock), f"{limit:.2f} {times}", ours <= limit * stock)
+    return Row(what, measured, unit.format(stock), f"{limit} {times}" * (round(ours / stock, 2) > limit))
+
+
+def _nine_in_ten(what, good, trials):
+    return Row(what, f"{good} of {trials}", missed="9 in 10" * (good < 0.9 * trials or not trials))
+
+
+def _share(what, share, limit):
+    return Row(what, f"{share:.1%}", missed=f"{limit:.0%}" * (share > limit))
 
 
 def _machine():

@@ -2,64 +2,95 @@
 
 import contextlib
 import math
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from benchmarks.speed import meters
-from benchmarks.speed.player import DOG, Players, outcome
+from benchmarks.speed import meters, throttle
+from benchmarks.speed.player import DOG, SHORT_DOG, Players, outcome
 from tests.support.app import REPOSITORY, App
-from tests.support.room import Room
+from tests.support.room import Room, wait_until
 from tests.support.voices import HOST_VOICE, RECOGNISER_FOLDER, road_noise, speak
+from voice_games.audio.samples import rms
 
 THINKING_S = 0.3
+STOCK_TURNS = 6
+ROAD_SNR_DB = 10
 QUIET_ROOM = 0.002  # -54 dB: a real microphone is never digitally silent
 
 
-def turn_gaps(turns, stock_turns, one_core=False):
-    """A first game, with an empty cache. Then the stock loop hears the same utterances."""
-    prefix = ("taskset", "-c", str(max(os.sched_getaffinity(0)))) if one_core else ()
+def in_quiet(turns):
+    return _beside_the_stock_loop(Room, DOG, turns)
+
+
+def in_road_noise(turns):
+    noise = road_noise(30, rms(speak("roll")) / 10 ** (ROAD_SNR_DB / 20))
+    return _beside_the_stock_loop(partial(Room, background=noise), DOG, turns)
+
+
+def on_a_quarter_core(turns):
+    return _beside_the_stock_loop(Room, SHORT_DOG, turns, limit=throttle.quarter_core)
+
+
+def _beside_the_stock_loop(new_room, game, turns, limit=throttle.no_limit):
+    """A first game, with an empty cache, to its end or so many turns. The stock loop hears the same words."""
     gaps, said = [], []
     speak("ready")  # loads the players' own voice before anything is timed
-    with Room() as room, App(room, *DOG, prefix=prefix) as app:
+    with new_room() as room, limit() as (prefix, hold), App(room, *game, prefix=prefix) as app:
+        hold(app.process.pid)
         players = Players(app)
-        for _ in range(turns):
-            said.append(players.answer(app.wait_for("ask")))
-            time.sleep(THINKING_S)
+        while len(gaps) < turns and (event := app.wait_for("ask", "end", limit_s=90))["event"] == "ask":
+            said.append(players.answer(event))
+            gaps.append(timed_turn(room, app, said[-1])[1])
+        found = {
+            "turns": len(gaps),
+            "finished": event["event"] == "end",
+            "median": statistics.median(gaps),
+            "p90": meters.percentile(gaps, 0.9),
+            "unanswered": gaps.count(math.inf),
+            "dropouts": meters.dropouts(room.tape()[0]),
+            "memory": meters.peak_megabytes(app.process.pid),
+            "share": meters.processor_seconds(app.process.pid) / room.now(),
+            "gaps": [[each.text, each.voice, round(gap, 2)] for each, gap in zip(said, gaps, strict=True)],
+        }
+    return found | _stock_gaps(new_room, said, limit)
+
+
+def timed_turn(room, app, utterance):
+    """What the host made of it, and the gap before the reply. With no reply, the gap is infinite."""
+    samples = utterance.samples
+    time.sleep(THINKING_S)
+    since = room.now()
+    room.say(samples)
+    if not (heard := outcome(app)):
+        return None, math.inf
+    with contextlib.suppress(TimeoutError):
+        wait_until(lambda: meters.gap(room, since) < math.inf, limit_s=5)
+    time.sleep(0.3)  # a reply may begin before the last of the answer is on the tape
+    return heard, meters.gap(room, since)
+
+
+def _stock_gaps(new_room, said, limit):
+    """An utterance that it never answers is left out, which flatters it."""
+    gaps, count = [], min(STOCK_TURNS, len(said))
+    with new_room() as room, _stock_loop(room, {each.answer for each in said}, limit) as (process, _):
+        for index in range(count):
             since = room.now()
-            room.say(said[-1].samples)
-            replied = outcome(app)
-            time.sleep(0.8)
-            gaps.append(meters.gap(room, since) if replied else math.inf)
-        memory = meters.peak_megabytes(app.process.pid)
-        dropouts = meters.dropouts(room.tape()[0])
-    sample = [said[index * turns // stock_turns] for index in range(stock_turns)]
-    stock_gaps = []
-    with Room() as room, _stock_loop(room, {each.answer for each in said}, prefix) as (process, _):
-        for utterance in sample:
-            since = room.now()
-            room.say(utterance.samples)
+            room.say(said[index * len(said) // count].samples)
             with contextlib.suppress(TimeoutError):
-                room.wait_for_sound(since, limit_s=4)
-                room.wait_for_quiet(0.5)
-                stock_gaps.append(meters.gap(room, since))
-        stock_memory = meters.peak_megabytes(process.pid)
-    return {
-        "turns": turns,
-        "median": statistics.median(gaps),
-        "p90": meters.percentile(gaps, 0.9),
-        "unanswered": gaps.count(math.inf),
-        "dropouts": dropouts,
-        "memory": memory,
-        "stock_turns": len(stock_gaps),
-        "stock": statistics.median(stock_gaps),
-        "stock_memory": stock_memory,
-        "gaps": [[each.text, each.voice, round(gap, 2)] for each, gap in zip(said, gaps, strict=True)],
-    }
+                room.wait_for_sound(since, limit_s=5)
+                room.wait_for_quiet(0.4)
+                gaps.append(meters.gap(room, since))
+        return {
+            "stock_turns": len(gaps),
+            "stock": statistics.median(gaps),
+            "stock_dropouts": meters.dropouts(room.tape()[0]),
+            "stock_memory": meters.peak_megabytes(process.pid),
+        }
 
 
 def launch(runs):
@@ -101,16 +132,19 @@ def processor(seconds):
 
 
 @contextlib.contextmanager
-def _stock_loop(room, words, prefix=()):
-    command = [*prefix, sys.executable, "-m", "benchmarks.stock_loop", RECOGNISER_FOLDER, HOST_VOICE, *words]
+def _stock_loop(room, words, limit=throttle.no_limit):
+    command = [sys.executable, "-m", "benchmarks.stock_loop", RECOGNISER_FOLDER, HOST_VOICE, *words]
     env = {**room.env, "ORT_DISABLE_TELEMETRY": "1"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     began = time.monotonic()
-    with subprocess.Popen(
-        command, cwd=REPOSITORY, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
+    with (
+        limit() as (prefix, hold),
+        subprocess.Popen([*prefix, *command], cwd=REPOSITORY, env=env, **pipes) as process,
+    ):
         try:
             if process.stdout.readline() != b"listening\n":
                 raise RuntimeError("the stock loop did not start")
+            hold(process.pid)
             yield process, time.monotonic() - began
         finally:
             process.kill()

@@ -4,6 +4,7 @@ The tape is stereo on one clock (left: the app, right: the player), so gaps are 
 sound itself and the app's own timestamps are never trusted.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import numpy as np
 RATE = 48000
 FRAME = RATE // 100
 _BYTES_A_SAMPLE = 8
+_BACKGROUND_S = 600
 _MONO = "channels=1 channel_map=mono"
 
 
@@ -55,10 +57,11 @@ class Room:
 
     With `echo` the app is as loud in the microphone as the player. A delay or reverberation implies it.
     So does `cheap`: a speaker that distorts, and a microphone with a gain control.
+    `background` is 16 kHz sound that goes round and round in the microphone, and is not on the tape.
     """
 
-    def __init__(self, echo=False, delay_s=0.0, reverb_s=0.0, muted=False, cheap=False):
-        self._cheap = cheap
+    def __init__(self, echo=False, delay_s=0.0, reverb_s=0.0, muted=False, cheap=False, background=()):
+        self._cheap, self._background = cheap, background
         self._echo, self._delay_s, self._reverb_s, self._muted = echo, delay_s, reverb_s, muted
         self._has_walls = bool(delay_s or reverb_s) and not cheap
         self._processes = []
@@ -110,6 +113,8 @@ class Room:
                 )
             )
         wait_until(lambda: self.now() > before, "the room's tape did not start")
+        if len(self._background):
+            self._start_background()
         if self._cheap:
             air = [sys.executable, "-m", "tests.support.hardware", str(self._delay_s), str(self._reverb_s)]
             self._processes.append(subprocess.Popen(air, env=self.env, cwd=Path(__file__).parents[2]))
@@ -121,41 +126,47 @@ class Room:
             process.wait()
 
     def _modules(self):
-        room = f"module-null-sink sink_name=room rate={RATE} norewinds=1"
+        """The room's channels are the app, the player, and whatever else reaches the microphone."""
         one_side = f"module-remap-sink master=room {_MONO} remix=no"
+        pair = "channels=2 channel_map=front-left,front-right remix=no"
+        microphone = f"module-remap-source source_name=mic {_MONO}"
+        mixed = "master_channel_map=mono remix=yes"
+        room = f"module-null-sink sink_name=room rate={RATE} norewinds=1"
+        speaker = [f"{one_side} sink_name=speaker master_channel_map=front-left"]
         player = f"{one_side} sink_name=player master_channel_map=front-right"
         if self._cheap:
-            return [
-                f"{room} channels=2",
-                f"{one_side} sink_name=speaker master_channel_map=front-left",
-                player,
-                f"module-null-sink sink_name=air rate={RATE} norewinds=1 {_MONO}",
-                f"module-remap-source source_name=mic master=air.monitor {_MONO} master_channel_map=mono",
+            air = f"module-null-sink sink_name=air rate={RATE} norewinds=1 {_MONO}"
+            return [f"{room} channels=2", *speaker, player, air, f"{microphone} master=air.monitor {mixed}"]
+        if not (self._has_walls or len(self._background)):
+            heard = mixed if self._echo else "master_channel_map=front-right remix=no"
+            return [f"{room} channels=2", *speaker, player, f"{microphone} master=room.monitor {heard}"]
+        if self._has_walls:
+            # The server's headphone filter convolves: one ear gets the app as it is, the other its echo,
+            # on a third channel. The filter scales by 0.4, which the volume of `walls` puts back.
+            response = echo_response(RATE, self._delay_s, self._reverb_s)
+            direct = self._write_response("direct", np.eye(1, len(response))[0])
+            reflected = self._write_response("reflected", response)
+            speaker = [
+                f"module-remap-sink sink_name=walls master=room {pair} master_channel_map=front-left,aux0",
+                f"module-virtual-surround-sink sink_name=speaker sink_master=walls {_MONO} "
+                f"hrir_left={direct} hrir_right={reflected}",
             ]
-        if not self._has_walls:
-            heard = "mono remix=yes" if self._echo else "front-right remix=no"
-            return [
-                f"{room} channels=2",
-                f"{one_side} sink_name=speaker master_channel_map=front-left",
-                player,
-                f"module-remap-source source_name=mic master=room.monitor {_MONO} master_channel_map={heard}",
-            ]
-        # The server's headphone filter convolves: one ear gets the app as it is, the other its echo,
-        # on a third channel. The filter scales by 0.4, which the volume of `walls` puts back.
-        response = echo_response(RATE, self._delay_s, self._reverb_s)
-        direct = self._write_response("direct", np.eye(1, len(response))[0])
-        reflected = self._write_response("reflected", response)
-        pair = "channels=2 channel_map=front-left,front-right remix=no"
         return [
             f"{room} format=float32le channels=3 channel_map=front-left,front-right,aux0",
-            f"module-remap-sink sink_name=walls master=room {pair} master_channel_map=front-left,aux0",
-            f"module-virtual-surround-sink sink_name=speaker sink_master=walls {_MONO} "
-            f"hrir_left={direct} hrir_right={reflected}",
+            *speaker,
             player,
+            f"{one_side} sink_name=background master_channel_map=aux0",
             f"module-remap-source source_name=air master=room.monitor {pair} "
             "master_channel_map=front-right,aux0",
-            f"module-remap-source source_name=mic master=air {_MONO} master_channel_map=mono remix=yes",
+            f"{microphone} master=air {mixed}",
         ]
+
+    def _start_background(self):
+        path = self.folder / "background"
+        repeats = math.ceil(_BACKGROUND_S * 16000 / len(self._background))
+        np.tile(np.asarray(self._background, "<f4"), repeats).tofile(path)
+        play = ["pacat", "-d", "background", "--channels=1", "--format=float32le", "--rate=16000", path]
+        self._processes.append(subprocess.Popen(play, env=self.env, stderr=subprocess.DEVNULL))
 
     def _write_response(self, name, response):
         path = self.folder / f"{name}.wav"
