@@ -26,8 +26,9 @@ def main():
     for step in STEPS:
         lanes = [parts for lane in step if (parts := [part for part in lane if part in wanted])]
         with new_pool() as pool:
-            for found in pool.map(run_lane, lanes, [options.length] * len(lanes)):
-                results |= found
+            jobs = [pool.submit(run_lane, lane, options.length, lane is not lanes[-1]) for lane in lanes]
+            for job in jobs:
+                results |= job.result()
         if options.write:
             report.write(results)
     rows = report.rows(results)

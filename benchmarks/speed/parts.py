@@ -3,6 +3,7 @@
 import json
 import math
 import multiprocessing
+import os
 import sys
 import time
 import traceback
@@ -10,10 +11,11 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.speed import echo, marathon, radio, stages, turns
 
-# The lanes of a step run side by side. A quarter of one core leaves room for parts that are not finely timed.
+# The lanes of a step run side by side. The first then keeps to one core, and `throttle` takes another.
 STEPS = (
-    (("turns", "road", "launch"),),
-    (("quarter-core",), ("radio", "cpu", "talk-over")),
+    (("turns", "launch"),),
+    (("road", "radio", "cpu"), ("quarter-core",)),
+    (("talk-over",),),
     (("self-hearing",), ("memory",)),
 )
 PARTS = [part for step in STEPS for lane in step for part in lane]
@@ -45,8 +47,10 @@ def measure(part, length):
     return marathon.games_in_a_row(scaled(10))
 
 
-def run_lane(parts, length):
+def run_lane(parts, length, one_core):
     """One part's failure does not lose the others' figures."""
+    if one_core:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     results = {}
     for part in parts:
         began = time.monotonic()

@@ -1,4 +1,4 @@
-"""Makes a quick computer a slow one. Each limit gives a prefix for the command, and a way to hold its process.
+"""Makes a quick computer a slow one. A limit gives a prefix for a command, and a way to hold its process.
 
 As a program, it lets the process run for a quarter of every period, until its input is closed.
 """

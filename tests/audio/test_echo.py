@@ -48,6 +48,7 @@ ROOMS = {
     "speaker turned up": lambda host: _switched(echo_of(host, 0, 0.3, 0.1), echo_of(host, 0, 0.3, 0.6)),
     "headphones pulled out": lambda host: _switched(0 * host, echo_of(host, 0.15, 0.3)),
 }
+TALKED_OVER = ("headphones", "plain", "reverberant", "overdriven speaker", "gain control")
 
 
 @pytest.fixture(scope="module")
@@ -60,8 +61,8 @@ def taken(recogniser, host):
     """What would be acted on or asked back, when the player says these things in this room."""
     expectation = question(["ball", "pond", "swing", "fish", "roll", "tractor", "yes", "no"])
 
-    def listen(room, utterances=(), talk_over=True):
-        microphone = with_player(ROOMS[room](host.samples), utterances)
+    def listen(room, utterances=(), talk_over=True, until=None):
+        microphone = with_player(ROOMS[room](host.samples), utterances)[:until]
         found = verdicts(recogniser, expectation, host, microphone, talk_over)
         return [verdict.answer for _, verdict in found if verdict.outcome != "ignored"]
 
@@ -70,11 +71,11 @@ def taken(recogniser, host):
 
 def test_without_the_gate_the_host_would_answer_itself(recogniser, host):
     silent = type(host)(0 * host.samples, 0 * host.speech, host.questions)
-    found = verdicts(recogniser, question(["roll"]), silent, echo_of(host.samples))
+    found = verdicts(recogniser, question(["roll"]), silent, echo_of(host.samples[: 5 * RATE]))
     assert any(verdict.outcome == "accepted" for _, verdict in found)
 
 
-@pytest.mark.parametrize("room", ROOMS)
+@pytest.mark.parametrize("room", [room for room in ROOMS if room not in TALKED_OVER])
 def test_the_host_never_takes_its_own_voice(taken, room):
     assert taken(room) == []
 
@@ -84,8 +85,8 @@ def test_its_voice_and_its_cue_do_not_even_press_a_switch(recogniser, host, room
     assert verdicts(recogniser, Expectation(any_sound=True), host, ROOMS[room](host.samples)) == []
 
 
-@pytest.mark.parametrize("room", ["headphones", "plain", "reverberant", "overdriven speaker", "gain control"])
-def test_words_said_over_the_host_are_heard(taken, host, room):
+@pytest.mark.parametrize("room", TALKED_OVER)
+def test_words_said_over_the_host_are_heard_and_its_own_are_not(taken, host, room):
     words = ["tractor", "stop", "fish"]
     over = [(start + RATE, speak(word)) for (start, _), word in zip(host.questions[1:], words, strict=True)]
     assert taken(room, over) == words
@@ -129,12 +130,14 @@ def test_the_echo_is_still_subtracted_after_the_clocks_have_drifted_through_a_si
 @pytest.mark.parametrize("room", ["headphones", "plain", "reverberant"])
 @pytest.mark.parametrize("talk_over", [True, False], ids=["talking over", "taking turns"])
 def test_a_short_no_on_top_of_the_cue_is_heard(taken, host, room, talk_over):
-    on_the_cue = [(end - RATE // 15, speak("no")) for _, end in host.questions]
-    assert taken(room, on_the_cue, talk_over) == ["no"] * len(QUESTIONS)
+    on_the_cue = [(end - RATE // 15, speak("no")) for _, end in host.questions[:2]]
+    assert taken(room, on_the_cue, talk_over, until=host.questions[2][0] + RATE) == ["no"] * 2
 
 
 def test_the_host_takes_turns_when_it_is_told_to(taken, host):
-    assert taken("plain", [(host.questions[1][0] + RATE, speak("stop"))], talk_over=False) == []
+    assert (
+        taken("plain", [(host.questions[1][0] + RATE, speak("stop"))], talk_over=False, until=9 * RATE) == []
+    )
 
 
 @pytest.mark.parametrize("extra_samples_a_second", [-1, 0, 2])

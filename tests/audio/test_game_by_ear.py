@@ -9,13 +9,16 @@ import numpy as np
 import pytest
 
 from tests.support.app import App
-from tests.support.room import RATE, Room, loud_frames, spans
+from tests.support.room import RATE, Room, loud_frames, spans, wait_until
+from tests.support.sound_card import SoundCard, device, quick_card
+from tests.support.table import Table
 from tests.support.voices import pause, speak
 from voice_games.audio.samples import frame_levels, peak, rms
 from voice_games.language.lines import Line, Manner
 from voice_games.settings import MODES, Settings
+from voice_games.storage.saves import Saves
 
-DOG = ("play", "dog", "--players", "Mia,Sam", "--seed", "1")
+BIRD = ("play", "bird", "--variant", "race", "--players", "Mia,Sam", "--seed", "1")
 
 pytestmark = pytest.mark.usefixtures("models_folder")
 
@@ -24,9 +27,9 @@ def taken(app):
     return [e["answer"] for e in app.events if e["event"] == "heard" and e["outcome"] != "ignored"]
 
 
-def test_l13_l15_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itself():
+def test_with_a_cheap_speaker_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itself(new_home):
     roll, stop = speak("roll"), speak("stop")
-    with Room(delay_s=0.15, reverb_s=0.3) as room, App(room, *DOG) as app:
+    with Room(delay_s=0.1, reverb_s=0.3, cheap=True) as room, App(room, *BIRD, home=new_home()) as app:
         app.wait_for("ask", kind="roll")
         room.say(speak("how do you play"))
         app.wait_for("heard", answer="rules")
@@ -42,31 +45,37 @@ def test_l13_l15_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itsel
                     break
             host, player = (loud_frames(side) for side in room.tape(since))
             assert host[player].any()
-        room.wait_for_quiet()
+        room.wait_for_quiet(0.4)
         assert taken(app) == ["rules", "roll", "stop"]
 
 
 @pytest.fixture(scope="module")
-def saved_at_a_guess(tmp_path_factory):
-    """A home whose unfinished game is waiting for a guess."""
-    home = tmp_path_factory.mktemp("guess")
-    with Room() as room, App(room, *DOG, "--text", home=home) as app:
-        while (ask := app.wait_for("ask"))["kind"] != "guess":
-            app.process.stdin.write(f"{(ask.get('buried') or ask['choices'])[0]}\n".encode())
-            app.process.stdin.flush()
-    return home
+def new_home(tmp_path_factory):
+    """Gives homes that share one speech cache, and whose unfinished game is waiting for a guess."""
+    cache = tmp_path_factory.mktemp("cache")
+    saves = Saves(saved := tmp_path_factory.mktemp("saves"))
+    saves.begin()
+    saves.write(Table().play(until="guess").saved)
+
+    def new_home():
+        home = tmp_path_factory.mktemp("guess")
+        (home / "cache").symlink_to(cache)
+        shutil.copytree(saved, home / "saves")
+        return home
+
+    return new_home
 
 
 @contextlib.contextmanager
-def guessing(saved, folder):
-    with Room(echo=True) as room, App(room, "resume", home=shutil.copytree(saved, folder / "home")) as app:
+def guessing(room, home):
+    with App(room, "resume", home=home) as app:
         app.wait_for("ask", kind="guess")
-        yield room, app
+        yield app
 
 
-def test_l5_it_waits_through_a_pause_of_two_seconds(saved_at_a_guess, tmp_path):
+def test_it_waits_through_a_pause_of_two_seconds(new_home):
     sentence = np.concatenate([pause(0.2), speak("I think it's the"), pause(2), speak("ball")])
-    with guessing(saved_at_a_guess, tmp_path) as (room, app):
+    with Room(echo=True) as room, guessing(room, new_home()) as app:
         since = room.now()
         room.say(sentence)
         app.wait_for("fact")
@@ -77,9 +86,9 @@ def test_l5_it_waits_through_a_pause_of_two_seconds(saved_at_a_guess, tmp_path):
 
 
 @pytest.mark.parametrize("pause_s", [0.05, 0.7], ids=["in one breath", "over the say-back"])
-def test_l2_the_last_answer_before_the_reveal_is_taken(saved_at_a_guess, tmp_path, pause_s):
+def test_the_last_answer_before_the_reveal_is_taken(new_home, pause_s):
     correction = np.concatenate([speak("fish"), pause(pause_s), speak("no, the ball")])
-    with guessing(saved_at_a_guess, tmp_path) as (room, app):
+    with Room(echo=True) as room, guessing(room, new_home()) as app:
         room.say(correction)
         app.wait_for("fact")
         assert taken(app)[-1] == "ball"
@@ -87,10 +96,10 @@ def test_l2_the_last_answer_before_the_reveal_is_taken(saved_at_a_guess, tmp_pat
         assert "fact" not in kinds[kinds.index("ask") : len(kinds) - kinds[::-1].index("heard")]
 
 
-def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(saved_at_a_guess, tmp_path):
-    with guessing(saved_at_a_guess, tmp_path) as (room, app):
+def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(new_home):
+    with Room(echo=True) as room, guessing(room, new_home()) as app:
         room.stop_server()
-        time.sleep(3)
+        time.sleep(1)
         app.skip_to_now()
         room.start_server()
         since = room.now()
@@ -102,19 +111,36 @@ def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(saved_at
         assert "Traceback" not in app.output
 
 
+def test_an_always_on_speaker_with_no_microphone_says_so_once_and_is_woken_when_it_has_one(
+    new_home, tmp_path, recogniser
+):
+    card = SoundCard(tmp_path, device(inputs=0, rates=(16000,)), pace=4, echo=False, taped=True)
+    with App(card, "--asleep", home=new_home()) as app:
+        wait_until(lambda: card.tape().any() and not card.tape()[-3 * 16000 :].any(), limit_s=60)
+        assert recogniser.transcribe(card.tape()).count("microphone") == 1
+        card.plug_in(device(rates=(16000,)))
+
+        def woken():
+            card.say(speak("let's play"))
+            time.sleep(0.5)
+            return "wake" in taken(app)
+
+        wait_until(woken, limit_s=60)
+
+
 @pytest.fixture(scope="module")
-def tape_of(saved_at_a_guess, tmp_path_factory):
+def tape_of(new_home):
     """A mode's recap, question and reply, under a volume limit."""
 
     @functools.cache
     def record(mode):
-        home = shutil.copytree(saved_at_a_guess, tmp_path_factory.mktemp(mode) / "home")
+        home = new_home()
         (home / "settings.toml").write_text("volume_limit = 0.8\n")
-        with Room() as room, App(room, "resume", "--mode", mode, home=home) as app:
-            room.say(speak(app.wait_for("ask")["choices"][0]))
-            app.wait_for("say")
-            time.sleep(2)
-            return room.tape()[0]
+        card = quick_card(home, taped=True)
+        with App(card, "resume", "--mode", mode, home=home) as app:
+            card.say(speak(app.wait_for("ask")["choices"][0]))
+            app.wait_for("ask")
+        return card.tape()
 
     return record
 
@@ -128,7 +154,7 @@ def test_no_mode_passes_the_volume_limit_or_clips(tape_of, mode):
 
 
 def test_bedtime_is_quieter_than_home_with_no_sudden_peak(tape_of):
-    home, bedtime = (frame_levels(tape_of(mode), RATE // 20) for mode in ("home", "bedtime"))
+    home, bedtime = (frame_levels(tape_of(mode), 16000 // 20) for mode in ("home", "bedtime"))
     usual = np.median(bedtime[bedtime > 0.004])
     assert rms(bedtime[bedtime > 0.004]) < 0.7 * rms(home[home > 0.004])
     assert bedtime.max() < 2.2 * usual

@@ -24,10 +24,11 @@ def device(name="Odd USB Audio", inputs=1, outputs=1, rates=(48000,), claims=Non
 class SoundCard:
     """Give a process `env`, as with a `Room`. The first speaker and microphone are the default ones."""
 
-    def __init__(self, folder, *devices, pace=1.0, echo=True):
-        self._folder, self._pace, self._echo = Path(folder), pace, echo
+    def __init__(self, folder, *devices, pace=1.0, echo=True, taped=False):
+        self._folder, self._ways = Path(folder), {"pace": pace, "echo": echo, "taped": taped}
         self.plug_in(*devices or [device()])
-        (self._folder / "player").touch()
+        for name in ("player", "tape"):
+            (self._folder / name).touch()
         stand_in = str(Path(__file__).with_name("odd_device"))
         # With no sound server to ask, even on a desktop that has one.
         no_server = {"PULSE_SERVER": f"unix:{self._folder / 'no-server'}"}
@@ -36,7 +37,7 @@ class SoundCard:
     def plug_in(self, *devices):
         """These replace what was there."""
         self._microphone = next((each for each in devices if each["max_input_channels"]), None)
-        card = {"devices": devices, "pace": self._pace, "echo": self._echo}
+        card = {"devices": devices, **self._ways}
         (self._folder / "next.json").write_text(json.dumps(card))
         (self._folder / "next.json").replace(self._folder / "card.json")
 
@@ -47,6 +48,15 @@ class SoundCard:
         with (self._folder / "player").open("ab", buffering=0) as player:
             player.write(sound.astype(np.float32).tobytes())
 
+    def tape(self):
+        """All that has been played, if it is `taped`."""
+        return np.fromfile(self._folder / "tape", np.float32)
+
     def stall(self, stalled=True):
         path = self._folder / "stall"
         path.touch() if stalled else path.unlink()
+
+
+def quick_card(folder, **options):
+    """For whole games: it runs several times as fast as sound does."""
+    return SoundCard(folder, device(rates=(16000,)), pace=8, echo=False, **options)

@@ -84,7 +84,7 @@ class SpokenChannel:
         self._speaking.ahead.when_idle(likely)
 
     def forget(self) -> None:
-        """Drop all that has been learnt of the players' voices, and the cached speech that has their names."""
+        """Drop what has been learnt of the players' voices, and the cached speech that has their names."""
         self._listening.forget()
         self._speaking.ahead.forget()
 

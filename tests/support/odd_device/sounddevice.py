@@ -15,6 +15,7 @@ _CARD = json.loads((_FOLDER / "card.json").read_text())
 _DEVICES = [{**device, "index": index} for index, device in enumerate(_CARD["devices"])]
 _PLAYER = (_FOLDER / "player").open("rb", buffering=0)
 _PLAYER.seek(0, os.SEEK_END)
+_TAPE = (_FOLDER / "tape").open("ab", buffering=0)
 
 
 def _default(kind):
@@ -69,7 +70,8 @@ class RawOutputStream(_Stream):
     kind = "output"
 
     def _exchange(self):
-        self._callback(bytearray(self._size), self._frames, None, 0)
+        self._callback(played := bytearray(self._size), self._frames, None, 0)
+        _TAPE.write(played if _CARD["taped"] else b"")
 
 
 class RawInputStream(_Stream):
@@ -98,4 +100,5 @@ class RawStream(RawInputStream):
         self._callback(
             (_PLAYER.read(self._size) or echo).ljust(self._size, b"\0"), played, self._frames, None, 0
         )
+        _TAPE.write(played if _CARD["taped"] else b"")
         self._in_the_air.append(bytes(played) if _CARD["echo"] and len(played) == self._size else b"")
