@@ -247,7 +247,7 @@ ODD_CARDS = {
 
 @pytest.mark.parametrize("card", ODD_CARDS)
 def test_an_odd_device_is_found_by_part_of_its_name_and_used_as_it_is(start, tmp_path, card):
-    session = start(SoundCard(tmp_path, *ODD_CARDS[card], pace=2), speaker=" usb ", microphone="ODD")
+    session = start(SoundCard(tmp_path, *ODD_CARDS[card]), speaker=" usb ", microphone="ODD")
     session.ask()
     assert session.hears() == "fish"
 

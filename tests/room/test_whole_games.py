@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import tempfile
 from collections import Counter
 
 import pytest
@@ -59,7 +60,10 @@ class Trace:
         assert any(path.startswith(f"{home}/saves/") for path in written)
         allowed = (f"{home}/saves/", f"{home}/.habits", f"{home}/cache/", "/dev/", *allowed)
         unexpected = [path for path in written if not path.startswith(allowed)]
-        assert [path for path in unexpected if not re.search(r"\.pyc|events\.jsonl|pulse", path)] == []
+        unexpected = [path for path in unexpected if not re.search(r"\.pyc|events\.jsonl|pulse", path)]
+        # Python finds its temporary folder by writing four letters into it, once.
+        probes = [path for path in unexpected if re.fullmatch(rf"{tempfile.gettempdir()}/\w{{8}}", path)]
+        assert unexpected == probes[:1]
 
 
 @pytest.fixture
@@ -129,7 +133,7 @@ def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path
         family = Family(card, app, "bird")
         for kind, words in script:
             assert app.wait_for("ask")["kind"] == kind
-            assert family.say(words)["outcome"] == "accepted"
+            assert family.say(words)["outcome"] == "accepted", words
         assert app.wait_for("fact", kind="rolled")["player"] == "Seagull"
 
 
@@ -140,13 +144,17 @@ def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(m
         if path.is_file():
             copy = tmp_path / path.relative_to(models_folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(b"damaged") if path.name == "final.mdl" else copy.symlink_to(path)
+            if path.name == "final.mdl":  # of the right size, or it would be downloaded again
+                copy.write_bytes(bytes(path.stat().st_size))
+            else:
+                copy.symlink_to(path)
     args = ("play", "bird", "--players", "Mia,Sam")
     with App(
         card := quick_card(tmp_path, taped=True), *args, env={"VOICE_GAMES_MODELS": str(tmp_path)}
     ) as app:
         app.wait_for("ask", kind="roll")
         assert "type your answers" in app.output and "Traceback" not in app.output
+        assert "Downloading" not in app.output
         asked = len(card.tape())
         app.process.stdin.write(b"roll\n")
         app.process.stdin.close()

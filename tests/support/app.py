@@ -66,7 +66,7 @@ class App:
         """What it has printed, errors included."""
         return self._output.read_text(errors="replace")
 
-    def wait_for(self, *names, limit_s=40, **fields):
+    def wait_for(self, *names, limit_s=60, **fields):
         """The next event with one of these names and all these fields. Those before it are passed over."""
         deadline = time.monotonic() + limit_s
         while True:

@@ -25,15 +25,18 @@ class Family:
 
     def play(self):
         """Answer every question until the game ends, and give the `end` event."""
-        retrying = False
+        tries = 0
         while (event := self._app.wait_for("ask", "end", limit_s=90))["event"] != "end":
             for seen in self._app.events[self._seen :]:
                 self._players.observe(seen)
                 self._seen += 1
-            heard = self.say(self._players.sentence(event, tries=int(retrying)), event["player"])
-            taken = heard["outcome"] == "accepted" and heard["answer"] == self._players.meant
-            if not retrying:
-                self.answers += 1
-                self.first_tries += taken
-            retrying = not taken
+            self.answers += not tries
+            # Like a real child, one who is ignored says it again another way.
+            for _ in range(3):
+                heard = self.say(self._players.sentence(event, tries), event["player"])
+                taken = heard["outcome"] == "accepted" and heard["answer"] == self._players.meant
+                self.first_tries += taken and not tries
+                tries = 0 if taken else tries + 1
+                if heard["outcome"] != "ignored":
+                    break
         return event

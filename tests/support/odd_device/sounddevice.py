@@ -59,11 +59,16 @@ class _Stream:
             self._thread.join()
 
     def _run(self):
-        due = time.monotonic()
+        due, silent_for = time.monotonic(), 0
         while self._open and not (_FOLDER / "stall").exists():
-            self._exchange()
-            due += self._frames / self._rate / _CARD["pace"]
+            silent_for = 0 if self._exchange().strip(b"\0") else silent_for + 1
+            due += self._frames / self._rate / (_CARD["pace"] if self._may_hurry(silent_for) else 1)
             time.sleep(max(0, due - time.monotonic()))
+
+    def _may_hurry(self, silent_for):
+        """Hurrying through a wait, or ahead of the program, would only take its processor."""
+        unread = getattr(self._callback.__self__, "_backlog", b"")
+        return silent_for < 60 and len(unread) < 20 * self._size
 
 
 class RawOutputStream(_Stream):
@@ -72,6 +77,7 @@ class RawOutputStream(_Stream):
     def _exchange(self):
         self._callback(played := bytearray(self._size), self._frames, None, 0)
         _TAPE.write(played if _CARD["taped"] else b"")
+        return played
 
 
 class RawInputStream(_Stream):
@@ -80,7 +86,8 @@ class RawInputStream(_Stream):
     kind = "input"
 
     def _exchange(self):
-        self._callback(_PLAYER.read(self._size).ljust(self._size, b"\0"), self._frames, None, 0)
+        self._callback(said := _PLAYER.read(self._size).ljust(self._size, b"\0"), self._frames, None, 0)
+        return said
 
 
 class RawStream(RawInputStream):
@@ -96,9 +103,8 @@ class RawStream(RawInputStream):
         self._in_the_air = [b""] * 3
 
     def _exchange(self):
-        played, echo = bytearray(self._played_size), self._in_the_air.pop(0)
-        self._callback(
-            (_PLAYER.read(self._size) or echo).ljust(self._size, b"\0"), played, self._frames, None, 0
-        )
+        played, echo, said = bytearray(self._played_size), self._in_the_air.pop(0), _PLAYER.read(self._size)
+        self._callback((said or echo).ljust(self._size, b"\0"), played, self._frames, None, 0)
         _TAPE.write(played if _CARD["taped"] else b"")
         self._in_the_air.append(bytes(played) if _CARD["echo"] and len(played) == self._size else b"")
+        return said + played
