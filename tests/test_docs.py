@@ -8,7 +8,7 @@ import soundfile
 
 from tests.support.command import NO_AUDIO, REPOSITORY, run
 from tests.support.diagram import diagram, handlers
-from tests.support.table import Table
+from tests.support.table import LANGUAGE, Table
 from tests.support.voices import speak
 from voice_games.language.matcher import match
 
@@ -61,7 +61,7 @@ def test_every_command_in_what_to_say_is_understood():
     table.say("roll for me")
     expectation = table.play("roll").expectation
     assert len(phrases) > 25
-    assert [phrase for phrase in phrases if match(phrase, expectation).meaning != "command"] == []
+    assert [phrase for phrase in phrases if match(phrase, expectation, LANGUAGE).meaning != "command"] == []
 
 
 def test_the_readmes_dialogue_is_real():

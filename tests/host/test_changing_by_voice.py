@@ -6,6 +6,7 @@ from tests.support.table import NAMES, Table
 from voice_games.family.habits import Habits
 from voice_games.games.pictures import Picture
 from voice_games.host import effects
+from voice_games.host.play import snapshot
 from voice_games.language.expectation import Verdict
 
 
@@ -177,3 +178,34 @@ def test_during_a_check_the_last_choice_is_no_answer():
     for words in (buried, "forget us", other):
         table.say(words)
     assert (table.ask["kind"], table.match.public.place) == ("forget", buried)
+
+
+def test_a_game_and_its_variant_can_be_named_together():
+    table = begun("bird")
+    for words in ("let's play the little dog game", "yes"):
+        table.say(words)
+    assert way(table) == ("dog", "little")
+    for words in ("stop", "let's play flower sharing"):
+        table.say(words)
+    assert way(table) == ("flower", "sharing")
+
+
+@pytest.mark.parametrize("lines", [["let's be on the same team"], ["play the castle game", "yes"]])
+def test_another_game_in_a_journey_is_the_same_adventure(lines):
+    table = Table(None, opening={"journey": 20})
+    first, story = way(table), table.saved["journey"]["stories"]
+    for words in lines:
+        table.say(words)
+    assert way(table) != first and table.saved["journey"]["stories"] == story
+    assert [(fact["game"], fact["variant"]) for fact in table.all.facts("chapter")] == [first, way(table)]
+    assert sum(isinstance(effect, effects.Save) and effect.fresh for effect in table.effects) == 1
+
+
+def test_asking_for_an_adventure_carries_on_the_one_that_is_saved():
+    saved = begun(None, opening={"journey": 20}).saved
+    table = Table(None, players=(), opening={"unfinished": snapshot.from_data(saved)})
+    table.say("let's go on an adventure")
+    assert (
+        table.saved["public"] == saved["public"]
+        and table.saved["journey"]["seed"] == saved["journey"]["seed"]
+    )

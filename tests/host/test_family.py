@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from tests.support.table import NAMES, RULE_SETS, Table
+from tests.support.table import NAMES, SEATINGS, Table
 from voice_games.family.habits import Habits
 from voice_games.host import effects
+
+FOR_THREE = [(game, variant) for game, variant, count in SEATINGS if count == 3]
 
 
 def menu(*lines, **options):
@@ -70,7 +72,7 @@ def test_a_second_child_who_speaks_up_is_not_taken_for_a_correction():
     assert called(menu("dog", "I'm Leah", "I'm Mia", "no")) == ["Mia", "Buddy"]
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+@pytest.mark.parametrize(("game", "variant"), FOR_THREE)
 def test_a_latecomer_is_seated_saved_and_can_be_taken_back(game, variant):
     table = Table(game, variant)
     table.say(table.ask["choices"][0])
@@ -99,7 +101,7 @@ def test_somebody_who_asks_to_join_is_asked_their_name_or_gets_a_piece():
     assert called(table) == ["Mia", "Sam", "Grandad", "Duck"]
 
 
-@pytest.mark.parametrize(("game", "variant"), RULE_SETS)
+@pytest.mark.parametrize(("game", "variant"), FOR_THREE)
 def test_a_sleeper_keeps_their_seat_and_their_place_in_the_family(game, variant):
     table = Table(game, variant, NAMES[:3])
     seats = table.match.seats
@@ -206,3 +208,35 @@ def test_a_value_of_the_wrong_type_costs_only_itself():
 
 def test_one_who_asks_to_play_before_set_up_does_not_play_alone():
     assert called(menu("Daddy wants to play", "bird", "race", "Mia")) == ["Mia", "Daddy"]
+
+
+def test_a_sleeper_is_still_of_the_family_after_the_next_game_and_keeps_a_win():
+    table = Table("bird")
+    table.say("Sam fell asleep")
+    assert table.play().all.of("end")[0]["winners"] == ["Sam"]
+    table.say("yes")
+    assert called(table) == ["Mia", "Buddy"]
+    assert [seat.called for seat in habits(table).family] == ["Mia", "Sam"]
+    assert habits(table).member("Sam").wins == 1
+
+
+def test_a_level_follows_a_nickname_and_a_change_of_piece():
+    table = Table("bird")
+    for words in ("make it easier", "call me Elsa"):
+        table.say(words)
+    assert [(each.name, each.level) for each in habits(table).members] == [("Elsa", "little")]
+    table = menu("bird", "race", "two", "robin", "owl", "robin", "make it easier")
+    table.play().say("castle")
+    assert table.match.public.levels == {"unicorn": "little"} and len(habits(table).members) == 2
+
+
+@pytest.mark.parametrize("words", ["Buddy wants to play", "Buddy is back"])
+def test_the_companion_never_becomes_a_person(words):
+    table = Table("bird", players=["Mia"])
+    table.say(words)
+    assert table.match.seats[1].companion
+
+
+def test_a_name_like_one_just_given_is_a_correction():
+    assert called(menu("dog", "Mia and Sam", "my name is Maya", "Sam")) == ["Sam", "Maya"]
+    assert called(menu("bird", "race", "Sam and Mia", "my name is Maya")) == ["Sam", "Maya"]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
 from voice_games.host import effects, events, machine, states
+from voice_games.host.commands import COMMANDS
 from voice_games.language.expectation import Verdict
 from voice_games.settings import MODES
 
@@ -25,6 +26,11 @@ def test_every_state_handles_or_knowingly_ignores_whatever_can_reach_it():
         handled = {row.trigger for row in machine.TABLE if state in row.states}
         assert from_outside <= handled | set(machine.IGNORED[state]), state
         assert not handled & set(machine.IGNORED[state]), state
+
+
+def test_every_command_that_can_be_heard_has_a_handler():
+    by_the_table = {"stop", "wake", "not_you"}
+    assert set(LANGUAGE.lexicon.commands) - by_the_table == {*COMMANDS, *LANGUAGE.remarks}
 
 
 def test_a_handler_cannot_make_a_move_that_its_row_does_not_list(monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.table import NAMES, OFFERED, RULE_SETS, Table
 from voice_games.family.habits import Habits
+from voice_games.games.catalogue import all_games
 from voice_games.host import effects
 from voice_games.host.play import snapshot
 
@@ -46,7 +47,7 @@ def test_games_are_offered_three_at_a_time():
     table = menu()
     assert table.ask["games"] == ["dog", "bird", "flower"]
     table.say("something else")
-    assert table.ask["games"] == ["castle", "bones", "dog"]
+    assert table.ask["games"] == [*all_games(), "dog"][3:6]
 
 
 def test_too_many_players_and_a_taken_piece_are_explained():
@@ -128,7 +129,9 @@ def test_it_can_start_asleep():
     assert kinds(table, "let's play") == ["game"]
 
 
-@pytest.mark.parametrize(("words", "game"), [("the first one", "castle"), ("the last one", "dog")])
+@pytest.mark.parametrize(
+    ("words", "game"), [("the first one", "castle"), ("the last one", [*all_games(), "dog"][5])]
+)
 def test_a_game_is_picked_by_its_place_among_those_read_out(words, game):
     table = menu()
     table.say("something else")

@@ -63,6 +63,16 @@ class Habits:
         others = (each for each in self.members if each.name.casefold() != member.name.casefold())
         return replace(self, members=(*others, member)[-_MEMBERS_KEPT:])
 
+    def renamed(self, names: Mapping[str, str]) -> "Habits":
+        """A player's level and wins follow them to a new name."""
+        moved = {old.casefold(): new for old, new in names.items() if self.member(old) in self.members}
+        taken = {new.casefold() for new in moved.values()} - moved.keys()
+        members = (each for each in self.members if each.name.casefold() not in taken)
+        return replace(
+            self,
+            members=tuple(replace(each, name=moved.get(each.name.casefold(), each.name)) for each in members),
+        )
+
     def with_game(self, game: str) -> "Habits":
         others = {name: times for name, times in self.played.items() if name != game}
         return replace(self, played={**others, game: self.played.get(game, 0) + 1})

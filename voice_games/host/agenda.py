@@ -150,7 +150,9 @@ def _is_forced(question: Question) -> bool:
 
 def _play_unasked(evening: Evening, question: Question, seat: Seat) -> None:
     asker, speech, kind = evening.asker, evening.speech, question.cue.kind
-    tone: Tone = "companion" if seat.companion else "watched" if question.style is Style.ROLL else ""
+    tone: Tone = "watched" if seat.companion or question.style is Style.ROLL else ""
+    if seat.companion and seat.name in evening.companions:  # it has no voice of its own in a child's seat
+        tone = "companion"
     if _is_forced(question) or not isinstance(asker, Match):
         answer = question.choices[0]
         speech.tell(fact(f"only-{kind}", **question.cue.about, answer=answer), tone=tone, news=True)

@@ -76,6 +76,7 @@ class Evening:
         self.journey = unfinished.journey if unfinished else None
         self.untold = unfinished.untold if unfinished else ()  # until the match goes on
         self.seated: Match | None = None  # the latest that the players have sat down to
+        self.absent: Seats = ()  # of the family, who dozed off in an earlier game
         self.menu: Menu[Outcome] | None = None  # while it is open, the match waits
         self.errand: Errand | None = None  # while it is open, both wait
         self._owed: Facts = ()  # the news in the last save
@@ -154,7 +155,9 @@ class Evening:
         family = [
             seats.Seat(seat.piece, seat.name) for seat in match.seats if not seat.companion or seat in kept
         ]
-        self.remember(family=(*family, *self.wishes.latecomers), last_seed=match.dice.seed)
+        family += self.wishes.latecomers
+        family += [seat for seat in self.absent if not seats.find(family, seat.called)]
+        self.remember(family=tuple(family), last_seed=match.dice.seed)
 
     def settle_news(self) -> None:
         """Speech has ended or broken off, so what was told must not be told again after a restart."""

@@ -1,6 +1,6 @@
 """What is listened for in each state. It is built from public facts only, and changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from voice_games.games.catalogue import all_games
@@ -8,6 +8,7 @@ from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.evening import Evening
 from voice_games.host.setup.errands import LEARN
+from voice_games.host.setup.flows import Way
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
 from voice_games.language.expectation import Expectation, Phrases, Stakes
 
@@ -111,9 +112,14 @@ def at_rest(evening: Evening, occasion: str) -> Expectation:
     )
 
 
-def game_called(evening: Evening, subject: str | None) -> AnyGame | None:
+def way_called(evening: Evening, subject: str | None) -> Way | None:
     called = evening.language.lexicon.game.format
-    return next((game for name, game in all_games().items() if called(name) == subject), None)
+    ways: dict[str | None, Way] = {called(name): (game, None) for name, game in all_games().items()}
+    return (ways | {phrases[0]: way for phrases, way in _ways(evening)}).get(subject)
+
+
+def game_called(evening: Evening, subject: str | None) -> AnyGame | None:
+    return way[0] if (way := way_called(evening, subject)) else None
 
 
 def groups_of(evening: Evening, question: Question) -> dict[str, tuple[str, ...]]:
@@ -133,7 +139,18 @@ def is_about_players(question: Question) -> bool:
 
 
 def _games(evening: Evening) -> dict[str, tuple[str, ...]]:
-    return {(called := evening.language.lexicon.game.format(name)): (called, name) for name in all_games()}
+    """In a menu a game and its variant are two answers, so they are not listened for as one."""
+    games: dict[str, tuple[str, ...]] = {
+        (called := evening.language.lexicon.game.format(name)): (called, name) for name in all_games()
+    }
+    return games if evening.menu else games | {phrases[0]: phrases for phrases, _ in _ways(evening)}
+
+
+def _ways(evening: Evening) -> Iterator[tuple[tuple[str, ...], Way]]:
+    frames = evening.language.host.grammar["ways"]
+    for game in all_games().values():
+        for variant in game.variants if len(game.variants) > 1 else ():
+            yield tuple(each.format(variant=variant.name, game=game.name) for each in frames), (game, variant)
 
 
 def _players(evening: Evening) -> dict[str, tuple[str, ...]]:

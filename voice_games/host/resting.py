@@ -1,11 +1,10 @@
 """Starting, pausing, sleeping and waking."""
 
 from voice_games import story
-from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Fact, fact
 from voice_games.host import agenda, expectations, scenes
 from voice_games.host.evening import Evening, Wishes
-from voice_games.host.setup.flows import Setup
+from voice_games.host.setup.flows import Setup, Way
 from voice_games.host.setup.menu import Cast
 from voice_games.host.states import Asleep, Gone, Lulling, MovingOn, Paused, State, Unplugged, engaged
 from voice_games.language.expectation import Verdict
@@ -39,13 +38,13 @@ def wake(evening: Evening, state: Asleep | Lulling, verdict: Verdict) -> State |
             return None
         evening.speech.remark(fact("lights-out"))
         return Asleep()
-    if verdict.answer == "journey":
+    if verdict.answer == "journey" and (verdict.subject or not scenes.has_journey_waiting(evening)):
         _get_up(evening, fact("woken"))
         scenes.open_menu(evening, Setup.adventure, float(verdict.subject or JOURNEY_MINUTES))
         return MovingOn()
-    if verdict.answer != "wake" and evening.asker:
+    if verdict.answer not in ("wake", "journey") and evening.asker:
         return carry_on(evening, state)
-    return _welcome_back(evening, expectations.game_called(evening, verdict.subject))
+    return _welcome_back(evening, expectations.way_called(evening, verdict.subject))
 
 
 def wake_by_button(evening: Evening, _: State) -> State:
@@ -122,7 +121,7 @@ def quit_now(*_: object) -> State:
     return Gone()
 
 
-def _welcome_back(evening: Evening, wanted: AnyGame | None) -> State:
+def _welcome_back(evening: Evening, wanted: Way | None) -> State:
     evening.lay(Cast())
     scenes.welcome(evening, _get_up(evening, fact("woken")), wanted)
     _warm_up(evening)

@@ -9,12 +9,12 @@ from voice_games.family import seats
 from voice_games.family.seats import Seat, Seats
 from voice_games.games.catalogue import all_games
 from voice_games.games.levels import MIDDLE
-from voice_games.games.protocol import AnyGame, Public
+from voice_games.games.protocol import AnyGame, Public, Variant
 from voice_games.games.questions import Fact, Facts, fact
 from voice_games.host.effects import Save
 from voice_games.host.evening import Evening, Wishes
 from voice_games.host.play.match import Match
-from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup
+from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup, Way
 from voice_games.host.setup.menu import Cast, Flow, Menu
 from voice_games.host.states import Asleep, Gone, Leaving, Lulling, State
 from voice_games.settings import MODES, NO_LIMIT
@@ -43,11 +43,15 @@ def open_menu(evening: Evening, flow: Callable[..., Flow[Outcome]], *arguments: 
     evening.menu = Menu(lambda: flow(setup(evening), *arguments), evening.speech.tell, evening.lay)
 
 
-def welcome(evening: Evening, greeting: Fact, wanted: AnyGame | None = None) -> None:
+def welcome(evening: Evening, greeting: Fact, wanted: Way | None = None) -> None:
     waiting = evening.match if evening.seated or evening.opening.offered else None
     resume = "resume-journey" if evening.journey else "resume"
     open_menu(evening, Setup.welcome, greeting, waiting, resume, wanted)
     evening.speech.catch_up()
+
+
+def has_journey_waiting(evening: Evening) -> bool:
+    return bool(evening.journey and evening.match and (evening.seated or evening.opening.offered))
 
 
 def close_menu(evening: Evening) -> State | None:
@@ -73,6 +77,8 @@ def close_menu(evening: Evening) -> State | None:
 
 def begin(evening: Evening, plan: Plan, preface: Facts = ()) -> None:
     speech, game, before = evening.speech, plan.game, evening.seated
+    evening.habits = evening.habits.renamed(dict(plan.renamed))
+    evening.absent = _still_absent(evening, plan.seats)
     pictures = (game.takes_packs and evening.pack) or evening.book(game).pictures
     fitting = (each for each in (plan.variant, *game.variants) if each.fewest_pictures <= len(pictures))
     variant, starter = next(fitting, plan.variant), seats.find(plan.seats, evening.wishes.starter or "")
@@ -112,6 +118,10 @@ def go_back_to(evening: Evening, match: Match) -> None:
     stored = evening.opening.unfinished if evening.seated is None else None
     if stored and "mode" not in evening.settings.chosen and stored.chosen.get("mode") in MODES:
         evening.change_settings(mode=stored.chosen["mode"])
+    if stored and evening.habits.last_seed == match.dice.seed:
+        evening.absent = tuple(
+            seat for seat in evening.habits.family if seat.name and not seats.find(match.seats, seat.called)
+        )
     evening.seated = match
     evening.seats_changed(match)
     if stored and evening.journey:
@@ -164,6 +174,18 @@ def players(evening: Evening, seated: Seats) -> list[story.Player]:
     return [story.Player(seat.piece, seat.name, next(level), seat.companion) for seat in seated]
 
 
+def _still_absent(evening: Evening, playing: Seats) -> Seats:
+    """Nobody is, once the family has said afresh who is playing."""
+    before = evening.seated
+    if before is None or evening.wishes.players is not None or len(playing) != len(setup(evening).family):
+        return ()
+    away = (
+        *evening.absent,
+        *seats.named(seat.called for seat in seats.kept_for(before.seats, evening.companions)),
+    )
+    return tuple(seat for seat in away if not seats.find(playing, seat.called))
+
+
 def _riddles(evening: Evening) -> tuple[str, ...]:
     """An unfinished game has the latest list."""
     heard: tuple[str, ...] = evening.match.public.heard if evening.match else ()
@@ -191,7 +213,7 @@ def _introductions(evening: Evening, match: Match, first: bool) -> list[Fact]:
 
 def _remember_game(evening: Evening, match: Match) -> None:
     habits = evening.habits.with_game(match.game.name)
-    for seat in seats.people(match.seats):
+    for seat in (*seats.people(match.seats), *seats.kept_for(match.seats, evening.companions)):
         won, found = seat.piece in (match.public.winners or ()), match.game.finds(match.public, seat.piece)
         habits = habits.with_member(habits.member(seat.called).after_game(won, found))
     evening.remember(habits, riddles=_riddles(evening))
@@ -211,13 +233,30 @@ def _next_chapter(evening: Evening, family: Seats) -> State | None:
         return farewell(evening)
     game = games[found[1].game]
     variant = game.variant(found[1].variant)
-    # A player who is called after a piece gets that piece wherever a game has it.
-    seated = seats.with_pieces([Seat(seat.called.casefold(), seat.called) for seat in family], variant)
+    seated = _on_journey(family, variant)
     cast = players(evening, seated)
     # Asked again, since the story names the players by their pieces in this chapter.
     evening.journey, _, facts = journey.next_chapter(games, cast, pictures) or found
     begin(evening, Plan(game, variant, seated), (() if journey.played else journey.opening(cast)) + facts)
     return None
+
+
+def swap_chapter(evening: Evening, game: AnyGame, variant: Variant | None, family: Seats) -> None:
+    """Another game, or other players, for the same part of the story."""
+    assert evening.journey is not None
+    ways = [each for each in ((variant,) if variant else game.variants) if len(family) <= len(each.pieces)]
+    if not ways:
+        return evening.speech.tell(fact("too-many-count", most=len((variant or game.variants[0]).pieces)))
+    chapter = story.Chapter(game.name, ways[0].name)
+    evening.journey = replace(evening.journey, played=(*evening.journey.played, chapter))
+    evening.speech.record("end", winners=[])
+    evening.speech.record_fact(fact("chapter", game=chapter.game, variant=chapter.variant))
+    return begin(evening, Plan(game, ways[0], _on_journey(family, ways[0])))
+
+
+def _on_journey(family: Seats, variant: Variant) -> Seats:
+    """A player who is called after a piece gets that piece wherever a game has it."""
+    return seats.with_pieces([Seat(seat.called.casefold(), seat.called) for seat in family], variant)
 
 
 # The end of play

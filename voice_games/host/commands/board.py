@@ -1,5 +1,6 @@
 """Questions about the game and about earlier ones. They are answered from public facts."""
 
+from voice_games.games.levels import MIDDLE
 from voice_games.games.protocol import TOPICS
 from voice_games.games.questions import Facts, fact
 from voice_games.host import expectations
@@ -16,6 +17,16 @@ def whose_turn(order: Order, match: Match) -> State:
 def where_am_i(order: Order, match: Match) -> State:
     piece = order.subject if order.subject and order.subject in match.public.players else match.speaker
     return order.tell(*match.game.position(match.public, piece))
+
+
+def which_level(order: Order, match: Match) -> State:
+    piece = order.subject or match.speaker
+    return order.tell(fact("level-is", player=piece, level=match.public.levels.get(piece, MIDDLE)))
+
+
+def so_far(order: Order, match: Match) -> State:
+    journey = order.evening.journey
+    return order.tell(*(journey.recap() if journey else (fact(f"rules-{match.variant.name}"),)))
 
 
 def under(order: Order, match: Match) -> State:
@@ -98,6 +109,11 @@ COMMANDS: dict[str, Command] = {
     "where_am_i": in_game(where_am_i),
     "showing": in_game(lambda order, match: order.tell(*match.game.showing(match.public))),
     "board": in_game(lambda order, match: order.tell(*match.game.board(match.public))),
+    "who_playing": in_game(
+        lambda order, match: order.tell(fact("players-are", players=match.public.players))
+    ),
+    "what_level": in_game(which_level),
+    "so_far": in_game(so_far),
     "under": in_game(under),
     **dict.fromkeys(TOPICS, in_game(look)),
     "last_move": last_move,

@@ -20,20 +20,25 @@ _LONGEST_JOURNEY = 180  # minutes
 
 
 def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant | None = None) -> State | None:
-    """In a journey, that is only the end of a chapter, unless another game is named."""
-    if evening.journey and evening.playing and game is None:
+    """A journey goes on, with its next chapter or with the game that was named."""
+    if not (evening.journey and evening.playing):
+        scenes.open_menu(evening, Setup.any_game, game, variant)
+    elif game:
+        scenes.swap_chapter(evening, game, variant, scenes.setup(evening).family)
+    else:
         return scenes.finish(evening, evening.playing)
-    scenes.open_menu(evening, Setup.any_game, game, variant)
     return None
 
 
 def new_game(order: Order) -> State:
     evening, match = order.evening, order.evening.playing
-    game = expectations.game_called(evening, order.subject)
+    game, variant = expectations.way_called(evening, order.subject) or (None, None)
+    if game and variant:
+        return _switch(order, game, variant)
     if match and game is match.game:
         return order.again()
     if match and evening.journey:
-        return order.check(fact("change"), partial(leave_game, evening, game))
+        return order.check(fact("change" if game else "change-chapter"), partial(leave_game, evening, game))
     if match:
         scenes.open_menu(evening, Setup.change, match, game)
     else:
@@ -70,22 +75,26 @@ def change_pack(order: Order) -> State:
     def change() -> None:
         evening.pack = evening.opening.open_pack(name) if name in packs else ()
         evening.remember(pack=name if name in packs else None)
-        order.note("pack-chosen" if name in packs else "pack-usual", pack=name)
 
     def change_and_play() -> State | None:
         change()
+        order.note("pack-chosen" if name in packs else "pack-usual", pack=name)
         match = evening.playing
         return leave_game(evening, game, match.variant if match and match.game is game else None)
 
     if evening.journey and evening.playing:
         change()
-        return order.again()
+        return order.say("pack-later", game=game.name)
     return order.once_sure("change-pack", change_and_play)
 
 
 def set_out(order: Order) -> State:
     evening = order.evening
     minutes = min(max(float(order.subject or resting.JOURNEY_MINUTES), 1), _LONGEST_JOURNEY)
+    if evening.menu and evening.match and scenes.has_journey_waiting(evening) and not order.subject:
+        evening.menu = None
+        scenes.go_back_to(evening, evening.match)
+        return order.proceed()
     if not (evening.journey and evening.playing):
         return order.once_sure("change-journey", lambda: scenes.open_menu(evening, Setup.adventure, minutes))
     if order.subject:

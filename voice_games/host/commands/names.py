@@ -1,5 +1,6 @@
 """Players' names: giving them, and putting them right. A piece is always the way out."""
 
+from difflib import get_close_matches
 from functools import partial
 
 from voice_games.family import seats
@@ -14,6 +15,7 @@ from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import NAMED
 from voice_games.host.states import MovingOn, State
 
+_ALIKE = 0.5  # as "Mia" is to "Maya"
 _TRIES = 3  # at one name, before the piece is used
 
 
@@ -32,6 +34,8 @@ def give_names(order: Order) -> State:
         # One of those named so far is put right, or else one more has spoken up.
         so_far = [seat.called for seat in scenes.setup(evening).family if seat.name]
         wrong = evening.speech.script.names.get(order.subject or "")
+        if wrong is None and evening.wishes.players and names[0] not in so_far:
+            wrong = _sounds_like(names[0], so_far)
         names = tuple(dict.fromkeys([names[0] if name == wrong else name for name in so_far] + [*names]))
     most = order.question.cue.about.get("most", seats.MOST) if order.question else seats.MOST
     if len(names) > int(str(most)):
@@ -53,6 +57,12 @@ def wrong_name(order: Order) -> State:
     return MovingOn()
 
 
+def new_players(order: Order) -> State:
+    if order.evening.journey and order.evening.playing:
+        return order.say("players-journey")
+    return order.once_sure("change-players", partial(_change_players, order.evening, ()))
+
+
 def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
     match, table = evening.playing, evening.table
     if names and not evening.seated:
@@ -68,7 +78,8 @@ def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
     ):
         evening.menu.replay()
     elif match and evening.journey:
-        scenes.open_menu(evening, Setup.adventure, evening.journey.minutes_left)
+        scenes.swap_chapter(evening, match.game, match.variant, seats.named(names))
+        evening.wishes.players = None
     else:
         scenes.open_menu(evening, Setup.any_game, *((match.game, match.variant) if match else ()))
 
@@ -81,15 +92,20 @@ def _call(order: Order, match: Match, name: str) -> State:
         return order.say("greeted-by-name", who=(seat.called,))
     if order.subject or not evening.playing:
         return order.whoever(match, "who-misnamed", lambda piece: _rename(evening, match, piece, name))
-    rename = partial(_rename, evening, match, match.speaker, name)
-    # One child has given a name and the game has begun at once, so this may be the next one speaking up.
-    alone = len(seats.people(match.seats)) == 1 and match.seat(match.speaker).name
-    if alone and not match.moves and not evening.opening.players:
+    called = {seat.called: seat.piece for seat in seats.people(match.seats)}
+    misheard = None if match.moves else _sounds_like(name, list(called))
+    rename = partial(_rename, evening, match, called.get(misheard or "", match.speaker), name)
+    # From a seat that has a name, "I'm Leo" may well be somebody else speaking up.
+    if order.name == "i_am" and match.seat(match.speaker).name and not misheard:
         return order.check(
             fact("newcomer-or-not", who=name), partial(seating.seat_player, evening, name), rename
         )
     rename()
     return order.proceed()
+
+
+def _sounds_like(name: str, names: list[str]) -> str | None:
+    return next(iter(get_close_matches(name, names, 1, _ALIKE)), None)
 
 
 def _ask_name(evening: Evening, match: Match, piece: str) -> None:
@@ -108,7 +124,13 @@ def _ask_name(evening: Evening, match: Match, piece: str) -> None:
 
 
 def _rename(evening: Evening, match: Match, piece: str, name: str | None) -> None:
+    was = match.seat(piece).called
     match.change_seats(piece, name=name)
+    now = evening.habits.member(match.seat(piece).called)
+    if now in evening.habits.members:  # it is somebody whom the host knows
+        match.set_level(piece, now.level)
+    else:
+        evening.habits = evening.habits.renamed({was: now.name})
     evening.seats_changed(match)
     evening.speech.tell(fact("called-name" if name else "called-piece", player=piece))
     if evening.menu:
@@ -117,9 +139,8 @@ def _rename(evening: Evening, match: Match, piece: str, name: str | None) -> Non
 
 COMMANDS: dict[str, Command] = {
     "call_me": give_names,
+    "i_am": give_names,
     "players_are": give_names,
     "wrong_name": wrong_name,
-    "new_players": lambda order: order.once_sure(
-        "change-players", partial(_change_players, order.evening, ())
-    ),
+    "new_players": new_players,
 }

@@ -37,10 +37,11 @@ def join(order: Order) -> State:
 def seat_player(evening: Evening, name: str) -> None:
     match, table, wishes = evening.playing, evening.table, evening.wishes
     seat = seats.find(table.seats, name) if table else None
-    if match and seat and seat.companion:
+    away = seat is not None and seat.companion and seat.name not in evening.companions
+    if match and seat and away:
         match.change_seats(seat.piece, companion=False)
         _announce(evening, match, "joined-back", seat.piece)
-    elif (seat and not seat.companion) or seats.find(wishes.latecomers, name):
+    elif (seat and not away) or seats.find(wishes.latecomers, name):
         evening.speech.tell(fact("seated-already" if seat else "seated-next", who=name))
     elif table is None:
         family = scenes.setup(evening).family
@@ -71,7 +72,12 @@ def leave(order: Order, match: Match) -> State:
 def doze(order: Order, match: Match) -> State:
     def hand_over(piece: str) -> State | None:
         if match.seat(piece).companion:
-            order.note("seat-kept", player=piece)
+            seat = match.seat(piece)
+            order.note(
+                "seated-already" if seat.name in order.evening.companions else "seat-kept",
+                player=piece,
+                who=seat.called,
+            )
         elif _is_last(match, piece):  # when the last child sleeps, so does the host
             order.note("all-asleep")
             return Asleep()

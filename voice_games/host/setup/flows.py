@@ -24,6 +24,7 @@ class Plan:
     game: AnyGame
     variant: Variant
     seats: Seats
+    renamed: tuple[tuple[str, str], ...] = ()  # players who are called after a piece that this game lacks
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,16 @@ class Setup:
     introduced: bool = False  # they have just said their names
 
     def welcome(
-        self, greeting: Fact, unfinished: Match | None, resume: str, wanted: AnyGame | None
+        self, greeting: Fact, unfinished: Match | None, resume: str, wanted: Way | None
     ) -> Flow[Outcome]:
         yield greeting
-        if unfinished is None or wanted not in (None, unfinished.game):
-            return (yield from (yield from self._checked()).any_game(wanted))
+        game, variant = wanted or (None, None)
+        if (
+            unfinished is None
+            or game not in (None, unfinished.game)
+            or variant not in (None, unfinished.variant)
+        ):
+            return (yield from (yield from self._checked()).any_game(game, variant))
         games = all_games()
         yield Cast(tuple(games.values()))
         cue = fact(resume, game=unfinished.game.name)
@@ -64,7 +70,7 @@ class Setup:
         if self.family and not self.certain:  # one more question would be one too many
             yield Cast(seats=self.family)
             yield fact("same-players", players=_pieces(self.family))
-        return (yield from self.any_game(games.get(answer, wanted)))
+        return (yield from self.any_game(*((games[answer],) if answer in games else (game, variant))))
 
     def change(self, unfinished: Match, game: AnyGame | None) -> Flow[Outcome]:
         answer = yield Question(fact("change"), (YES, NO), traits={NO: ("carry",)}, default=NO)
@@ -189,15 +195,17 @@ class Setup:
         yield Cast((game,))
         seats = with_pieces(self.family, variant) or (yield from self._new_players(variant))
         yield Cast((game,), seats)
+        renamed = []
         for before, seat in zip(self.family, seats, strict=False):
             if seat.name is None and before.piece not in ("", seat.piece):
                 yield fact("renamed", was=before.called, player=seat.piece)
+                renamed.append((before.called, seat.called))
         if len(seats) > 1 and not self.settled:
             pieces = _pieces(seats)
             unseen: Mapping[str, Fact] = {_ME: fact("which-player")}
             starter = yield Question(fact("starter", players=pieces), pieces, barred=unseen, optional=True)
             seats = starting_from(seats, pieces.index(starter))
-        return Plan(game, variant, seats)
+        return Plan(game, variant, seats, tuple(renamed))
 
     def _new_players(self, variant: Variant) -> Flow[Seats]:
         numbers, most = self.grammar["numbers"], len(variant.pieces)
