@@ -19,7 +19,7 @@ PLAYERS = {"poodle": ("poodle", "Mia"), "terrier": ("terrier", "Sam"), "beagle":
 NUMBERS = ("one", "two", "three", "four", "five", "six")
 _SLOTS = {
     **dict.fromkeys(("leave", "where_am_i"), PIECES),
-    **dict.fromkeys(("colour_of", "where_is"), (*PLACES, *PICTURES)),
+    **dict.fromkeys(("colour_of", "where_is"), (*PLACES, *PICTURES, *PIECES)),
     "under": PLACES,
     "play": GAMES,
     "wake": GAMES,

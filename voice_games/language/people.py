@@ -89,7 +89,9 @@ class People:
                 count += numbers[word]
             elif kind == "several" and before != "number":
                 return None
-            elif kind in ("speaker", "one"):
+            elif kind == "speaker":
+                count += not any(self._kinds.get(earlier) == kind for earlier in words[:at])
+            elif kind == "one":
                 count += before not in ("number", "one")
             if kind != "between" or word in self._lexicon.joiners:
                 before = kind

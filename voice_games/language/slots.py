@@ -113,8 +113,9 @@ class Walker:
 
     def about(self, command: str, stretch: Sentence) -> Sentence | None:
         """The stretch with its subject settled, unless the command cannot be about that."""
-        if not stretch.about:
-            return stretch
+        if not stretch.about:  # a player may be named in passing, as in "can Sam help me?"
+            allowed = self._expectation.slots.get(command, (stretch.subject,))
+            return stretch if stretch.subject in allowed else replace(stretch, subject=None)
         subject = self.subject(command, stretch.about)
         return replace(stretch, subject=subject) if subject else None
 
