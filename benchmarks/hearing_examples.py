@@ -4,6 +4,7 @@
 
 The words come from `repeats`, beside the speech folder. The examples are one of each word from the child's
 other sentences, in the same scene, and all ten digits are on offer. In `offlist` the spoken word is not.
+In `own sounds` each digit has been taught as the child's word for a picture.
 The exit status is 1 if examples do not spare 40 % of the answers that were not taken, or add wrong ones.
 """
 
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from benchmarks.hearing_recordings import parser_for, score
 from benchmarks.hearing_scenes import SCENES, Stage
+from tests.hearing.questions import PICTURES
 from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.audio.samples import Samples
 from voice_games.commands.hear import Player, question
@@ -26,6 +28,7 @@ from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_STANDS_FOR = dict(zip(DIGITS, PICTURES, strict=False))
 _LAST_TUNING_CHILD = "0104"
 _LEAST_SPARED = 0.4
 
@@ -59,16 +62,21 @@ def compare(
     """For each kind of word: what was expected, and the verdicts before and after."""
     results = defaultdict(list)
     asked, stranger = question(DIGITS, strict=in_car), Player(recogniser, Language.load())
+    pictures = question(list(_STANDS_FOR.values()), strict=in_car)
     for (child, sentence), said in groupby(words, lambda each: (each.child, each.sentence)):
         examples = {each.word: each for each in words if each.child == child and each.sentence != sentence}
-        known = Player(recogniser, Language.load())
+        known, unclear = Player(recogniser, Language.load()), Player(recogniser, Language.load())
         for example in examples.values():
             known.teach(asked, example.word, example.samples)
+            unclear.teach(pictures, _STANDS_FOR[example.word], example.samples)
         for each in said if examples else ():
             kind = "with an example" if each.word in examples else "with none"
             without_it = question([digit for digit in DIGITS if digit != each.word], strict=in_car)
             for name, expected, offer in ((kind, each.word, asked), ("offlist", None, without_it)):
                 results[name].append((expected, *(p.judge(offer, each.samples) for p in (stranger, known))))
+            if each.word in examples:
+                heard = (player.judge(pictures, each.samples) for player in (stranger, unclear))
+                results["own sounds"].append((_STANDS_FOR[each.word], *heard))
     return results
 
 
@@ -85,7 +93,8 @@ def main() -> int:
             before, after = (score(expected, verdicts) for verdicts in heard)
             print(f"| {scene} | {kind} | {len(rows)} | {before} | {after} |", flush=True)
             spared = 100 - after.accepted <= (100 - before.accepted) * (1 - _LEAST_SPARED)
-            met = met and after.wrong <= before.wrong and (spared or kind != "with an example")
+            met = met and (kind == "own sounds" or after.wrong <= before.wrong)
+            met = met and (kind != "with an example" or spared)
     return 0 if met else 1
 
 

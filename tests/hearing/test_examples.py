@@ -13,7 +13,7 @@ from voice_games.errors import Failure
 from voice_games.hearing import networks
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.examples import Examples
-from voice_games.hearing.imprint import distance
+from voice_games.hearing.imprint import warped
 from voice_games.language.expectation import Verdict
 from voice_games.language.language import Language
 
@@ -98,9 +98,9 @@ def test_distance_is_symmetric_and_nothing_for_the_same_word_said_slower(seed, r
         x / np.linalg.norm(x, axis=1, keepdims=True)
         for x in (random.normal(size=(n, 96)) for n in (rows, other_rows))
     )
-    assert distance(one, other) == pytest.approx(distance(other, one))
-    assert distance(one, other) > 0.4
-    assert distance(one, one.repeat(2, axis=0)) == pytest.approx(0, abs=1e-6)
+    assert warped(one, other) == pytest.approx(warped(other, one))
+    assert warped(one, other) > 0.4
+    assert warped(one, one.repeat(2, axis=0)) == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.parametrize("change", [{"package": "not-installed"}, {"path": "gone.onnx"}, {"sha256": "0"}])

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from voice_games.hearing import thresholds as t
-from voice_games.hearing.imprint import Imprint, distance
+from voice_games.hearing.imprint import Imprint
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Examples:
     def compare(self, speaker: str | None, answers: Collection[str], said: Imprint) -> dict[str, Likeness]:
         """An answer with no example is left out, and so neither gains nor loses."""
         distances = {
-            shelf: min(distance(said, example) for example in self._shelves[shelf])
+            shelf: min(said.distance(example) for example in self._shelves[shelf])
             for shelf in self._open_to(speaker, answers)
         }
         nearest_last = sorted(distances, key=distances.__getitem__, reverse=True)

@@ -48,7 +48,8 @@ class Judge:
         smeared = any(opinion and not opinion[0].text for opinion in opinions)
         conditions = replace(conditions, smeared=smeared)
         if nearest:
-            votes = with_nearest(votes, cast([nearest], self._matcher.read))
+            say = t.NEAREST_SAY * t.WORD[self._expectation.stakes]
+            votes = with_nearest(votes, cast([nearest], self._matcher.read), say)
         if likenesses:
             votes = with_examples(votes, likenesses)
         judgement = self._reply(votes, conditions, reconsidered) or self._no_reply(votes, conditions)
@@ -76,12 +77,7 @@ class Judge:
 
     def _reply(self, votes: Votes, conditions: Conditions, reconsidered: bool) -> Judgement | None:
         tallies = tallied(votes)
-        likely = [
-            key
-            for key, tally in tallies.items()
-            if key.meaning == "answer"
-            or tally.total >= (t.ASK_WORD if key.answer == "stop" and conditions.poor else t.ASK_COMMAND)
-        ]
+        likely = [key for key, tally in tallies.items() if tally.total >= _least_share(key, conditions)]
         if not likely:
             return None
         reply = max(likely, key=lambda key: _standing(key, tallies[key]))
@@ -120,7 +116,8 @@ class Judge:
 
     def _command_is_sure(self, reply: Verdict, tally: Tally, conditions: Conditions) -> bool:
         if reply.answer == "stop":
-            return tally.total >= (t.MUFFLED_STOP if conditions.poor and conditions.near else t.STOP)
+            muffled = conditions.poor and conditions.near and tally.plain >= t.MUFFLED_STOP
+            return muffled or tally.total >= t.STOP
         one_word = max(tally.readings, key=tally.readings.__getitem__).length == 1
         needed = t.WAKE if reply.answer == "wake" else t.ONE_WORD_COMMAND if one_word else t.PHRASE
         return tally.support >= needed + t.STRICTER * (self._expectation.strict or not conditions.near)
@@ -167,6 +164,14 @@ def _in_doubt(votes: Votes, talk: bool) -> bool:
         for tally in tallies.values()
     )
     return promising and not certain
+
+
+def _least_share(reply: Verdict, conditions: Conditions) -> float:
+    if reply.meaning == "answer":
+        return 0.0
+    if reply.answer == "stop":
+        return t.ASK_WORD if conditions.poor else t.ASK_STOP
+    return t.ASK_COMMAND
 
 
 def _standing(reply: Verdict, tally: Tally) -> float:

@@ -44,6 +44,7 @@ class Utterance:
         self.quiet = 0  # frames since the voice was last heard
         self.voiced = 1
         self.age = 0
+        self._soft = 0  # frames since the voice was last louder than the room can be
         self.loudest = max(frame.loudness for frame in lead[-t.LATE :]) if self.near else 0.0
         self._voice = history[-1].voice
         self._after_a_pause = all(frame.voice < t.ONSET for frame in history[-t.KEPT_PAUSE : -1])
@@ -110,6 +111,9 @@ class Utterance:
 
     def add(self, frame: Frame) -> None:
         self.age += 1
+        self._soft = (
+            0 if frame.loudness > max(self._distinct, self.backdrop.din * t.HOLDS) else self._soft + 1
+        )
         if self._goes_on(frame):
             self.quiet = 0
             self.voiced += 1
@@ -146,12 +150,18 @@ class Utterance:
     def _clouded(self) -> bool:
         return self.backdrop.din > self.loudest * t.CLOUDED
 
+    @property
+    def _distinct(self) -> float:
+        """Anything louder than this is the same voice going on."""
+        return min(self.backdrop.reach, self.loudest * t.RESUMES)
+
     def _goes_on(self, frame: Frame) -> bool:
         if frame.voice < t.VOICED or frame.level <= self._peak * t.FADED:
             return False
         if not self._among_others:
-            return frame.loudness > self.backdrop.floor * t.HOLDS
-        resumes = min(self.backdrop.reach, self.loudest * t.RESUMES) if self.quiet >= t.GAP else 0.0
+            drowned = self.near and self.backdrop.lively and self._soft > t.SOFT_SYLLABLE
+            return frame.loudness > self.backdrop.floor * t.HOLDS and not drowned
+        resumes = self._distinct if self.quiet >= t.GAP else 0.0
         return frame.loudness > max(self.backdrop.din * t.HOLDS, resumes)
 
     def _stands_out(self) -> bool:

@@ -46,10 +46,11 @@ def cast(opinions: Sequence[Sequence[Transcript]], read: Callable[[str], Reading
     return sorted(votes, key=lambda vote: -vote[1])
 
 
-def with_nearest(votes: Votes, nearest: Votes) -> Votes:
+def with_nearest(votes: Votes, nearest: Votes, say: float) -> Votes:
     """With a small say for what the word was nearest to, among the answers alone."""
-    added = [(r, share * t.NEAREST_SAY) for r, share in nearest if r.verdict.answer and not r.strangers]
-    return sorted(votes + added, key=lambda vote: -vote[1])
+    named = [(reading, share) for reading, share in nearest if reading.verdict.answer and reading.length == 1]
+    total = max(sum(share for _, share in named), t.NEAREST_LEAST)
+    return sorted(votes + [(reading, say * share / total) for reading, share in named], key=lambda v: -v[1])
 
 
 def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
@@ -57,7 +58,7 @@ def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
     unlisted = [
         (
             Reading(Verdict("accepted", "answer", answer), length=1, names=True, ends_with=answer),
-            t.UNHEARD_OWN if likeness.own else t.UNHEARD,
+            t.UNHEARD_OWN / len(likenesses) if likeness.own else t.UNHEARD,
         )
         for answer, likeness in likenesses.items()
         if likeness.evidence > 0
