@@ -11,11 +11,11 @@ from voice_games.commands.hear import question
 from voice_games.errors import Failure
 from voice_games.hearing import grammar
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.lexicon import Lexicon
+from voice_games.language.language import Language
 
 
 def test_every_word_listened_for_is_in_the_vocabulary(recogniser: Recogniser) -> None:
-    lexicon = Lexicon.load()
+    lexicon = Language.load().lexicon
     tables = (lexicon.roles, lexicon.answers, lexicon.ordinals, lexicon.commands, lexicon.frames)
     phrases = [phrase for table in tables for group in table.values() for phrase in group]
     text = " ".join([*phrases, *lexicon.decoys, *lexicon.things]).replace("*", "dog")
@@ -23,13 +23,13 @@ def test_every_word_listened_for_is_in_the_vocabulary(recogniser: Recogniser) ->
 
 
 def test_unknown_names_are_left_out_of_the_grammar(recogniser: Recogniser) -> None:
-    weights = dict(grammar.weights(question(["Zoë", "Xqzzt", "李"]), recogniser.knows))
+    weights = dict(grammar.weights(question(["Zoë", "Xqzzt", "李"]), recogniser.knows, Language.load()))
     assert "zoe" in weights
     assert not [sentence for sentence in weights if "xqzzt" in sentence or "李" in sentence]
 
 
 def test_every_picture_is_expected_alike(recogniser: Recogniser) -> None:
-    weights = dict(grammar.weights(GUESS, recogniser.knows))
+    weights = dict(grammar.weights(GUESS, recogniser.knows, Language.load()))
     assert len({weights[picture] for picture in PICTURES}) == 1
 
 

@@ -48,10 +48,8 @@ class _Turn:
 
 
 class Ear:
-    def __init__(
-        self, recogniser: Recogniser, language: Language | None = None, examples: Examples | None = None
-    ) -> None:
-        self._question = Question(Expectation(), recogniser, language or Language.load())
+    def __init__(self, recogniser: Recogniser, language: Language, examples: Examples | None = None) -> None:
+        self._question = Question(Expectation(), recogniser, language)
         self._detector, self._room, self._examples = Detector(), Room(), examples or Examples()
         self._turn: _Turn | None = None
         self._unclaimed = 0  # the latest frames, which belong to no utterance

@@ -62,7 +62,7 @@ class Judge:
             judgement,
             talk=talk,
             doubtful=not reconsidered and _in_doubt(votes, talk),
-            obscure=unsettled and vague and conditions.poor and conditions.plainly_a_player,
+            obscure=unsettled and vague and conditions.poor and conditions.a_try,
         )
 
     def _as_any_sound(self, judgement: Judgement, conditions: Conditions) -> Judgement:
@@ -148,7 +148,7 @@ class Judge:
         # Waiting costs less than talking over a child, so a phrase needs only a hint of more to come.
         needed = t.PHRASE if votes[0][0].length <= t.SHORT else t.ASK_SENTENCE
         verdict = max(shares, key=shares.__getitem__) if conditions.near else CHATTER
-        if verdict.meaning == "miss" and not conditions.plainly_a_player:
+        if verdict.meaning == "miss" and not conditions.a_try:
             verdict = CHATTER
         return Judgement(verdict, unfinished=unfinished >= needed)
 

@@ -14,14 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from voice_games.audio.samples import FRAME, HEARING_RATE, resampled
-from voice_games.audio.samples import Samples as Samples
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
 from voice_games.errors import Failure
 from voice_games.hearing import thresholds as t
 
 Grammar = tuple[tuple[str, int], ...]  # sentences, and how much each is expected
 
-RATE = HEARING_RATE
 UNKNOWN = "[unk]"
 _SPARES = 3
 _MOST_USES = 30  # a decoder's graph grows with all that it hears

@@ -35,9 +35,10 @@ OVER_TALK = 3.0  # times its din: a reader's loudest syllable stays under this, 
 LIKE_A_PLAYER = 0.6  # of the quietest player's level: one child varies by this much
 PLAYERS_KEPT = 8  # replies; enough to include the quietest player
 TAKES_OVER = 1.8  # times all before it: a player speaks into talk that was there first
-TAKES_OVER_A_PLAYER = 2.8  # more, where the first voice came out of quiet, than one stressed word gains
-TAKE_OVER_AFTER = 45  # any sooner, it is one word swelling
+TAKES_OVER_A_PLAYER = 3.2  # more, where the first voice came out of quiet, than one stressed word gains
+TAKE_OVER_AFTER = 60  # any sooner, it is one word swelling
 SHORT_REPLY = 130  # a word or two, which is never counted as the room's own talk
+LONGEST_TRY = 170  # a slow "I think it's the wug"; anything longer that was not understood is talk
 LONGEST_ASIDE = 250  # a voice that does not stand out is heard only if it is over by then
 OVER_THE_FLOOR = 4.0  # and if it is this far over the floor, as no voice in a crowd is
 HOLDS = 1.2  # times the din: anything fainter does not keep an utterance open
@@ -99,8 +100,8 @@ OFF_LIST = 6.0  # a thing that is not on offer may be this much likelier, and st
 
 # The shares that are needed.
 WORD = {"free": 0.03, "normal": 0.05, "costly": 0.06}  # small, as a lone word has hundreds of decoys
-SMEARED = 2.5  # times that where the recogniser's first thought was no word: half of such votes are wrong
-LEAD = 2.0  # times the share of the nearest rival, or it is a toss-up
+SMEARED = 3.0  # times that where the recogniser's first thought was no word: half of such votes are wrong
+LEAD = 2.3  # times the share of the nearest rival, or it is a toss-up
 PHRASE = 0.35  # a whole phrase has few ways to be misheard, so it should get much of the vote
 TWO_WORDS = 0.55  # an answer after one strange word is often the end of a longer word
 ONE_WORD_COMMAND = 0.6  # there are so many commands that one resembles any mumble

@@ -27,6 +27,12 @@ class Conditions:
     plainly_a_player: bool = True  # and the room had been heard before it, so that this is known
     smeared: bool = False  # by a room's echoes, say, so that the recogniser doubts that it was speech
     clouded: bool = False  # by music, talk or noise
+    brief: bool = True  # no longer than a try at answering
+
+    @property
+    def a_try(self) -> bool:
+        """Whether, words apart, it sounded like a player's try at answering."""
+        return self.plainly_a_player and self.brief
 
     @property
     def poor(self) -> bool:
@@ -97,6 +103,7 @@ class Utterance:
             near,
             plainly_a_player=near and self.backdrop.known,
             clouded=self._clouded,
+            brief=self.length <= t.LONGEST_TRY,
         )
 
     def yields_to(self, frame: Frame) -> bool:
