@@ -13,6 +13,7 @@ from voice_games.language.language import Language
 from voice_games.language.matcher import Matcher, match
 from voice_games.language.patterns import Parser, examples, first_wording
 
+MATCHERS = {occasion: Matcher(expectation, LANGUAGE) for occasion, expectation in OCCASIONS.items()}
 SPEAKING = settings(derandomize=True, deadline=None, max_examples=150)
 
 
@@ -36,6 +37,7 @@ def test_words_for_somebody_else_make_no_move_and_never_stop():
         {
             "chatter": "Sam, stop! | be quiet Leo | oh Mia stop it please | that's enough Sam | bye grandma"
             "| Leo will you stop"
+            "| no, Leo"
             "| Leo hang on | daddy, louder | yeah go ahead, that's fine",
             "whose_turn": "come on Sam, roll | Leo, throw the dice | she stole my go | hey it's my go",
             "stop": "stop | please stop now | Buddy, stop",
@@ -45,7 +47,8 @@ def test_words_for_somebody_else_make_no_move_and_never_stop():
     check(
         "guess",
         {
-            "?fish": "dad, there's a fish | Leo you smell like a fish | look, a fish | does a fish swim",
+            "?fish": "dad, there's a fish | Leo you smell like a fish | look, a fish | does a fish swim"
+            "| was the fish by the pond | is the fish a toy | can I have a fish | I need a fish",
             "fish": "Mia thinks it's the fish | is the fish there | what about the fish | I say fish",
         },
     )
@@ -74,6 +77,7 @@ def test_a_question_that_names_a_choice_is_never_a_move():
 
 def test_a_request_is_only_an_answer_where_that_is_on_offer():
     check("game", {"bird": "can we play the bird game | let's play bird", "castle": "the one with the king"})
+    check("game", {"players_are Ava Tom": "Ava and Tom | we're Ava and Tom"})
     check("starter", {"beagle": "Leo goes first | can Leo start | number three", "you_choose": "no one"})
     check("roll", {"play bird": "can we play the bird game", "goes_first beagle": "can Leo start"})
     assert told("can we play the dog game", at("guess", "dog", "cat", stakes="costly")) == "play dog"
@@ -90,7 +94,7 @@ def test_pausing_and_going_on():
     check(
         "paused",
         {
-            "carry_on": "we're ready now | okay let's play | I feel better | Sam's back",
+            "carry_on": "we're ready now | okay let's play | let's play the dog game | I feel better | Sam's back",
             "chatter": "okay, bye | I'm sad about that | yes go on I'll call you back | I'm not ready",
         },
     )
@@ -199,11 +203,12 @@ def test_a_name_is_kept_as_it_was_typed():
     check(
         "roll",
         {
-            "call_me Zoë": "my name is Zoë",
+            "i_am Zoë": "my name is Zoë",
             "call_me McKenzie": "call me McKenzie",
             "call_me Captain Zog": "call me captain zog",
             "call_me terrier Tom": "my name is not Sam, it's Tom",
-            "call_me Elsa": "I'm elsa",
+            "i_am Elsa": "I'm elsa",
+            "call_me Elsa": "no, Elsa",
             "chatter": "call me later | call me " + "x" * 100 + " please",
         },
     )
@@ -268,6 +273,16 @@ def test_a_new_remark_needs_no_python(tmp_path):
     assert language.book("remarks").say["remark-tooth"]["usual"] == ("What a big day!",)
 
 
+@pytest.mark.parametrize(
+    ("occasion", "text", "waits"),
+    [("guess", "i think it's the drum", False), ("roll", "roll", False), ("replay", "yes please", False),
+     ("roll", "stop", False), ("roll", "stop it", True), ("roll", "go on", True), ("roll", "help", True),
+     ("count", "two", True)],
+)  # fmt: skip
+def test_only_the_start_of_a_longer_sentence_waits_for_a_real_pause(occasion, text, waits):
+    assert MATCHERS[occasion].read(text).opening == waits
+
+
 def test_a_pattern_gives_examples_of_every_branch():
     pattern = Parser({"very": "so|very"}).parse("(i'm|we're) [<very>] tired")
     assert first_wording(pattern) == "i'm tired"
@@ -280,7 +295,6 @@ def test_a_broken_pattern_is_named(text):
         Parser({}).parse(text)
 
 
-MATCHERS = {occasion: Matcher(expectation, LANGUAGE) for occasion, expectation in OCCASIONS.items()}
 WORDS = st.sampled_from(sorted(LEXICON.phrasebook.vocabulary | {*PICTURES, "mia", "sam's", "elsa", "15"}))
 
 

@@ -10,9 +10,9 @@ from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon
 
 # Weights, where a common word has 1. The answers share theirs equally: the fewer, the likelier each.
-_ANSWERS, _LEAST_EACH, _MOST_EACH = 3800, 95, 950
+_ANSWERS, _LEAST_EACH, _MOST_EACH = 3200, 80, 800
 _OTHER_NAME_SHARE = 6
-_STOP = 220
+_STOP = 200
 _COMMAND, _WORDING = 40, 10  # its first wording, and each other
 _ASIDE = 12  # a barred answer, a follow-up, a subject or an ordinal
 _THING = 8

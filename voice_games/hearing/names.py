@@ -16,7 +16,7 @@ from voice_games.language.matcher import Matcher
 _CONSULTED = 5  # transcripts of the first pass
 _SURE = 0.5  # the share of the votes that must announce a name, whichever it is
 _ROOM = 3  # words that one misheard name can turn into
-_NAMING = ("call_me", "join", "players_are", "wrong_name")
+_NAMING = ("call_me", "i_am", "join", "players_are", "wrong_name")
 
 
 def second_pass(
@@ -33,7 +33,7 @@ def second_pass(
     settled = verdict.outcome == "accepted" and (verdict.subject or verdict.answer not in _NAMING)
     if settled or expectation.names or "call_me" not in expectation.commands:
         return verdict
-    frames = _announcements(transcripts[:_CONSULTED], language)
+    frames = _announcements(transcripts[:_CONSULTED], expectation.occasion, language)
     if not frames:
         return verdict
     listened = _grammar(frames, expectation.not_names, recogniser, language)
@@ -43,17 +43,19 @@ def second_pass(
     return replace(heard, near=verdict.near) if heard else verdict
 
 
-def _announcements(transcripts: Sequence[Transcript], language: Language) -> tuple[str, ...]:
+def _announcements(transcripts: Sequence[Transcript], occasion: str, language: Language) -> tuple[str, ...]:
     """The announcing sentences that some transcript fits, with anything at all where the name goes."""
     heard = [language.lexicon.words(each.text) for each in transcripts]
     fitting = []
-    for frame in language.lexicon.phrasebook.people["announcing"]:
-        before, *_, after = map(language.lexicon.words, frame.split("*"))
+    book = language.lexicon.phrasebook
+    for frame in (*book.people["announcing"], *book.announcing_at.get(occasion, ())):
+        before, *between, after = map(language.lexicon.words, frame.split("*"))
         most = len(language.lexicon.words(frame)) + _ROOM * frame.count("*")
         if any(
             len(before + after) < len(words) <= most
             and before in (words[: len(before)], words[1 : len(before) + 1])
             and words[len(words) - len(after) :] == after
+            and all(word in words for part in between for word in part)
             for words in heard
         ):
             fitting.append(frame)

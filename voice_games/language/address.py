@@ -9,7 +9,7 @@ from voice_games.language.people import Line, People
 from voice_games.language.replies import POLAR
 from voice_games.language.tokens import Token
 
-Mood = Literal["asides", "questions", "doubts", "checks"]
+Mood = Literal["asides", "questions", "doubts", "checks", "wants"]
 _MOODS: tuple[Mood, ...] = ("asides", "doubts", "checks", "questions")
 _LONGEST = 3  # words in a name or an opening
 
@@ -52,6 +52,8 @@ class Address:
         """How the line starts, after any small words. "What about the ball?" is no question."""
         start = 0
         for token in tokens:
+            if any(words[start : start + n] in self._lists["wants"] for n in range(1, _LONGEST + 2)):
+                return "wants"
             if token.role == "opener":
                 return None
             for mood in _MOODS:

@@ -15,9 +15,9 @@ from voice_games.language.phrasebook import NO_COMMANDS, Phrasebook
 Template = tuple[str | Slot, ...]
 
 # Weights, where a common word has 1.
-_FIRST = 5  # the first wording of a row
-_OWN = 8  # a wording for this very question
-_OTHER = 2
+_FIRST = 4  # the first wording of a row
+_OWN = 4  # a wording for this very question
+_OTHER = 1
 _PLAYER = 6
 _CALLED = 120  # a name by itself, which would else be forced into the nearest answer
 _PARTY = 30
@@ -58,17 +58,19 @@ def _called(piece: str, phrases: tuple[str, ...]) -> str:
 @lru_cache(maxsize=32)
 def _templates(book: Phrasebook, occasion: str, meanings: frozenset[str]) -> list[tuple[str, Template, int]]:
     kept = []
-    pairs: set[tuple[str, Template]] = set()
-    for row in book.rows_at(occasion).values():
-        if row.meaning in meanings:
-            for at, template in enumerate(examples(row.pattern)):
-                new = {
-                    (row.meaning if Slot("subject") in pair else "", pair)
-                    for pair in pairwise(("", *template, ""))
-                }
-                if not new <= pairs or at == 0:
-                    kept.append((row.meaning, template, _OWN if row.at else _OTHER if at else _FIRST))
-                    pairs |= new
+    seen: set[object] = set()
+    rows = [row for row in book.rows_at(occasion).values() if row.meaning in meanings]
+    for row in sorted(rows, key=lambda row: bool(row.keys)):
+        for at, template in enumerate(examples(row.pattern)):
+            pairs = {
+                (row.meaning if Slot("subject") in pair else "", pair)
+                for pair in pairwise(("", *template, ""))
+            }
+            first = at == 0 and not row.keys
+            # Key words come in any order, so they need only be in the vocabulary.
+            if first or not seen >= (set(template) if row.keys else pairs):
+                kept.append((row.meaning, template, _OWN if row.at else _FIRST if first else _OTHER))
+                seen |= {*pairs, *template}
     return kept
 
 
@@ -95,7 +97,9 @@ class _Fillers:
         if slot == "minutes":
             return next(self._minutes)
         if slot in ("subject", "game"):
-            command = meaning if slot == "subject" or meaning == "wake" else "play"
+            command = (
+                meaning if slot == "subject" else "play" if "play" in self._expectation.commands else "wake"
+            )
             if command not in self._turns:
                 self._turns[command] = cycle(self._expectation.subjects_of(command))
             return next(self._turns[command], None)

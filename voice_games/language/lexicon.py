@@ -131,6 +131,7 @@ class Lexicon:
         framed = figure and " ".join(words).replace(figure, "*") in self.phrasebook.minute_frames
         return figure if framed else None
 
+    @lru_cache(maxsize=64)  # noqa: B019
     def small_words(self, words: Words) -> set[int]:
         """Where a line has words that add nothing to a sentence."""
         spans = ((start, start + n) for start in range(len(words)) for n in (1, 2, 3))

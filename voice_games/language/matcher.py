@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from voice_games.games.questions import ROLL
-from voice_games.language.address import Address
+from voice_games.language.address import Address, Mood
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
 from voice_games.language.lexicon import Lexicon, Words
@@ -101,9 +101,7 @@ class Matcher:
             return self._as_sentence(sentence, line, plain)
         if plain.verdict.meaning == "command" and plain.verdict.subject in self._expectation.players:
             return plain  # they are spoken of, as in "Sam is not playing"
-        mood = self._address.mood(line.words, tokens)
-        if mood == "checks" and self._expectation.stakes == "costly":
-            mood = None  # "is the ball there?" is how a guess is made
+        mood = self._mood(line, tokens)
         unplaced = plain.verdict.meaning != "command" and (
             mood == "questions" or self._is_unplaced(plain, tokens)
         )
@@ -118,6 +116,14 @@ class Matcher:
             return self._question(line, plain, open_ended=mood == "questions")
         return plain
 
+    def _mood(self, line: Line, tokens: list[Token]) -> Mood | None:
+        mood, guessing = self._address.mood(line.words, tokens), self._expectation.stakes == "costly"
+        if mood == "wants":  # "can I have a poodle?" picks a piece, but "can I have a banana?" may be hunger
+            return "asides" if guessing else None
+        # "Is the ball there?" is a guess, and "is the ball by the pond?" is not.
+        bare = all(token.role or token.answer for token in tokens)
+        return None if mood == "checks" and guessing and bare else mood
+
     def _is_unplaced(self, plain: Reading, tokens: list[Token]) -> bool:
         """It names nothing on offer, or has only a wording such as "throw" or "I don't" among other words."""
         if plain.verdict.answer is None and not plain.names:
@@ -128,11 +134,13 @@ class Matcher:
     def _is_offered(self, verdict: Verdict) -> bool:
         return verdict.meaning == "answer" and verdict.answer in self._expectation.answers
 
+    def _is_request(self, command: str | None) -> bool:
+        return self._expectation.occasion in self._lexicon.phrasebook.requests.get(command or "", ())
+
     def _as_answer_if_offered(self, reading: Reading) -> Reading:
         """A request for the bird game is only an answer, wherever the bird game is on offer."""
         verdict, expectation = reading.verdict, self._expectation
-        asked_at = self._lexicon.phrasebook.requests.get(verdict.answer or "", ())
-        if verdict.meaning == "command" and verdict.subject and expectation.occasion in asked_at:
+        if verdict.meaning == "command" and verdict.subject and self._is_request(verdict.answer):
             for name in (verdict.subject, *expectation.subjects.get(verdict.subject, ())):
                 if name in expectation.answers:
                     return replace(reading, verdict=Verdict("accepted", "answer", name), names=True)
@@ -163,7 +171,9 @@ class Matcher:
 
     def _may_open(self, line: Line, tokens: list[Token], verdict: Verdict) -> bool:
         if verdict.meaning == "answer":
-            return self._counting or (len(line.words) > 1 and self._sentences.may_go_on(line))
+            # A wording such as "go on" may become "go on, Leo". A picture or a place ends the reply.
+            worded = verdict.answer in self._lexicon.answers and len(line.words) > 1
+            return self._counting or (worded and self._sentences.may_go_on(line))
         if verdict.meaning != "command":
             return False
         if verdict.answer == "stop":  # "stop it" may turn out to be "stop it, Sam"
@@ -184,6 +194,8 @@ class Matcher:
             longest = max(token.length for token in tokens if token.command == verdict.answer)
             exact = not sentence.strangers and sentence.slip is None
             return exact and sentence.size + sentence.own > longest
+        if self._is_offered(verdict) and self._is_request(sentence.meaning):
+            return False
         if verdict.meaning == "answer" and sentence.slip is not None and not plain.strangers:
             return False
         if verdict.meaning != "answer" or not plain.names:

@@ -38,6 +38,7 @@ class Phrasebook:
         self.rows = tuple(rows)
         self.address: Mapping[str, list[str]] = data["address"]
         self.people: Mapping[str, list[str]] = data["people"]
+        self.announcing_at: Mapping[str, list[str]] = data["announcing_at"]
         self.exact = frozenset(data["settings"]["exact"])
         self.acts = self.exact | frozenset(data["settings"]["statements"])
         self.requests: Mapping[str, list[str]] = data["requests"]
@@ -71,6 +72,10 @@ class Phrasebook:
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         return frozenset(word for row in self.rows for word in words_in(row.pattern))
+
+    @cached_property
+    def compared(self) -> frozenset[str]:
+        return frozenset(word.replace("'", "") for word in self.vocabulary)
 
     def rows_at(self, occasion: str) -> dict[int, Row]:
         general = occasion not in self._resting

@@ -1,17 +1,17 @@
 """Finds which kind of sentence a line is: by its wording, or failing that by its key words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from voice_games.language.expectation import Expectation
 from voice_games.language.lexicon import Lexicon
 from voice_games.language.patterns import Choice
 from voice_games.language.people import Line
 from voice_games.language.phrasebook import NO_COMMANDS, Row
-from voice_games.language.slots import LONGEST, Sentence, Walker
+from voice_games.language.slots import DROPPED, LONGEST, Sentence, Walker
 from voice_games.language.tokens import Token
 
 _POLITE = ("padding", "correction")
+_LONGEST_SPOKEN, _FOREIGN = 11, 2  # words in all, and words that no pattern has
 _SLIP = 3  # a sentence needs so many right words to bear a wrong one
 _SPARE_TYPED = 4  # strange words beside a sentence, and never more than it has itself
 _PLAIN_SPOKEN = 4  # a spoken sentence of so many words may have one strange word beside it
@@ -31,25 +31,29 @@ class Sentences:
 
     def find(self, line: Line, tokens: Sequence[Token], called: set[int]) -> Sentence | None:
         """The sentence that accounts for the line. `called` is where somebody else is called by name."""
-        if len(line.words) > LONGEST:
+        if self._is_beyond(line, tokens):
             return None
-        found = [each for pair in self._walker.everywhere(self._tree, line) if (each := self._ended(*pair))]
+        found = [
+            each
+            for pair in self._walker.everywhere(self._tree, line, slips=True)
+            if (each := self._ended(*pair))
+        ]
+        found.sort(key=_rank)
         at_word = [token for token in tokens for _ in range(token.length)]
         fitting = [fit for each in found if (fit := self._fitted(each, found, line, at_word, called))]
         return min(fitting, key=_rank, default=None)
 
     def by_key_words(self, line: Line, tokens: Sequence[Token], called: set[int]) -> Sentence | None:
         """The row whose key words are all in the line, in any order, and leave least of it unexplained."""
-        if len(line.words) > LONGEST or not self._keyed:
+        if not self._keyed or self._is_beyond(line, tokens):
             return None
         present: dict[Choice, list[Sentence]] = {}
-        for number, stretch in self._walker.everywhere(self._book.key_tree, line):
-            if stretch.slip is None:
-                present.setdefault(self._book.keys[number], []).append(stretch)
+        for number, stretch in self._walker.everywhere(self._book.key_tree, line, slips=False):
+            present.setdefault(self._book.keys[number], []).append(stretch)
         at_word = [token for token in tokens for _ in range(token.length)]
         fitting = []
         for number, row in self._keyed.items():
-            if not (keys := self._keys(row, present)):
+            if not all(key in present for key in row.keys) or not (keys := self._keys(row, present)):
                 continue
             strangers = self._strangers(row.meaning, keys, line, at_word, called)
             size = sum(key.size for key in keys)
@@ -68,9 +72,19 @@ class Sentences:
     def may_go_on(self, line: Line) -> bool:
         """Whether these words are also how a longer sentence starts."""
         return len(line.words) <= LONGEST and any(
-            so_far.end == len(line.words) and so_far.slip is None and (node.edges.words or node.edges.slots)
-            for node, so_far in self._walker.walk(self._tree, line, Sentence(0, 0))
+            so_far.end == len(line.words) and so_far.size and (node.edges.words or node.edges.slots)
+            for node, so_far in self._walker.walk(self._tree, line, Sentence(0, 0), slips=False)
         )
+
+    def _is_beyond(self, line: Line, tokens: Sequence[Token]) -> bool:
+        """Most overheard talk is too long or too strange for any pattern, and is not worth the search."""
+        if line.typed is not None:
+            return len(line.words) > LONGEST
+        at_word = (token for token in tokens for _ in range(token.length))
+        foreign = sum(
+            t.strange and w not in self._book.compared for w, t in zip(line.words, at_word, strict=True)
+        )
+        return len(line.words) > _LONGEST_SPOKEN or foreign > _FOREIGN
 
     def _ended(self, number: int, stretch: Sentence) -> Sentence | None:
         if (row := self._rows.get(number)) is None:
@@ -78,14 +92,14 @@ class Sentences:
         if stretch.slip is not None and (stretch.size < _SLIP or row.at or row.meaning in self._book.exact):
             return None
         return self._walker.about(
-            row.meaning, replace(stretch, meaning=row.meaning, row=number, own=bool(row.at))
+            row.meaning, stretch._replace(meaning=row.meaning, row=number, own=bool(row.at))
         )
 
     def _keys(self, row: Row, present: dict[Choice, list[Sentence]]) -> list[Sentence]:
         """A stretch of the line for each of the row's keys, or none at all."""
         taken: list[Sentence] = []
         for key in row.keys:
-            settled = (self._walker.about(row.meaning, stretch) for stretch in present.get(key, ()))
+            settled = (self._walker.about(row.meaning, stretch) for stretch in present[key])
             free = [each for each in settled if each and _apart(each, taken)]
             if not free:
                 return []
@@ -96,7 +110,7 @@ class Sentences:
         self, sentence: Sentence, found: list[Sentence], line: Line, at_word: list[Token], called: set[int]
     ) -> Sentence | None:
         """The sentence, unless the words round it change or drown its meaning."""
-        if sentence.slip is not None and sentence.slip >= 0:
+        if sentence.slip is not None and sentence.slip != DROPPED:
             slipped = at_word[sentence.slip]
             if slipped.role == "negation" or slipped.answer or slipped.subject or sentence.slip in called:
                 return None
@@ -105,7 +119,7 @@ class Sentences:
             if line.typed is not None and sentence.size == _SLIP and not small:
                 return None
         clauses = [sentence]
-        for other in sorted(found, key=_rank):
+        for other in found:
             if other.size > 1 and other.slip is None and _apart(other, clauses):
                 clauses.append(other)
         if sentence.own and sentence.size < max(each.size for each in clauses):
@@ -117,7 +131,7 @@ class Sentences:
         strangers = self._strangers(sentence.meaning, clauses, line, at_word, called)
         if strangers is None or strangers > self._spare(sentence, line):
             return None
-        return replace(sentence, strangers=strangers)
+        return sentence._replace(strangers=strangers)
 
     def _strangers(
         self, meaning: str, stretches: list[Sentence], line: Line, at_word: list[Token], called: set[int]
