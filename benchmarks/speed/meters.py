@@ -43,6 +43,13 @@ def share_of_a_core(pid, wait):
     return (processor_seconds(pid) - used) / (time.monotonic() - began)
 
 
+def wait_for_rendering(pid, limit_s=15):
+    """Rendering ahead takes a whole core for a while, and is no part of the cost of listening."""
+    for _ in range(limit_s):
+        if share_of_a_core(pid, lambda: time.sleep(1)) < 0.35:
+            return
+
+
 def processor_seconds(pid):
     ticks = (Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split()[11:15] for each in family(pid))
     return sum(int(count) for counts in ticks for count in counts) / 100

@@ -41,7 +41,7 @@ def measure(part, length):
         case "cpu":
             return turns.processor(seconds=scaled(8))
         case "talk-over":
-            return _in_every_room(echo.in_the_room, 1.5 * length)
+            return _in_every_room(echo.in_the_room, 1.25 * length)
         case "self-hearing":
             return {name: echo.in_arithmetic(name, 10 * length) for name in echo.ROOMS}
     return marathon.games_in_a_row(scaled(10))

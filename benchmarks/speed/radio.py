@@ -37,7 +37,10 @@ def with_the_radio_on(rolls, seconds):
             # The radio alone comes first, when nothing is known of the players.
             app.wait_for("ask", kind="roll")
             before = len(app.events)
-            share = meters.share_of_a_core(app.process.pid, lambda: time.sleep(seconds))
+            began = time.monotonic()
+            meters.wait_for_rendering(app.process.pid)
+            rest_s = max(1, seconds - (time.monotonic() - began))
+            share = meters.share_of_a_core(app.process.pid, lambda: time.sleep(rest_s))
             heard = [event["outcome"] for event in app.events[before:] if event["event"] == "heard"]
             players, gaps = Players(app), []
             for _ in range(rolls):

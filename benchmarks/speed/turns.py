@@ -19,6 +19,7 @@ from voice_games.audio.samples import rms
 
 THINKING_S = 0.3
 STOCK_TURNS = 6
+LONGEST_GAME_S = 300
 ROAD_SNR_DB = 10
 QUIET_ROOM = 0.002  # -54 dB: a real microphone is never digitally silent
 
@@ -37,13 +38,13 @@ def on_a_quarter_core(turns):
 
 
 def _beside_the_stock_loop(new_room, game, turns, limit=throttle.no_limit):
-    """A first game, with an empty cache, to its end or so many turns. The stock loop hears the same words."""
+    """A first game, with an empty cache, for so many turns at most. The stock loop hears the same words."""
     gaps, said = [], []
     speak("ready")  # loads the players' own voice before anything is timed
     with new_room() as room, limit() as (prefix, hold), App(room, *game, prefix=prefix) as app:
         hold(app.process.pid)
         players = Players(app)
-        while len(gaps) < turns and (event := app.wait_for("ask", "end", limit_s=90))["event"] == "ask":
+        while len(gaps) < turns and room.now() < LONGEST_GAME_S and (event := app.wait_for("ask", "end", limit_s=90))["event"] == "ask":
             said.append(players.answer(event))
             gaps.append(timed_turn(room, app, said[-1])[1])
         found = {
@@ -66,7 +67,7 @@ def timed_turn(room, app, utterance):
     time.sleep(THINKING_S)
     since = room.now()
     room.say(samples)
-    if not (heard := outcome(app)):
+    if not (heard := outcome(app, limit_s=6)):
         return None, math.inf
     with contextlib.suppress(TimeoutError):
         wait_until(lambda: meters.gap(room, since) < math.inf, limit_s=5)
@@ -123,11 +124,13 @@ def processor(seconds):
                 return meters.share_of_a_core(app.process.pid, lambda: room.say(noise))
 
             app.wait_for("ask")
+            meters.wait_for_rendering(app.process.pid)
             listening = share(0.02)
             app.skip_to_now()
             room.say(speak("stop"))
             app.wait_for("heard", answer="stop")
             time.sleep(2)
+            meters.wait_for_rendering(app.process.pid)
             return {"seconds": seconds, "listening": listening, "asleep": share(2 * QUIET_ROOM)}
 
 

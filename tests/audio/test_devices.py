@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import itertools
 import signal
+import threading
 import time
 
 import numpy as np
@@ -165,6 +166,23 @@ def test_a_hiccup_does_not_leave_the_microphone_late_for_good(monkeypatch):
             after = [(peak(block.played), peak(block.recorded)) for block in itertools.islice(blocks, 70)]
     played, heard = (np.array(after) > 0.1).argmax(axis=0)
     assert 0 < heard - played < 45
+
+
+def test_a_pump_that_is_held_up_again_and_again_takes_longer_buffers(room, monkeypatch):
+    monkeypatch.setenv("PULSE_SERVER", room.env["PULSE_SERVER"])
+    with contextlib.closing(Stream(None, None)) as stream:
+        sizes, pump = set(), stream._pump.process
+        threading.Thread(target=lambda: sizes.update(len(b.played) for b in stream.blocks())).start()
+        stream.play(np.full(60 * stream.rate, 0.3, np.float32))
+
+        def held_up():
+            pump.send_signal(signal.SIGSTOP)
+            time.sleep(0.09)
+            pump.send_signal(signal.SIGCONT)
+            return len(sizes) > 1
+
+        wait_until(held_up, limit_s=30)
+    assert max(sizes) >= 2 * min(sizes)
 
 
 def test_it_still_hears_and_speaks_after_dozing(room, start, monkeypatch):

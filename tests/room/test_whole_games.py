@@ -121,7 +121,7 @@ def test_the_real_devices_use_no_network_and_write_nothing_either(models_folder,
 
 def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path):
     script = [
-        ("game", "The bird game, please."),
+        ("game", "The bird game."),
         ("variant", "A race."),
         ("count", "Two."),
         ("piece", "The parrot."),

@@ -95,6 +95,8 @@ def _obey(orders: BinaryIO, streams: list[Any], opener: Opener, pump: Pump) -> N
             pump.playlist.dipped = bool(number)
         elif kind == SET_PACE:
             was, pump.pace = pump.pace, Pace(number)
+            if number == Pace.DOZING:  # whatever kept the computer busy may be over by the next game
+                pump.strain = max(0, pump.strain - 1)
             if Pace.DOZING in (was, number):
                 reopen()
         elif len(data := orders.read(size)) == size:

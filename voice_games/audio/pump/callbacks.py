@@ -15,6 +15,8 @@ BACKLOG_LIMIT = 4_000_000  # bytes
 # How far the callback may fall behind before it is mended: in the next pause, or at once.
 BEHIND_S, FAR_BEHIND_S = 0.015, 0.25
 PAUSE_BLOCKS = 10
+STUMBLES, STUMBLES_WITHIN_S = 8, 10.0  # more than a passing hiccup gives
+MOST_STRAIN = 2
 RELAY_REVIEW = 100  # blocks
 
 
@@ -23,6 +25,8 @@ class Pump:
         self.playlist = Playlist(rate)
         self.blocks = 0
         self.pace = Pace.EASY
+        self.strain = 0  # how many sizes larger than usual the device's buffers must be
+        self._stumbles: deque[float] = deque(maxlen=STUMBLES)
         self._pipe = pipe
         self._channels = channels
         self._rate = rate
@@ -49,6 +53,8 @@ class Pump:
         self.blocks += 1
         if recorded and self.pace != Pace.DOZING:
             self._keep_time(frames, silent=not played.strip(b"\0"))
+        if status and played:
+            self._stumble()
         if len(self._backlog) < BACKLOG_LIMIT:
             header = BLOCK.pack(self.playlist.begun, speech, bool(status), len(recorded), len(played))
             self._backlog += b"".join((header, recorded, played))
@@ -61,6 +67,15 @@ class Pump:
         except OSError:
             os._exit(0)
 
+    def _stumble(self) -> None:
+        """A computer that keeps breaking the sound is better a little slower to reply."""
+        self._stumbles.append(now := time.monotonic())
+        often = len(self._stumbles) == STUMBLES and now - self._stumbles[0] < STUMBLES_WITHIN_S
+        if often and self.strain < MOST_STRAIN:
+            self.strain += 1
+            self._stumbles.clear()
+            self.late.set()
+
     def _keep_time(self, frames: int, silent: bool) -> None:
         """A duplex stream never catches up: a sound server holds back, for good, each block that was missed.
 
@@ -71,7 +86,7 @@ class Pump:
         self._behind.append(now - self._due)
         self._silent_blocks = self._silent_blocks + 1 if silent else 0
         between_sentences = self._silent_blocks >= PAUSE_BLOCKS and self.playlist and self.pace == Pace.EASY
-        if min(self._behind) > (BEHIND_S if between_sentences else FAR_BEHIND_S):
+        if min(self._behind) > (BEHIND_S if between_sentences else FAR_BEHIND_S) * (1 + self.strain) ** 2:
             self.late.set()
 
 

@@ -11,7 +11,8 @@ from voice_games.audio.pump.wire import Pace
 
 # A block's length, then the microphone's and the speaker's buffers. The speaker's is longer than it need
 # be: each time that it runs dry, the echo moves.
-AWAKE_S, DOZING_S = (0.01, 0.02, 0.05), (0.08, 0.16, 0.16)
+AWAKE_S = ((0.01, 0.02, 0.05), (0.02, 0.06, 0.12), (0.04, 0.12, 0.24))  # for each degree of strain
+DOZING_S = (0.08, 0.16, 0.16)
 COMMON_RATES = (48000, 44100, 32000, 16000, 8000)
 # These stand for a sound server, which takes any rate, and most often runs at the first common one.
 SERVER_DEVICES = ("default", "pulse", "pipewire")
@@ -93,7 +94,7 @@ def _plans(sounddevice: Any, request: Json, complaints: list[str]) -> Iterator[t
         yield from ((s, m, True) for s in speakers for m in microphones if s.rate == m.rate)
     for microphone in microphones:
         try:
-            _open_one(sounddevice.RawInputStream, microphone, *AWAKE_S[:2], lambda *_: None).close()
+            _open_one(sounddevice.RawInputStream, microphone, *AWAKE_S[0][:2], lambda *_: None).close()
         except sounddevice.PortAudioError as error:
             complaints.append(str(error))
         else:
@@ -116,7 +117,7 @@ def _forms(sounddevice: Any, request: Json, role: str) -> list[Side]:
 
 
 def _open_together(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side) -> list[Any]:
-    block_s, *latencies_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S
+    block_s, *latencies_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.strain]
     os.environ.update(speaker.environment | microphone.environment)
     stream = sounddevice.RawStream(
         speaker.rate,
@@ -131,7 +132,7 @@ def _open_together(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side
 
 
 def _open_apart(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side | None) -> list[Any]:
-    block_s, input_s, output_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S
+    block_s, input_s, output_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.strain]
     if microphone is None:
         return [_open_one(sounddevice.RawOutputStream, speaker, block_s, output_s, pump.play)]
     relay = Relay(pump, microphone.channels, microphone.rate / speaker.rate)
