@@ -73,3 +73,9 @@ def test_a_siblings_answer_is_taken_back_like_a_misheard_one():
     ask = table.ask
     table.say(ask["choices"][0])
     assert table.say("that was Sam, not me").of("ask") == [ask]
+
+
+def test_a_skip_stands_once_the_next_roll_has_been_heard():
+    table = Table("bird", players=["Mia"])
+    assert table.say("skip").facts("rolled")
+    assert "stands" in table.say("undo").text

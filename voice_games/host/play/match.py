@@ -25,6 +25,7 @@ class Undoable:
     answer: str = ""
     led_to: Facts = ()
     revealed: bool = False  # something has been uncovered since, which cannot be unheard
+    last_draw: int | None = None  # for a skip: a later roll is the next player's, and must stay so
 
 
 @dataclass
@@ -123,7 +124,7 @@ class Match:
         if self.seat().skips:
             self._reseat((self.public.player,), {"skips": False})
         else:
-            self.history = [self._now()]
+            self.history = [replace(self._now(), last_draw=self.dice.drawn + self.owes_roll)]
         if not self.owes_roll:
             return self._step(self.game.skip(self.state, self.dice))
         facts = self.move(ROLL)
@@ -151,7 +152,7 @@ class Match:
         if not self.history:
             return False
         step = self.history[-1]
-        if not step.revealed:
+        if not step.revealed and (step.last_draw is None or self.dice.drawn <= step.last_draw):
             self.seen = max(self.seen, self.dice.drawn)
             self.state, self.dice.drawn, self.notes, self.last_turns = (
                 step.state,
