@@ -65,12 +65,16 @@ def in_the_room(name, minutes):
                 stops.append(late)
             return trials[-1]
 
-        while room.now() < 60 * minutes:
-            ask = app.wait_for("ask", limit_s=60)
+        ask, until = app.wait_for("ask", limit_s=120), room.now() + 60 * minutes
+        while room.now() < until:
             if len(trials) % 3 != 0 or ask["kind"] == "confirm":
                 over_the_host(players.answer(ask))
             elif over_the_host(players.words("stop")):
                 any(say(players.words("wake", "let's play")) for _ in range(3))
+            try:
+                ask = app.wait_for("ask", limit_s=30)
+            except TimeoutError:  # it was not woken, and the trials so far still count
+                break
         taken = sum(event["event"] == "heard" and event["outcome"] != "ignored" for event in app.events)
         return {
             "minutes": room.now() / 60,

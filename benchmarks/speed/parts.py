@@ -19,6 +19,7 @@ STEPS = (
     (("self-hearing",), ("memory",)),
 )
 PARTS = [part for step in STEPS for lane in step for part in lane]
+LIVE_ROOMS = ("reverberant", "cheap")
 UNTIMED = ("self-hearing", "memory")
 
 
@@ -41,7 +42,7 @@ def measure(part, length):
         case "cpu":
             return turns.processor(seconds=scaled(8))
         case "talk-over":
-            return _in_every_room(echo.in_the_room, 1.25 * length)
+            return _in_both_rooms(echo.in_the_room, 1.25 * length)
         case "self-hearing":
             return {name: echo.in_arithmetic(name, 10 * length) for name in echo.ROOMS}
     return marathon.games_in_a_row(scaled(10))
@@ -62,11 +63,11 @@ def run_lane(parts, length, one_core):
     return results
 
 
-def _in_every_room(work, minutes):
+def _in_both_rooms(work, minutes):
     with new_pool() as pool:
-        running = {name: pool.submit(work, name, minutes) for name in echo.ROOMS}
+        running = {name: pool.submit(work, name, minutes) for name in LIVE_ROOMS}
         return {name: job.result() for name, job in running.items()}
 
 
 def new_pool():
-    return ProcessPoolExecutor(len(echo.ROOMS), mp_context=multiprocessing.get_context("spawn"))
+    return ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn"))
