@@ -43,7 +43,7 @@ def in_the_room(name, minutes):
             nonlocal spoken
             app.skip_to_now()
             room.say(utterance.samples)
-            heard = outcome(app, limit_s=2)
+            heard = outcome(app)
             spoken += heard is not None
             return heard is not None and (heard["outcome"], heard["answer"]) == ("accepted", utterance.answer)
 

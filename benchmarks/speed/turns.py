@@ -44,7 +44,11 @@ def _beside_the_stock_loop(new_room, game, turns, limit=throttle.no_limit):
     with new_room() as room, limit() as (prefix, hold), App(room, *game, prefix=prefix) as app:
         hold(app.process.pid)
         players = Players(app)
-        while len(gaps) < turns and room.now() < LONGEST_GAME_S and (event := app.wait_for("ask", "end", limit_s=90))["event"] == "ask":
+        while (
+            len(gaps) < turns
+            and room.now() < LONGEST_GAME_S
+            and (event := app.wait_for("ask", "end", limit_s=90))["event"] == "ask"
+        ):
             said.append(players.answer(event))
             gaps.append(timed_turn(room, app, said[-1])[1])
         found = {

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -37,3 +38,12 @@ def test_a_piece_that_had_not_begun_is_not_played_after_a_hush():
     playlist.add(1, True, np.ones(RATE, np.float32).tobytes())
     playlist.hush()
     assert playlist.take(400) == (b"", False)
+
+
+def test_a_dip_comes_and_goes_with_no_click():
+    playlist, blocks = Playlist(RATE), []
+    playlist.add(1, True, np.ones(RATE, np.float32).tobytes())
+    for playlist.dipped in [False] + [True] * 8 + [False] * 8:
+        blocks.append(np.frombuffer(playlist.take(4 * 480)[0], np.float32))
+    assert [blocks[index][-1] for index in (0, 8, 16)] == pytest.approx([1, 0.3, 1])
+    assert np.abs(np.diff(np.concatenate(blocks))).max() < 0.001

@@ -11,8 +11,7 @@ from voice_games.audio import launch, server
 from voice_games.audio.microphone import ChannelPicker
 from voice_games.audio.pump.wire import BLOCK, DIP, HUSH, ORDER, PLAY_SOUND, PLAY_SPEECH, SET_PACE, Pace
 from voice_games.audio.samples import Samples
-from voice_games.audio.transport import Block as Block
-from voice_games.audio.transport import Format
+from voice_games.audio.transport import Block, Format
 
 log = logging.getLogger(__name__)
 
