@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.hearing.questions import ASLEEP, GUESS, two_places
+from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.judge import Judge
 from voice_games.hearing.recogniser import Transcript
-from voice_games.hearing.utterance import Conditions
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
 
@@ -101,3 +101,29 @@ def test_a_faint_stop_waits_for_a_second_opinion_and_no_longer() -> None:
     assert not judged(faint).complete and judged(faint, faint).complete
     guess = {"ball": 0.0, "stuck": 0.0, "top": 0.0}
     assert not judged(guess, guess).complete
+
+
+def test_a_voice_that_did_not_stand_out_must_be_plainer_and_is_never_a_miss() -> None:
+    faint = {"all": 0, "ball": -3}
+    assert judged(faint).verdict.outcome == "accepted"
+    assert judged(faint, near=False).verdict.outcome == "unsure"
+    assert judged({"cup": 0}, near=False).verdict == Verdict("ignored", "chatter")
+    assert judged({"cup": 0}, brief=False).verdict == Verdict("ignored", "chatter")
+
+
+def test_a_word_that_was_first_taken_for_no_word_is_asked_back() -> None:
+    assert weigh({"all": 0, "ball": -3.5}).outcome == "accepted"
+    assert weigh({"": 0, "all": -0.1, "ball": -3.5}).outcome == "unsure"
+
+
+def test_stop_needs_less_of_the_vote_through_a_telephone_band() -> None:
+    muffled = {"top": 0, "stop": -3}
+    assert judged(muffled).verdict.outcome == "unsure"
+    assert judged(muffled, narrow=True).verdict == Verdict("accepted", "command", "stop")
+
+
+@given(st.sampled_from(["free", "normal", "costly"]))
+def test_being_nearest_to_an_answer_earns_a_question_and_never_a_move(stakes) -> None:
+    judge = Judge(replace(GUESS, stakes=stakes), Language.load())
+    heard = judge.weigh([[Transcript("all", 0)]], Conditions(noisy=True), nearest=[Transcript("ball", 0)])
+    assert heard.verdict == Verdict("unsure", "answer", "ball")

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from voice_games.hearing import thresholds as t
+from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.examples import Likeness
 from voice_games.hearing.recogniser import Transcript
-from voice_games.hearing.utterance import Conditions
 from voice_games.hearing.votes import Tally, Votes, cast, tallied, with_examples, with_nearest
 from voice_games.language.expectation import Expectation, Verdict
 from voice_games.language.language import Language
