@@ -94,7 +94,8 @@ def test_pausing_and_going_on():
     check(
         "paused",
         {
-            "carry_on": "we're ready now | okay let's play | let's play the dog game | I feel better | Sam's back",
+            "carry_on": "we're ready now | okay let's play | let's play the dog game"
+            "| I feel better | Sam's back",
             "chatter": "okay, bye | I'm sad about that | yes go on I'll call you back | I'm not ready",
         },
     )

@@ -25,11 +25,8 @@ def _spelled(phrase: str, lexicon: Lexicon) -> str:
     return " ".join(lexicon.spoken(phrase))
 
 
-def weights(
-    expectation: Expectation, knows: Callable[[str], bool], language: Language | None = None
-) -> Grammar:
+def weights(expectation: Expectation, knows: Callable[[str], bool], language: Language) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
-    language = language or Language.load()
     lexicon = language.lexicon
     weighted: dict[str, int] = {}
 

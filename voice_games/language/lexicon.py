@@ -36,12 +36,6 @@ class Lexicon:
     game: str  # how a game is spoken of, with {} for its name
 
     @staticmethod
-    def load() -> "Lexicon":
-        from voice_games.language.language import Language
-
-        return Language.load().lexicon
-
-    @staticmethod
     def read(folder: Path, remarks: Mapping[str, Remark]) -> "Lexicon":
         data = tomllib.loads((folder / "listening.toml").read_text(encoding="utf-8"))
 
@@ -74,10 +68,6 @@ class Lexicon:
     def with_subject(self) -> frozenset[str]:
         """The commands that take a subject."""
         return self.phrasebook.with_subject
-
-    @property
-    def in_game(self) -> tuple[str, ...]:
-        return tuple(name for name in self.plain if name != "wake")
 
     @cached_property
     def checked(self) -> frozenset[str]:

@@ -36,7 +36,7 @@ class Reading:
     opening: bool = False  # it often starts something else: "what", "I don't know", "go on"
 
 
-def match(text: str, expectation: Expectation, language: Language | None = None) -> Verdict:
+def match(text: str, expectation: Expectation, language: Language) -> Verdict:
     """Judge a typed line."""
     # Two keys may differ only in their accents, or have no letters at all.
     if (line := text.strip()) in expectation.answers or (line := text) in expectation.answers:
@@ -64,8 +64,7 @@ def _replies_first(tokens: list[Token]) -> bool:
 class Matcher:
     """Reads any number of lines as replies to one question."""
 
-    def __init__(self, expectation: Expectation, language: Language | None = None) -> None:
-        language = language or Language.load()
+    def __init__(self, expectation: Expectation, language: Language) -> None:
         self._expectation, self._lexicon = expectation, language.lexicon
         self._tokeniser = Tokeniser(expectation, language.lexicon)
         self._replies = Replies(expectation, language.lexicon)
