@@ -120,3 +120,10 @@ def test_a_speaker_that_is_never_switched_off_starts_the_next_day_afresh():
     table.play().wait(12 * 3600)
     assert "Mia, Sam and Leo" in table.say("let's play").text
     assert not table.last(effects.Say).manner.calm
+
+
+def test_again_does_not_repeat_the_greeting_once_the_game_has_gone_on():
+    table = Table()
+    for words in ("stop", "let's play", "yes"):
+        table.say(words)
+    assert "Hello" not in table.say("again").text

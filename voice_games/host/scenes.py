@@ -123,6 +123,7 @@ def go_back_to(evening: Evening, match: Match) -> None:
             seat for seat in evening.habits.family if seat.name and not seats.find(match.seats, seat.called)
         )
     evening.seated = match
+    evening.speech.change_subject()
     evening.seats_changed(match)
     if stored and evening.journey:
         evening.speech.tell(*evening.journey.recap())

@@ -89,8 +89,8 @@ class Speech:
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)
 
-    def forget(self) -> None:
-        self.drop_unsaid()
+    def change_subject(self) -> None:
+        """What was told before is no longer what "again" means."""
         self._last_told = []
 
     @property

@@ -43,7 +43,8 @@ def forget(order: Order) -> State:
             (),
         )
         evening.opening = replace(evening.opening, unfinished=None)
-        evening.speech.forget()
+        evening.speech.drop_unsaid()
+        evening.speech.change_subject()
         evening.lay(Cast())
         order.note("forgotten-all")
         return Leaving() if evening.opening.exits else Asleep()
