@@ -96,7 +96,7 @@ BOARD = told(
     ),
     "whose_turn",
 )
-NAME = either(taken("call_me", "players_are", "wrong_name"), told("options", "help"))
+NAME = either(taken("call_me", "i_am", "players_are", "wrong_name"), told("options", "help"))
 FITTING: dict[tuple[str, ...], Test] = {
     ("roll",): recorded("rolled"),
     ("not roll; say whose turn it is", "not roll for Sam; say whose turn it is"): told("whose_turn"),

@@ -109,10 +109,11 @@ class Matcher:
         if len(called) == len(line.words):  # what they have to say to Sam comes after the comma
             player = line.words in self._people.seated
             return Reading(CHATTER, plain.length, 0 if player else plain.strangers, player, unfinished=True)
+        asks = mood not in (None, "asides") and len(line.words) - 1 not in called
+        if asks and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
+            return self._question(line, plain, open_ended=mood == "questions")
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain)
-        if mood and plain.names and plain.verdict.meaning in ("answer", "several", "denial"):
-            return self._question(line, plain, open_ended=mood == "questions")
         return plain
 
     def _mood(self, line: Line, tokens: list[Token]) -> Mood | None:

@@ -63,9 +63,11 @@ class People:
                 if word in self._names and (alike := self._names.alike(word)) not in self._ruled_out:
                     yield end, alike[0]
                 return
-            if word not in self._names and word in self._lexicon.ordinary:
+            written = line.typed.get(word, word)
+            fanciful = start > 0 and (word in self._lexicon.things or (written.istitle() and len(word) > 1))
+            if word in self._lexicon.ordinary and not (word in self._names or fanciful):
                 return
-            if (part := self._as_typed(line.typed.get(word, word))) is None:
+            if (part := self._as_typed(written)) is None:
                 return
             parts.append(part)
             yield end, " ".join(parts)

@@ -159,7 +159,7 @@ class Sentences:
             )
             if at in called or answers or token.role == "negation":
                 return None
-            harmless = token.command in ("stop", "pause") if exact else token.command
+            harmless = token.command in ("stop", "pause", meaning) if exact else token.command
             linking = not exact and (line.words[at],) in address["linking"]
             strangers += not (token.role or harmless or linking or at in small)
         return strangers
