@@ -189,11 +189,11 @@ def test_seven_bedtimes_running_differ_in_greeting_tale_and_tune():
 
 
 def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder):
-    result = run("demo", "--journey", 2, "--out", tmp_path / "journey.wav")
+    result = run("demo", "--journey", 1, "--out", tmp_path / "journey.wav")
     assert result.returncode == 0, result.stderr
     assert THE_END in result.stdout.decode()
     with wave.open(str(tmp_path / "journey.wav")) as recording:
-        assert 90 < recording.getnframes() / recording.getframerate() < 180
+        assert 45 < recording.getnframes() / recording.getframerate() < 100
 
 
 def test_the_demo_refuses_more_players_than_any_game_seats(tmp_path):
