@@ -26,8 +26,7 @@ def main() -> None:
     except Failure as failure:
         print(f"{failure}\nTaking the copy in {STAND_IN} instead, for the tests only.")
         unpack_stand_in(models)
-        if not (state := models.check_recogniser()).ok:
-            raise Failure(state.problem) from None
+        models.ensure_recogniser(thorough=True)
 
 
 def unpack_stand_in(models: Models) -> None:

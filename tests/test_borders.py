@@ -13,7 +13,7 @@ MAY_IMPORT = {
     "language": {"games"},
     "host": {"games", "language", "story", "family"},
     "audio": set(),
-    "hearing": {"language", "audio"},
+    "hearing": {"language", "audio", "storage"},
     "voice": {"language", "audio"},
     "storage": {"games", "language"},
     "family": {"games", "language"},

@@ -70,7 +70,7 @@ def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_fol
     models, elsewhere = tmp_path / "models", tmp_path / "elsewhere"
     models.mkdir()
     elsewhere.mkdir()
-    for path in (*models_folder.glob(f"{Settings().voice}.*"), *models_folder.glob("vosk-*")):
+    for path in (*models_folder.glob(f"{Settings().voice}.*"), *filter(Path.is_dir, models_folder.iterdir())):
         (models / path.name).symlink_to(path)
     offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn", programs / "voice-games"]
     environment = {"PATH": os.environ["PATH"], "HOME": str(elsewhere), "VOICE_GAMES_MODELS": str(models)}

@@ -103,7 +103,7 @@ def test_distance_is_symmetric_and_nothing_for_the_same_word_said_slower(seed, r
     assert warped(one, one.repeat(2, axis=0)) == pytest.approx(0, abs=1e-6)
 
 
-@pytest.mark.parametrize("change", [{"package": "not-installed"}, {"path": "gone.onnx"}, {"sha256": "0"}])
-def test_a_missing_or_altered_network_is_explained(change):
-    with pytest.raises(Failure, match=r"speech detector would not start.*install Voice Games again"):
-        networks.session(replace(networks.SILERO, **change))
+@pytest.mark.parametrize("path", ["gone.onnx", "en_US-ljspeech-medium.onnx.json"])
+def test_a_missing_or_altered_network_is_explained(path):
+    with pytest.raises(Failure, match=r"speech detector would not start.*voice-games models"):
+        networks.session(replace(networks.SILERO, path=path))

@@ -138,8 +138,8 @@ def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path
 
 
 def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(models_folder, tmp_path):
-    for voice in models_folder.glob("en_US-ljspeech*"):
-        (tmp_path / voice.name).symlink_to(voice)
+    for sound in (*models_folder.glob("en_US-ljspeech*"), *models_folder.glob("s*")):
+        (tmp_path / sound.name).symlink_to(sound)
     for path in (models_folder / "vosk-model-small-en-us-0.15").rglob("*"):
         if path.is_file():
             copy = tmp_path / path.relative_to(models_folder)

@@ -320,3 +320,29 @@ def test_the_manifest_describes_the_real_models(models_folder):
     real = Models(models_folder, load_manifest())
     assert real.check_recogniser().ok
     assert [real.check_voice(name).state for name in (Settings().voice, "John", "cori")] == ["ok"] * 3
+
+
+@pytest.mark.parametrize("held", [WEIGHTS, WEIGHTS[::-1]], ids=["whole", "altered"])
+def test_with_no_source_a_network_comes_out_of_its_makers_package(offline, tmp_path, monkeypatch, held):
+    index = tmp_path / "index"
+    index.mkdir()
+    with zipfile.ZipFile(index / "ear-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("ear/data/ear.onnx", held)
+        wheel.writestr("ear-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: ear\nVersion: 1\n")
+        wheel.writestr(
+            "ear-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+        )
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(index))
+    file = replace(offline.manifest.voices[0].files[1], path="ear/ear.onnx")
+    network = Model("ear", (file,), package="ear==1")
+    models = replace(
+        offline, manifest=replace(offline.manifest, recogniser=Model("ears", ()), networks=(network,))
+    )
+    assert not models.check_recogniser().ok
+    if held == WEIGHTS:
+        models.ensure_recogniser()
+    else:
+        with pytest.raises(Failure, match="by hand"):
+            models.ensure_recogniser()
+    assert models.check_recogniser().ok == (models.folder / file.path).exists() == (held == WEIGHTS)

@@ -31,6 +31,7 @@ class Model:
     files: tuple[File, ...]
     archive: File | None = None  # the zip that the files come in, if they do not come singly
     about: str = ""
+    package: str = ""  # its makers' own, which holds the same files
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,29 @@ class Manifest:
     recogniser: Model
     voices: tuple[Model, ...]
     voice_sources: tuple[str, ...]  # each holds every Piper voice, and their index
+    networks: tuple[Model, ...] = ()  # the small ones that hearing needs beside the recogniser
 
 
 def load_manifest(path: Path = resources.MANIFEST) -> Manifest:
     manifest = tomllib.loads(path.read_text(encoding="utf-8"))
     roots = tuple(manifest["voice_sources"])
+    voices = tuple(_voice(entry, roots) for entry in manifest["voices"])
     return Manifest(
-        _recogniser(manifest["recogniser"]), tuple(_voice(v, roots) for v in manifest["voices"]), roots
+        _recogniser(manifest["recogniser"]), voices, roots, tuple(map(_network, manifest["networks"]))
     )
+
+
+def _network(entry: dict[str, Any]) -> Model:
+    files = tuple(
+        File(
+            f"{entry['name']}/{path}",
+            file["size"],
+            file["sha256"],
+            tuple(f"{root}/{path}" for root in entry["sources"]),
+        )
+        for path, file in entry["files"].items()
+    )
+    return Model(entry["name"], files, None, entry["about"], entry["package"])
 
 
 def _recogniser(entry: dict[str, Any]) -> Model:

@@ -1,7 +1,7 @@
 """Finding the recogniser and the voices. When they are there, this only looks at file sizes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urljoin
@@ -30,7 +30,7 @@ class ModelState:
 
 
 def ensure_recogniser() -> Path:
-    """The Vosk model's folder, downloaded if need be."""
+    """The Vosk model's folder. It and the ear's other networks are downloaded if need be."""
     return Models.usual().ensure_recogniser()
 
 
@@ -57,7 +57,8 @@ class Models:
         return cls(paths.models_folder(), load_manifest())
 
     def ensure_recogniser(self, *, thorough: bool = False) -> Path:
-        self._ensure(self.manifest.recogniser, thorough)
+        for model in (self.manifest.recogniser, *self.manifest.networks):
+            self._ensure(model, thorough)
         return self.folder / self.manifest.recogniser.name
 
     def ensure_voice(self, name: str, *, thorough: bool = False) -> Path:
@@ -88,8 +89,10 @@ class Models:
         return path
 
     def check_recogniser(self) -> ModelState:
-        model = self.manifest.recogniser
-        return self._check(model, self.folder / model.name, "voice-games models")
+        """The first fault in it or in the ear's other networks, if there is one."""
+        models = (self.manifest.recogniser, *self.manifest.networks)
+        states = [self._check(model, self.folder / model.name, "voice-games models") for model in models]
+        return next((replace(state, name=states[0].name) for state in states if not state.ok), states[0])
 
     def check_voice(self, name: str) -> ModelState:
         if model := self._listed_voice(name):
