@@ -31,8 +31,8 @@ def glances(board):
     """Every question about the table, with its answer."""
     public = board.public
     for topic in TOPICS:
-        for subject in (None, *public.players, *board.game.things(public)):
-            yield topic, subject, board.game.look(public, topic, subject, public.player)
+        for subject in (None, *public.players, *board.game.things_in_sight(public)):
+            yield topic, subject, board.game.look_at_table(public, topic, subject, public.player)
 
 
 def entry_for(board, section, key):

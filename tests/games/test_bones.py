@@ -178,8 +178,8 @@ def test_a_hiders_late_second_bowl_is_not_taken_for_the_next_move():
 
 
 def reminders(board):
-    board.set(levels=dict.fromkeys(board.players, "little"))
-    return [(told.key, told.about["place"]) for told in board.game.help(board.state)]
+    board.set(help_levels=dict.fromkeys(board.players, "little"))
+    return [(told.key, told.about["place"]) for told in board.game.help_for_little(board.state)]
 
 
 def test_a_little_player_is_reminded_where_their_colour_was_heard():
@@ -187,7 +187,7 @@ def test_a_little_player_is_reminded_where_their_colour_was_heard():
     assert reminders(board) == []
     board.answer("pond")
     assert reminders(board) == [("reminder-bone", "pond")]
-    assert board.game.help(board.set(levels={}).state) == ()
+    assert board.game.help_for_little(board.set(help_levels={}).state) == ()
     board.answer("tree")
     assert reminders(board) == [("reminder", "pond")]
 
@@ -205,14 +205,14 @@ def test_the_bowls_tried_are_told_but_not_what_they_held():
     board = mat("easy", "yellow")
     board.answer("pond")
     board.answer("swing")
-    (tried,) = board.game.look(board.public, "tried", None, "green")
+    (tried,) = board.game.look_at_table(board.public, "tried", None, "green")
     assert tried.about == {"places": ("pond", "swing")}
 
 
 @given(st.integers(), st.integers(1, 9), st.sampled_from(VARIANTS))
 def test_a_latecomers_bones_are_dealt_under_the_bowls_left_if_there_are_enough(seed, left, variant):
     board = Board("bones", variant, seed=seed).set(bowls=PLACES[:left])
-    step = board.game.join(board.state, "green", board.dice)
+    step = board.game.seat_latecomer(board.state, "green", board.dice)
     assert (step is not None) == (left >= 5)
     if step:
         bones = step[0].secret.bones

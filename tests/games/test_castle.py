@@ -116,12 +116,14 @@ def owl_riddles(level, count):
     """The clues of so many games, each begun with what the last had heard, and each a miss."""
     heard, clues = (), []
     for _ in range(count):
-        board = road(0, 0).hide(tiles=("owl", "frog")).set(levels={"unicorn": level}, heard=heard)
+        board = (
+            road(0, 0).hide(tiles=("owl", "frog")).set(help_levels={"unicorn": level}, riddles_heard=heard)
+        )
         board.roll("white")
         while board.question.cue.kind == "riddle":
             clues.append(board.question.cue.about["clue"])
             board.answer("flag")
-        heard = board.public.heard
+        heard = board.public.riddles_heard
     return clues
 
 
@@ -138,7 +140,9 @@ def test_a_middle_player_hears_every_riddle_before_one_comes_again():
 
 def test_a_game_saved_with_two_riddles_a_picture_serves_every_level():
     board = road(0, 0).hide(tiles=("owl", "frog"))
-    board.set(pictures=(Picture("owl", clues=("One.", "Two.")),), levels={"unicorn": "big"}).roll("white")
+    board.set(pictures=(Picture("owl", clues=("One.", "Two.")),), help_levels={"unicorn": "big"}).roll(
+        "white"
+    )
     board.answer("flag")
     assert board.public.clues == ("One.", "Two.")
 
@@ -166,6 +170,6 @@ def test_every_title_can_be_said():
 
 def test_a_latecomer_starts_at_the_start_until_somebody_is_at_the_gate():
     board = road(12, 3)
-    state, _ = board.game.join(board.state, "panda", board.dice)
+    state, _ = board.game.seat_latecomer(board.state, "panda", board.dice)
     assert state.public.spaces == {"unicorn": 12, "tiger": 3, "panda": 0}
-    assert board.game.join(road(20, 3).state, "panda", board.dice) is None
+    assert board.game.seat_latecomer(road(20, 3).state, "panda", board.dice) is None

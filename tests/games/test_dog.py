@@ -219,9 +219,11 @@ def test_the_likely_guesses_are_what_a_listener_heard_buried_in_the_packs_order(
 
 def test_a_little_player_gets_a_clue_with_each_guess_and_nobody_else_does():
     board, picture = about_to_guess()
-    assert board.game.help(board.state) == ()
-    assert board.game.help(board.set(levels={"poodle": "little", "beagle": "big"}).state) == ()
-    (hint,) = board.game.help(board.set(levels={"beagle": "little"}).state)
+    assert board.game.help_for_little(board.state) == ()
+    assert (
+        board.game.help_for_little(board.set(help_levels={"poodle": "little", "beagle": "big"}).state) == ()
+    )
+    (hint,) = board.game.help_for_little(board.set(help_levels={"beagle": "little"}).state)
     assert hint == board.game.hint(board.state) and hint.key in board.game.reveals
     assert picture not in hint.about["clue"]
 
@@ -235,10 +237,10 @@ def test_a_picture_with_no_clue_is_hinted_at_by_its_heading():
 def test_asking_where_a_picture_is_does_not_tell_buried_from_still_to_come():
     board, buried = about_to_guess()
     for picture in (buried, board.secret.stack[0]):
-        assert board.game.look(board.public, "where_is", picture, "beagle") == (
+        assert board.game.look_at_table(board.public, "where_is", picture, "beagle") == (
             fact("look-hidden", picture=picture),
         )
-    (seen,) = board.game.look(board.public, "where_is", board.public.face_up["tree"], "beagle")
+    (seen,) = board.game.look_at_table(board.public, "where_is", board.public.face_up["tree"], "beagle")
     assert seen.about["place"] == "tree"
 
 

@@ -32,7 +32,7 @@ def test_a_latecomer_and_the_levels_survive_a_restart_at_any_question(way):
         answer = chance.choice(table.ask["choices"])
         assert moves(again.say(answer)) == moves(table.say(answer))
     assert "Leo" in {ask["player"] for ask in table.all.of("ask")}
-    assert sorted(table.match.public.levels.values())[0] == "big"
+    assert sorted(table.match.public.help_levels.values())[0] == "big"
 
 
 @pytest.mark.parametrize("way", ["dog little", "castle classic", "bones easy"])

@@ -47,7 +47,7 @@ MAT = {"found": {"blue": 3, "yellow": 1}, "bowls": ("pond", "tree", "swing"), "d
 )  # fmt: skip
 def test_a_question_about_the_table(way, public, topic, subject, answer):
     board = Board(*way.split()).set(**public)
-    assert said(board, board.game.look(board.public, topic, subject, board.players[0])) == answer
+    assert said(board, board.game.look_at_table(board.public, topic, subject, board.players[0])) == answer
 
 
 @pytest.mark.parametrize(
@@ -61,12 +61,12 @@ def test_a_question_about_the_table(way, public, topic, subject, answer):
 )
 def test_what_each_player_has_found(way, public, finds):
     board = Board(*way.split()).set(**public)
-    assert [board.game.finds(board.public, player) for player in board.players] == finds
+    assert [board.game.things_won(board.public, player) for player in board.players] == finds
 
 
 def cells(name, variant, public):
     board = Board(name, variant).set(**public)
-    return {cell.label: cell for row in board.game.layout(board.public) for cell in row.cells}
+    return {cell.label: cell for row in board.game.board_layout(board.public) for cell in row.cells}
 
 
 def test_the_garden_is_drawn_with_what_is_showing_and_marks_for_the_rest():

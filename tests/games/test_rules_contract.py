@@ -34,7 +34,7 @@ def saved_and_opened(board):
 def test_a_game_ends_and_survives_a_save_at_every_question(game, variant, count):
     for seed in range(3):
         board = Board(game, variant, count, seed)
-        board.set(levels=dict(zip(board.players, LEVELS, strict=False)))
+        board.set(help_levels=dict(zip(board.players, LEVELS, strict=False)))
         for _ in positions(board, seed):
             assert saved_and_opened(board) == board.state
         assert set(board.public.winners) <= set(board.players)
@@ -45,21 +45,23 @@ def test_a_game_ends_and_survives_a_save_at_every_question(game, variant, count)
 @given(seed=st.integers(0, 9999), levels=st.tuples(st.sampled_from(LEVELS), st.sampled_from(LEVELS)))
 def test_levels_never_change_a_draw_or_a_result(game, variant, seed, levels):
     plain, helped = Board(game, variant, seed=seed), Board(game, variant, seed=seed)
-    helped.set(levels=dict(zip(helped.players, levels, strict=True)))
+    helped.set(help_levels=dict(zip(helped.players, levels, strict=True)))
     for facts, same in zip(positions(plain, seed), positions(helped, seed), strict=True):
         assert (facts, plain.secret, plain.dice) == (same, helped.secret, helped.dice)
-        assert level_of(helped.public) == "little" or not helped.game.help(helped.state)
+        assert level_of(helped.public) == "little" or not helped.game.help_for_little(helped.state)
     assert plain.public.winners == helped.public.winners
 
 
 @each_rule_set
 def test_help_draws_on_the_secret_only_in_a_fact_that_is_listed_as_a_reveal(game, variant):
     board = Board(game, variant)
-    board.set(levels=dict.fromkeys(board.players, "little"))
+    board.set(help_levels=dict.fromkeys(board.players, "little"))
     for _ in positions(board):
-        told = board.game.help(board.state)
+        told = board.game.help_for_little(board.state)
         if not any(each.key in board.game.reveals for each in told):
-            assert board.game.help(State(board.public, Board(game, variant, seed=7).secret)) == told
+            assert (
+                board.game.help_for_little(State(board.public, Board(game, variant, seed=7).secret)) == told
+            )
 
 
 @pytest.mark.parametrize(("game", "variant", "count"), JOINABLE)
@@ -68,10 +70,10 @@ def test_help_draws_on_the_secret_only_in_a_fact_that_is_listed_as_a_reveal(game
 def test_a_latecomer_changes_nothing_for_the_others_and_gets_their_turns(game, variant, count, seed, moves):
     board = after(game, variant, count, seed, moves)
     before, piece = board.public, board.game.variant(variant).pieces[count]
-    assert board.game.join(board.state, board.players[0], board.dice) is None
-    assert board.game.join(board.state, "stranger", board.dice) is None
+    assert board.game.seat_latecomer(board.state, board.players[0], board.dice) is None
+    assert board.game.seat_latecomer(board.state, "stranger", board.dice) is None
     dice = replace(board.dice)
-    step = board.game.join(board.state, piece, board.dice)
+    step = board.game.seat_latecomer(board.state, piece, board.dice)
     assert board.dice == dice
     if step is None:
         assert moves > 0
@@ -102,7 +104,7 @@ def test_every_question_about_the_table_is_answered_in_a_breath(game, variant):
 def test_the_drawn_board_follows_the_game(game, variant):
     board, layouts = Board(game, variant), set()
     for _ in positions(board):
-        layouts.add(layout := board.game.layout(board.public))
+        layouts.add(layout := board.game.board_layout(board.public))
         assert {row.player for row in layout} <= {None, *board.players}
         assert {cell.colour for row in layout for cell in row.cells} <= {"", *COLOURS}
     assert len(layouts) > 3
@@ -114,6 +116,6 @@ def test_a_game_may_have_fields_of_its_own_called_level_and_seat():
         level: int
         seat: str
 
-    table = Public(variant="classic", players=("tiger",), levels={"tiger": "little"})
+    table = Public(variant="classic", players=("tiger",), help_levels={"tiger": "little"})
     tower = Tower(**vars(table), level=3, seat="throne").next_turn()
     assert (tower.level, tower.seat, level_of(tower)) == (3, "throne", "little")

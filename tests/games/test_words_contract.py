@@ -36,10 +36,10 @@ def everything_told(game, variant):
     told = {}
     for seed in range(12):
         board = Board(game, variant, 2 + seed % 2, seed)
-        board.set(levels={board.players[0]: "little"})
+        board.set(help_levels={board.players[0]: "little"})
         for news in positions(board, seed):
             question = board.question
-            facts = (*news, *question.barred.values(), *board.game.help(board.state))
+            facts = (*news, *question.barred.values(), *board.game.help_for_little(board.state))
             told |= {("say", each.key): each for each in facts} | {("ask", question.cue.key): question.cue}
             chose = fact(f"chose-{question.cue.kind}", **question.cue.about, answer=question.choices[0])
             told["say", chose.key] = chose
@@ -96,9 +96,9 @@ def test_a_noise_follows_its_name_and_is_never_part_of_a_question(name):
 @pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if BOOKS[way[0]].explained])
 def test_every_word_on_offer_is_explained_in_a_breath(game, variant):
     book, board = BOOKS[game], Board(game, variant)
-    words = {game, variant, *board.game.variant(variant).pieces, *board.game.things(board.public)}
+    words = {game, variant, *board.game.variant(variant).pieces, *board.game.things_in_sight(board.public)}
     for _ in positions(board):
-        words |= {*board.question.choices, *board.game.finds(board.public, board.public.player)}
+        words |= {*board.question.choices, *board.game.things_won(board.public, board.public.player)}
     assert words - {YES, NO} - set(book.explained) == set()
     for word in book.explained:
         assert len(book.say[f"meaning-{word}"]["usual"][0].split()) <= 22, word

@@ -227,7 +227,7 @@ def test_a_level_follows_a_nickname_and_a_change_of_piece():
     assert [(each.name, each.level) for each in habits(table).members] == [("Elsa", "little")]
     table = menu("bird", "race", "two", "robin", "owl", "robin", "make it easier")
     table.play().say("castle")
-    assert table.match.public.levels == {"unicorn": "little"} and len(habits(table).members) == 2
+    assert table.match.public.help_levels == {"unicorn": "little"} and len(habits(table).members) == 2
 
 
 @pytest.mark.parametrize("words", ["Buddy wants to play", "Buddy is back"])

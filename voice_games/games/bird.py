@@ -108,7 +108,9 @@ class Bird(Game[Paths, NoSecret]):
             facts = (rolled, *facts)
         return State(paths, state.secret), facts
 
-    def join(self, state: State[Paths, NoSecret], piece: str, dice: Dice) -> Step[Paths, NoSecret] | None:
+    def seat_latecomer(
+        self, state: State[Paths, NoSecret], piece: str, dice: Dice
+    ) -> Step[Paths, NoSecret] | None:
         paths = state.public
         if not self.has_room(paths, piece):
             return None
@@ -130,10 +132,10 @@ class Bird(Game[Paths, NoSecret]):
             return (*(_whereabouts(public, bird) for bird in public.hops), *self.standings(public))
         return super().board(public)
 
-    def things(self, public: Paths) -> tuple[str, ...]:
+    def things_in_sight(self, public: Paths) -> tuple[str, ...]:
         return (*PATHS, "fox", "nest") if public.together else ("nest",)
 
-    def look(self, public: Paths, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: Paths, topic: str, subject: str | None, player: str) -> Facts:
         if public.together:
             return _look_at_flock(public, topic, subject) or self.standings(public)
         if topic == "who_last":
@@ -145,7 +147,7 @@ class Bird(Game[Paths, NoSecret]):
             return (fact("look-path", player=bird, colours=public.path_ahead(bird)),)
         return self.position(public, bird)
 
-    def layout(self, public: Paths) -> Layout:
+    def board_layout(self, public: Paths) -> Layout:
         def path(bird: str) -> Row:
             stops = (("start", WHITE), *((colour, colour) for colour in PATHS[bird]), ("nest", WHITE))
             cells = tuple(
@@ -157,7 +159,7 @@ class Bird(Game[Paths, NoSecret]):
         fox = Row((Cell(f"{public.fox}/{FOX_STEPS}"),), title="fox")
         return (*map(path, public.hops), *(fox,) * public.together)
 
-    def finds(self, public: Paths, player: str) -> tuple[str, ...]:
+    def things_won(self, public: Paths, player: str) -> tuple[str, ...]:
         home = tuple(bird for bird, hops in public.hops.items() if hops == NEST)
         return home if public.together else ("nest",) * (player in home)
 

@@ -118,14 +118,14 @@ class Bones(Game[Mat, Bowls]):
             return self.apply(state, PLACES[len(PLACES) // 2], dice)
         return super().skip(state, dice)
 
-    def join(self, state: BonesState, piece: str, dice: Dice) -> BonesStep | None:
+    def seat_latecomer(self, state: BonesState, piece: str, dice: Dice) -> BonesStep | None:
         mat = state.public
         if not self.has_room(mat, piece) or len(mat.bowls) < _FEWEST_FOR_A_DEAL:
             return None
         bowls = _deal(state.secret, piece, mat.bowls, replace(dice, stream=f"join {piece}"))
         return State(seated(mat, piece, found={**mat.found, piece: 0}), bowls), (fact("dealt", player=piece),)
 
-    def help(self, state: BonesState) -> Facts:
+    def help_for_little(self, state: BonesState) -> Facts:
         mat = state.public
         question = self.question(mat)
         if level_of(mat) != LITTLE or question.cue.kind != "bowl" or not mat.seen:
@@ -170,10 +170,10 @@ class Bones(Game[Mat, Bowls]):
     def under(self, public: Mat, place: str) -> Facts:
         return (fact("secret") if place in public.bowls else fact("gone", place=place),)
 
-    def things(self, public: Mat) -> tuple[str, ...]:
+    def things_in_sight(self, public: Mat) -> tuple[str, ...]:
         return (*PLACES, "bones", "bowls")
 
-    def look(self, public: Mat, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: Mat, topic: str, subject: str | None, player: str) -> Facts:
         if topic == "how_long":
             return (nearest_win(public.found, BONES),)
         if topic == "who_last":
@@ -195,7 +195,7 @@ class Bones(Game[Mat, Bowls]):
             return (fact("bowls", bowls=reach or public.bowls),) if public.bowls else self.standings(public)
         return self.position(public, player)
 
-    def layout(self, public: Mat) -> Layout:
+    def board_layout(self, public: Mat) -> Layout:
         def cell(place: str) -> Cell:
             dogs = tuple(dog for dog, at in public.dogs.items() if at == place)
             return Cell(place, COLOUR_OF[place], COVERED if place in public.bowls else "", dogs)
@@ -203,7 +203,7 @@ class Bones(Game[Mat, Bowls]):
         found = (Row((Cell("bone", dog),) * public.found[dog], player=dog) for dog in public.players)
         return (*draw(PLACES, cell), *found)
 
-    def finds(self, public: Mat, player: str) -> tuple[str, ...]:
+    def things_won(self, public: Mat, player: str) -> tuple[str, ...]:
         return ("bone",) if public.found[player] else ()
 
     def praise(self, public: Mat, player: str) -> Fact:

@@ -98,7 +98,7 @@ class Castle(Game[Road, Stack]):
         road, facts = _walk(road, colour)
         return State(road, state.secret), (rolled, *facts)
 
-    def join(self, state: CastleState, piece: str, dice: Dice) -> CastleStep | None:
+    def seat_latecomer(self, state: CastleState, piece: str, dice: Dice) -> CastleStep | None:
         road = state.public
         if not self.has_room(road, piece) or GATE in road.spaces.values():
             return None
@@ -119,10 +119,10 @@ class Castle(Game[Road, Stack]):
         case = "position-near" if ahead[0][0] - space <= _NEAR else "position-behind"
         return (fact(case, player=player, space=space, other=ahead[0][1]),)
 
-    def things(self, public: Road) -> tuple[str, ...]:
+    def things_in_sight(self, public: Road) -> tuple[str, ...]:
         return (*SPACE_OF, "castle")
 
-    def look(self, public: Road, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: Road, topic: str, subject: str | None, player: str) -> Facts:
         player = subject if subject in public.players else player
         here = public.spaces[player]
         if topic == "who_last":
@@ -141,7 +141,7 @@ class Castle(Game[Road, Stack]):
             return (fact("look-road", player=player, colours=ROAD[here : here + 3], space=sight),)
         return self.position(public, player)
 
-    def layout(self, public: Road) -> Layout:
+    def board_layout(self, public: Road) -> Layout:
         def stone(space: int) -> Cell:
             label = {0: "start", GATE: "castle", **_PICTURE_AT}.get(space, "")
             pieces = tuple(player for player, at in public.spaces.items() if at == space)
@@ -151,7 +151,7 @@ class Castle(Game[Road, Stack]):
         lands = (Row(tuple(stone(at) for at in spaces if _land(at) == land), title=land) for land in LANDS)
         return (Row((stone(0),)), *lands)
 
-    def finds(self, public: Road, player: str) -> tuple[str, ...]:
+    def things_won(self, public: Road, player: str) -> tuple[str, ...]:
         return public.tiles[player]
 
     def praise(self, public: Road, player: str) -> Fact:
@@ -212,10 +212,10 @@ def _add_clue(state: CastleState) -> Road:
     levels = (MIDDLE, *LEVELS) if level_of(road) == MIDDLE else (level_of(road),)
     # A game from an older save has riddles of one level only.
     suited = [clue for level in levels for clue in picture.clues_for(level)] or picture.clues
-    age = {clue: at for at, clue in enumerate(road.heard)}
+    age = {clue: at for at, clue in enumerate(road.riddles_heard)}
     clue = min((clue for clue in suited if clue not in road.clues), key=lambda clue: age.get(clue, -1))
-    heard = (*(other for other in road.heard if other != clue), clue)
-    return replace(road, clues=(*road.clues, clue), heard=heard)
+    heard = (*(other for other in road.riddles_heard if other != clue), clue)
+    return replace(road, clues=(*road.clues, clue), riddles_heard=heard)
 
 
 def _answer_riddle(state: CastleState, answer: str, dice: Dice) -> CastleStep:

@@ -157,11 +157,11 @@ class Dog(Game[Garden, Hidden]):
             return fact("hint-group", group=picture.groups[0])
         return fact("hint-letter", letter=name[0].upper())
 
-    def help(self, state: DogState) -> Facts:
+    def help_for_little(self, state: DogState) -> Facts:
         hint = self.hint(state) if level_of(state.public) == LITTLE else None
         return (hint,) if hint else ()
 
-    def join(self, state: DogState, piece: str, dice: Dice) -> DogStep | None:
+    def seat_latecomer(self, state: DogState, piece: str, dice: Dice) -> DogStep | None:
         garden = state.public
         if not self.has_room(garden, piece):
             return None
@@ -205,10 +205,10 @@ class Dog(Game[Garden, Hidden]):
             return (fact("absent", place=place),)
         return (_shown("asked", place, public.face_up[place]) if place in public.face_up else fact("secret"),)
 
-    def things(self, public: Garden) -> tuple[str, ...]:
+    def things_in_sight(self, public: Garden) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*PLACES, *public.names)))
 
-    def look(self, public: Garden, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: Garden, topic: str, subject: str | None, player: str) -> Facts:
         if topic == "how_long":
             return (nearest_win(public.scores, public.goal),)
         if topic == "who_last":
@@ -223,7 +223,7 @@ class Dog(Game[Garden, Hidden]):
             return (fact("look-die", colour=public.colour),)
         return self.position(public, subject if subject in public.players else player)
 
-    def layout(self, public: Garden) -> Layout:
+    def board_layout(self, public: Garden) -> Layout:
         def cell(place: str) -> Cell:
             digger = (public.player,) if place == public.place else ()
             return Cell(place, COLOUR_OF[place], public.face_up.get(place, COVERED), digger)
@@ -231,7 +231,7 @@ class Dog(Game[Garden, Hidden]):
         won = (Row(tuple(map(Cell, public.won[player])), player=player) for player in public.players)
         return (*draw(public.places, cell), *won)
 
-    def finds(self, public: Garden, player: str) -> tuple[str, ...]:
+    def things_won(self, public: Garden, player: str) -> tuple[str, ...]:
         return public.won[player]
 
     def praise(self, public: Garden, player: str) -> Fact:

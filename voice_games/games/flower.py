@@ -93,7 +93,9 @@ class Flower(Game[Beds, NoSecret]):
             facts = (rolled, *facts)
         return State(beds, state.secret), facts
 
-    def join(self, state: State[Beds, NoSecret], piece: str, dice: Dice) -> Step[Beds, NoSecret] | None:
+    def seat_latecomer(
+        self, state: State[Beds, NoSecret], piece: str, dice: Dice
+    ) -> Step[Beds, NoSecret] | None:
         garden = state.public
         if not self.has_room(garden, piece):
             return None
@@ -126,10 +128,10 @@ class Flower(Game[Beds, NoSecret]):
         free = tuple(colour for colour in FLOWERS for _ in public.lacking(colour))
         return (*((fact("room", free=free),) if free else ()), *self.standings(public))
 
-    def things(self, public: Beds) -> tuple[str, ...]:
+    def things_in_sight(self, public: Beds) -> tuple[str, ...]:
         return (*BLOOMS.values(), *("bird",) * public.together)
 
-    def look(self, public: Beds, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: Beds, topic: str, subject: str | None, player: str) -> Facts:
         if colour := next((colour for colour, bloom in BLOOMS.items() if bloom == subject), None):
             return (_whereabouts(public, topic, colour),)
         if public.together:
@@ -147,7 +149,7 @@ class Flower(Game[Beds, NoSecret]):
             return (fact("look-bed", player=owner, colours=public.beds[owner]),)
         return self.position(public, owner)
 
-    def layout(self, public: Beds) -> Layout:
+    def board_layout(self, public: Beds) -> Layout:
         def bed(owner: str) -> Row:
             cells = tuple(Cell(c, c, BLOOMS[c] if c in public.beds[owner] else "") for c in FLOWERS)
             return Row(cells) if public.together else Row(cells, player=owner)
@@ -155,7 +157,7 @@ class Flower(Game[Beds, NoSecret]):
         bird = Row((Cell(f"{public.bird}/{BIRD_STEPS}"),), title="bird")
         return (*map(bed, public.beds), *(bird,) * public.together)
 
-    def finds(self, public: Beds, player: str) -> tuple[str, ...]:
+    def things_won(self, public: Beds, player: str) -> tuple[str, ...]:
         # The first of the shared beds is the first to get each colour.
         return tuple(BLOOMS[colour] for colour in public.beds[SHARED_BEDS[0] if public.together else player])
 

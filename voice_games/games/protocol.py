@@ -32,8 +32,9 @@ class Public:
     players: tuple[str, ...]
     turn: int = 0
     winners: tuple[str, ...] | None = None  # None until the end; empty if everybody lost together
-    levels: Mapping[str, str] = field(default_factory=dict)  # by piece; they change the help, never a draw
-    heard: tuple[str, ...] = ()  # riddles that this family has had, oldest first, carried between games
+    # Names added since the first release are long, so that no other package's game has them already.
+    help_levels: Mapping[str, str] = field(default_factory=dict)  # by piece; they never change a draw
+    riddles_heard: tuple[str, ...] = ()  # by this family, oldest first, carried between games
 
     @property
     def player(self) -> str:
@@ -113,11 +114,11 @@ class Game(ABC, Generic[P, S]):
     def pictures(self, public: P) -> tuple[Picture, ...]:
         return ()
 
-    def things(self, public: P) -> tuple[str, ...]:
-        """What can be the subject of `look`, beside the players."""
+    def things_in_sight(self, public: P) -> tuple[str, ...]:
+        """What can be the subject of `look_at_table`, beside the players."""
         return self.places
 
-    def look(self, public: P, topic: str, subject: str | None, player: str) -> Facts:
+    def look_at_table(self, public: P, topic: str, subject: str | None, player: str) -> Facts:
         """What a glance at the table would tell `player` about one of `TOPICS`. Never empty."""
         if topic in ("how_long", "who_last"):
             return self.standings(public)
@@ -125,11 +126,11 @@ class Game(ABC, Generic[P, S]):
             return self.board(public)
         return self.position(public, subject or player)
 
-    def layout(self, public: P) -> Layout:
+    def board_layout(self, public: P) -> Layout:
         """The board to draw. With none, the sentences of `board` are shown."""
         return ()
 
-    def finds(self, public: P, player: str) -> tuple[str, ...]:
+    def things_won(self, public: P, player: str) -> tuple[str, ...]:
         """The things that a player has won, oldest first, each a noun that can follow "the"."""
         return ()
 
@@ -140,11 +141,11 @@ class Game(ABC, Generic[P, S]):
     def hint(self, state: State[P, S]) -> Fact | None:
         return None
 
-    def help(self, state: State[P, S]) -> Facts:
+    def help_for_little(self, state: State[P, S]) -> Facts:
         """What a little player is told, unasked, as their question opens."""
         return ()
 
-    def join(self, state: State[P, S], piece: str, dice: Dice) -> Step[P, S] | None:
+    def seat_latecomer(self, state: State[P, S], piece: str, dice: Dice) -> Step[P, S] | None:
         """Seat a latecomer on a free piece, last in the order. None if they must wait for the next game."""
         return None
 
@@ -178,7 +179,7 @@ AnyGame = Game[Any, Any]
 # Not methods of `Public`, where a new name could clash with a field of another package's game.
 def level_of(public: Public) -> str:
     """The level of the player whose turn it is."""
-    return public.levels.get(public.player, MIDDLE)
+    return public.help_levels.get(public.player, MIDDLE)
 
 
 def seated(public: P, piece: str, **changes: Any) -> P:

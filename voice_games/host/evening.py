@@ -178,7 +178,10 @@ class Evening:
         )
         quote, names = self.speech.script.quote, self.speech.script.names
         rows = tuple(line.text for seen in match.game.board(match.public) for line in quote(seen))
-        title, layout = quote(fact("title", game=match.game.name))[0].text, match.game.layout(match.public)
+        title, layout = (
+            quote(fact("title", game=match.game.name))[0].text,
+            match.game.board_layout(match.public),
+        )
         self.outbox.send(Show(title, rows, layout, names, match.game.name, match.variant.name))
 
     def _script(self, cast: Cast) -> Script:

@@ -63,7 +63,7 @@ def between_questions(
     lexicon, match, table, words = evening.language.lexicon, evening.playing, evening.table, _Words(evening)
     cast = (match.game,) if match else evening.menu.cast.games if evening.menu else ()
     game = table.game if table else cast[0] if len(cast) == 1 else None
-    places, things = (match.game.places, match.game.things(match.public)) if match else ((), ())
+    places, things = (match.game.places, match.game.things_in_sight(match.public)) if match else ((), ())
     pictures = match.game.pictures(match.public) if match else ()
     known = evening.book(cast[0]).explained if len(cast) == 1 else ()
     explained = (*known, *(picture.name for picture in pictures))

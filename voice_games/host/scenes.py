@@ -88,8 +88,8 @@ def begin(evening: Evening, plan: Plan, preface: Facts = ()) -> None:
     table = Public(
         variant=variant.name,
         players=tuple(seat.piece for seat in seated),
-        levels={piece: level for piece, level in levels.items() if level != MIDDLE},
-        heard=_riddles(evening),
+        help_levels={piece: level for piece, level in levels.items() if level != MIDDLE},
+        riddles_heard=_riddles(evening),
     )
     # A chapter is saved over the one before it, and so is a game that was changed before its first move.
     replaces = before is not None and before is evening.match and before.moves == 0
@@ -189,12 +189,12 @@ def _still_absent(evening: Evening, playing: Seats) -> Seats:
 
 def _riddles(evening: Evening) -> tuple[str, ...]:
     """An unfinished game has the latest list."""
-    heard: tuple[str, ...] = evening.match.public.heard if evening.match else ()
+    heard: tuple[str, ...] = evening.match.public.riddles_heard if evening.match else ()
     return (*(clue for clue in evening.habits.riddles if clue not in heard), *heard)
 
 
 def _introductions(evening: Evening, match: Match, first: bool) -> list[Fact]:
-    people, levels, facts = seats.people(match.seats), match.public.levels, []
+    people, levels, facts = seats.people(match.seats), match.public.help_levels, []
     if len(people) < len(match.seats):
         facts.append(fact("companion", player=match.seats[0].piece, other=match.seats[1].piece))
     elif any(seat.name for seat in people):
@@ -215,7 +215,10 @@ def _introductions(evening: Evening, match: Match, first: bool) -> list[Fact]:
 def _remember_game(evening: Evening, match: Match) -> None:
     habits = evening.habits.with_game(match.game.name)
     for seat in (*seats.people(match.seats), *seats.kept_for(match.seats, evening.companions)):
-        won, found = seat.piece in (match.public.winners or ()), match.game.finds(match.public, seat.piece)
+        won, found = (
+            seat.piece in (match.public.winners or ()),
+            match.game.things_won(match.public, seat.piece),
+        )
         habits = habits.with_member(habits.member(seat.called).after_game(won, found))
     evening.remember(habits, riddles=_riddles(evening))
 

@@ -66,11 +66,14 @@ def _retold(game: AnyGame, public: Public, team: tuple[str, ...], telling: int) 
     shared = game.variant(public.variant).together
     if shared and winners is not None:
         key = f"tale-{'team' if winners else 'lost'}-{name}-{telling + 1}"
-        return (place, fact(key, players=seated or team, things=game.finds(public, public.player)[:_FINDS]))
+        return (
+            place,
+            fact(key, players=seated or team, things=game.things_won(public, public.player)[:_FINDS]),
+        )
 
     most = _FINDS if len(seated) <= 2 else 1
     finds = {
-        piece: things[-most:] for piece in seated if not shared and (things := game.finds(public, piece))
+        piece: things[-most:] for piece in seated if not shared and (things := game.things_won(public, piece))
     }
     deeds = [
         fact(f"tale-found-{name}-{(telling + at) % TELLINGS + 1}", player=piece, things=things)

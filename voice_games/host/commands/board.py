@@ -21,7 +21,7 @@ def where_am_i(order: Order, match: Match) -> State:
 
 def which_level(order: Order, match: Match) -> State:
     piece = order.subject or match.speaker
-    return order.tell(fact("level-is", player=piece, level=match.public.levels.get(piece, MIDDLE)))
+    return order.tell(fact("level-is", player=piece, level=match.public.help_levels.get(piece, MIDDLE)))
 
 
 def so_far(order: Order, match: Match) -> State:
@@ -38,7 +38,7 @@ def under(order: Order, match: Match) -> State:
 def look(order: Order, match: Match) -> State:
     if order.name == "how_long" and (journey := order.evening.journey):
         return order.tell(fact("minutes-left", minutes=journey.minutes_left))
-    return order.tell(*match.game.look(match.public, order.name, order.subject, match.speaker))
+    return order.tell(*match.game.look_at_table(match.public, order.name, order.subject, match.speaker))
 
 
 def last_move(order: Order) -> State:

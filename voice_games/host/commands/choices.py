@@ -110,7 +110,7 @@ def change_level(order: Order) -> State:
 
     def change(piece: str) -> None:
         member = evening.habits.member(match.seat(piece).called)
-        at = LEVELS.index(match.public.levels.get(piece, member.level))
+        at = LEVELS.index(match.public.help_levels.get(piece, member.level))
         steps = {"easier": max(at - 1, 0), "harder": min(at + 1, len(LEVELS) - 1)}
         level = LEVELS[steps[order.name]] if order.name in steps else order.name.removeprefix("level_")
         match.set_level(piece, level)

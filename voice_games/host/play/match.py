@@ -86,7 +86,10 @@ class Match:
     def join(self, seat: Seat) -> Facts | None:
         """None if the rules have no room for a latecomer."""
         before, several_rolls_heard = self._now(), self.seen > self.dice.drawn + 1  # one would become theirs
-        if several_rolls_heard or (step := self.game.join(self.state, seat.piece, self.dice)) is None:
+        if (
+            several_rolls_heard
+            or (step := self.game.seat_latecomer(self.state, seat.piece, self.dice)) is None
+        ):
             return None
         self.history.append(before)
         self.seats, (self.state, facts) = (*self.seats, seat), step
@@ -96,7 +99,9 @@ class Match:
         """An undo does not take it back."""
 
         def levelled(state: State[Any, Any]) -> State[Any, Any]:
-            return replace(state, public=replace(state.public, levels={**state.public.levels, piece: level}))
+            return replace(
+                state, public=replace(state.public, help_levels={**state.public.help_levels, piece: level})
+            )
 
         self.state = levelled(self.state)
         self.history = [replace(step, state=levelled(step.state)) for step in self.history]
@@ -137,7 +142,7 @@ class Match:
 
     def help(self) -> Facts:
         """Once for each question. It counts as no move, or a level would change the companion's choices."""
-        facts = self.game.help(self.state) if self._helped != self.moves else ()
+        facts = self.game.help_for_little(self.state) if self._helped != self.moves else ()
         self._helped = self.moves
         self._note_reveals(facts)
         return facts
