@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -149,7 +150,10 @@ def test_no_device_and_bad_settings_are_each_reported(home):
 
 
 def test_one_changed_byte_in_a_model_is_a_fault_with_its_mend(tmp_path, monkeypatch, report_without_sound):
-    for path in (RECOGNISER_FOLDER, HOST_VOICE.with_suffix(".onnx.json")):
+    for path in (
+        *filter(Path.is_dir, RECOGNISER_FOLDER.parent.iterdir()),
+        HOST_VOICE.with_suffix(".onnx.json"),
+    ):
         (tmp_path / path.name).symlink_to(path)
     with (tmp_path / HOST_VOICE.name).open("wb") as copy, HOST_VOICE.open("rb") as model:
         shutil.copyfileobj(model, copy)

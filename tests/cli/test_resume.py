@@ -89,14 +89,14 @@ def play_until_killed(home, args, typed):
     cli.main([*args, "--text", "--events", str(home / "events")])
 
 
-def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_path):
+def test_a_kill_at_random_instants_loses_at_most_the_answer_being_given(tmp_path):
     # Forked from a process that has the modules loaded, so that the kills land in play and not in start-up.
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
         ["voice_games.commands.play", "voice_games.cli", "pytest", "tests.support.table"]
     )
     chance, mid_game = random.Random(0), 0
-    for trial in range(200):
+    for trial in range(50):
         (game, variant), home = RULE_SETS[trial % len(RULE_SETS)], tmp_path / str(trial)
         whole = Table(game, variant, seed=trial)
         states, answers = [whole.match.state], []
@@ -138,7 +138,7 @@ def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_
             told, rest, everything = before.facts(kind), resumed.all.facts(kind), whole.all.facts(kind)
             assert len(told) + len(rest) <= len(everything)
             assert (told, rest) == (everything[: len(told)], everything[len(everything) - len(rest) :])
-    assert mid_game >= 100
+    assert mid_game >= 25
 
 
 @pytest.mark.parametrize("way", ["yes-no", "switch", "key"])

@@ -198,7 +198,7 @@ def test_the_recogniser_knows_every_word_listened_for(recogniser, game, variant)
             for group in (heard.answers, heard.barred, heard.follow_ups, heard.subjects):
                 phrases.update(group)
     phrases.update(
-        (game, variant, *BOOKS[game].explained, *find_game(game).things(Board(game, variant).public))
+        (game, variant, *BOOKS[game].explained, *find_game(game).things_in_sight(Board(game, variant).public))
     )
     phrases.update(
         other for book in (BOOKS[game], BOOKS["host"]) for others in book.words.values() for other in others

@@ -19,7 +19,7 @@ each_rule_set = pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 JOINABLE = [
     (game, variant, count)
     for game, variant, count in SEATINGS
-    if type(find_game(game)).join is not Game.join
+    if type(find_game(game)).seat_latecomer is not Game.seat_latecomer
     and 1 < count < len(find_game(game).variant(variant).pieces)
 ]
 

@@ -1,5 +1,7 @@
 """What can be said at any time."""
 
+import re
+
 import pytest
 
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
@@ -279,7 +281,7 @@ def test_only_a_player_can_leave(words):
     [("how many bones have I got", "Mia"), ("how many has Sam got", "Sam"), ("how many do I need", "Mia")],
 )
 def test_anybodys_position_can_be_asked_for(words, player):
-    assert Table("bones", "easy").say(words).text.startswith(f"{player} has no bones")
+    assert re.match(rf"{player} in \w+ has no bones", Table("bones", "easy").say(words).text)
 
 
 @pytest.mark.parametrize("words", ["I want to roll", "let me roll", "it's my turn"])

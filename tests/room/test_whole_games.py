@@ -21,12 +21,13 @@ SEED = 394  # a short game
 CALLS = "trace=%network,openat,creat,rename,renameat,renameat2"
 # The command itself, which also prints each sentence that its own voice renders.
 TELLTALE = """
-import json, sys
+import json, os, sys
 from voice_games.cli import main
 from voice_games.voice.synthesiser import Synthesiser
 render = Synthesiser.render
 def told(self, sentence, speed):
-    print("\\nrendered", json.dumps([sentence, speed]), flush=True)
+    # In one write, since the captions come from another thread.
+    os.write(1, f"\\nrendered {json.dumps([sentence, speed])}\\n".encode())
     return render(self, sentence, speed)
 Synthesiser.render = told
 sys.exit(main())
