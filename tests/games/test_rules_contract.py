@@ -99,7 +99,8 @@ def test_every_question_about_the_table_is_answered_in_a_breath(game, variant):
 
 
 @pytest.mark.parametrize(
-    ("game", "variant"), [way for way in RULE_SETS if type(find_game(way[0])).layout is not Game.layout]
+    ("game", "variant"),
+    [way for way in RULE_SETS if type(find_game(way[0])).board_layout is not Game.board_layout],
 )
 def test_the_drawn_board_follows_the_game(game, variant):
     board, layouts = Board(game, variant), set()
