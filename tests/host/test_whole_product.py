@@ -22,6 +22,7 @@ from voice_games.host.play.match import Match
 from voice_games.language.expectation import Verdict
 from voice_games.language.language import Language
 from voice_games.loop.openings import Request
+from voice_games.loop.spoken import SpokenChannel
 from voice_games.settings import MODES, Settings
 from voice_games.storage import paths
 from voice_games.storage.saves import Saves
@@ -102,10 +103,9 @@ class Product(RuleBasedStateMachine):
             "asleep": replace(request, asleep=True),
         }
         chosen = {name: value for name, value in chosen.items() if value}
-        self.home, self.checked = (
-            Household(ways.get(way, request), Settings.of(**chosen), LANGUAGES[language]),
-            0,
-        )
+        self.home = Household(ways.get(way, request), Settings.of(**chosen), LANGUAGES[language])
+        self.checked = 0
+        self.home.start()
 
     @initialize(start=starts)
     def first_start(self, start):
@@ -174,6 +174,20 @@ class Product(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([1, 2, 5, 9, 30, 70, 1300]))
     def silence(self, seconds):
         self.home.wait(seconds)
+
+    @rule()
+    def begin_talking(self):
+        self.home.begin_talking()
+
+    @rule()
+    def leave_it_alone(self):
+        """With nobody there it falls quiet, and then waits for as long as it takes."""
+        self.home.wait(2 * 3600)
+        assert self.home.runner.over or not self.home.card.playing, "it talks on to an empty room"
+
+    @rule()
+    def open_the_device_again(self):
+        self.home.reopen()
 
     @rule()
     def key(self):
@@ -252,15 +266,22 @@ def test_it_finds_a_host_that_waits_for_an_empty_speech_to_end(monkeypatch):
         ):  # only the host's own "spoken" is nested
             self._machine.dispatch(trigger, *heard)
 
+    def finish(self, say, finish=SpokenChannel._finish):
+        if say.lines:
+            finish(self, say)
+
     monkeypatch.setattr(machine.Conversation, "react", react)
+    monkeypatch.setattr(SpokenChannel, "_finish", finish)
     with pytest.raises(AssertionError, match="it is stuck, holding"):
         explore(300)
 
 
 def test_a_reveal_with_nothing_to_say_back_goes_on():
     home = Household(Request("bones", players="Mia,Sam", seed=1), Settings(), LANGUAGES["taciturn"])
+    home.start()
     home.let_it_finish()
     home.say("pond")
-    assert (home.host.state, home.card.playing) == ("holding", [])
+    assert (home.host.state, home.card.playing) == ("holding", False)
     home.wait(1)
+    home.kill()
     assert home.host.evening.match.public.player == "yellow"

@@ -1,62 +1,40 @@
-"""The product as it is really wired, with its runner and its storage, on a pretend clock and sound card."""
+"""The product with its real runner, storage and spoken channel, on a pretend sound card and clock."""
 
+import time
 from dataclasses import replace
 
+from tests.support.stand_ins import ClockworkCard, MuteVoice, ToldEar
+from voice_games.hearing.ear import Began
 from voice_games.host import effects, events
 from voice_games.host.host import Host
-from voice_games.language.matcher import match
+from voice_games.language.matcher import CHATTER, match
 from voice_games.loop.openings import first_opening
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.sinks import Keeper
+from voice_games.loop.spoken import SpokenChannel
 from voice_games.storage import paths
 from voice_games.storage.saves import Saves
 
-LINE_SECONDS = 1.0
-
-
-class SoundCard:
-    """Plays a line a second. It reports no end of an empty speech, so the host cannot count on one."""
-
-    def __init__(self, post):
-        self.post, self.now, self.plugged_in = post, 0.0, True
-        self.listening, self.playing = None, []
-
-    def say(self, effect):
-        lines = [events.LineBegan(effect.id, at) for at in range(len(effect.lines))]
-        steps = [*lines, events.Spoke(effect.id)] if lines and self.plugged_in else []
-        self.playing = [(self.now + at * LINE_SECONDS, event) for at, event in enumerate(steps)]
-
-    def listen(self, effect):
-        self.listening = effect
-
-    def prepare(self, effect):
-        pass
+LONGEST_TALK = 10  # seconds, after which the real ear cuts in
+NEVER = float("inf")
 
 
 class Household:
     def __init__(self, request, settings, language):
-        self.language, self.effects = language, []
+        self.language, self.effects, self.timers = language, [], []
+        self.card, self._ear, self._talk_ends = ClockworkCard(), ToldEar(), NEVER
         self._saves, self._inbox = Saves(paths.saves_folder()), Inbox()
-        self.card = SoundCard(self._inbox.post)
         self.host = Host(settings, first_opening(request, settings, self._saves, language), language)
-        sinks = [Keeper(self._saves, self._inbox.post), self.effects.append]
-        self.runner = Runner(self.host, self._inbox, self.card, sinks, clock=True, now=lambda: self.card.now)
+        post, now = self._inbox.post, lambda: self.card.now
+        self._channel = SpokenChannel(settings, post, self.card, MuteVoice(), lambda: self._ear, now=now)
+        sinks = [Keeper(self._saves, post), self._watch]
+        self.runner = Runner(self.host, self._inbox, self._channel, sinks, clock=True, now=now)
+
+    def start(self):
         self.post(events.Started())
-
-    @property
-    def expectation(self):
-        return self.card.listening.expectation
-
-    @property
-    def timers(self):
-        """Those that the host would still act on."""
-        return [effect for effect in self.effects[self._spoke_at :] if isinstance(effect, effects.StartTimer)]
-
-    @property
-    def _spoke_at(self):
-        return next(
-            at for at in reversed(range(len(self.effects))) if self.effects[at] is self.card.listening
-        )
+        while self._ear.expectation is None:  # the ear is loaded on a thread
+            time.sleep(0)
+            self._pass_block()
 
     def post(self, event):
         self._inbox.post(event)
@@ -65,33 +43,67 @@ class Household:
     def say(self, words, **changes):
         self.hear(replace(match(words, self.expectation, self.language), **changes))
 
+    def begin_talking(self):
+        if self.card.format and self._talk_ends == NEVER:
+            self._talk_ends = self.card.now + LONGEST_TALK
+            self._pass_block(Began())
+
     def hear(self, verdict):
-        if self.card.plugged_in:
-            self.post(events.SpeechBegan(self.card.listening.id))
-            self.post(events.Heard(self.card.listening.id, verdict))
+        """A whole utterance, or the end of the one under way."""
+        self.begin_talking()
+        self._talk_ends = NEVER
+        self._pass_block(verdict)
 
     def wait(self, seconds):
         card, until = self.card, self.card.now + seconds
-        while not self.runner.over:
-            line_due = card.playing[0][0] if card.playing else float("inf")
-            if (due := min(line_due, self.runner.next_timer)) > until:
-                break
+        while not self.runner.over and (due := self._next_due) <= until:
             card.now = max(card.now, due)
-            self.post(card.playing.pop(0)[1]) if due == line_due else self.runner.step()
+            if due == card.next_piece:
+                card.begin_piece()
+                self._pass_block()
+            elif due == self._talk_ends:
+                self.hear(CHATTER)
+            else:
+                self.runner.step()
         card.now = until
 
     def let_it_finish(self):
-        while not self.runner.over and self.card.plugged_in:
-            if not (self.card.playing or self.host.state in ("holding", "narrating")):
+        """Until it has said its say, and any reveal or turn of its own."""
+        while self.card.playing or self.host.state in ("holding", "narrating"):
+            if self.runner.over or self._next_due == NEVER:
                 return
-            before = len(self.effects), len(self.card.playing)
-            self.wait(3 if not self.card.playing else self.card.playing[-1][0] - self.card.now)
-            if before == (len(self.effects), len(self.card.playing)):
-                return
+            self.wait(max(self._next_due - self.card.now, 0))
+
+    def reopen(self):
+        """As the device is when it has fallen behind. That ends any utterance."""
+        self._talk_ends = NEVER
+        self.card.reopen()
+        self.runner.settle()
 
     def plug(self, plugged_in):
-        self.card.plugged_in, self.card.playing = plugged_in, self.card.playing if plugged_in else []
-        self.post(events.DeviceBack() if plugged_in else events.DeviceLost())
+        self._talk_ends = NEVER
+        self.card.plug_in() if plugged_in else self.card.unplug()
+        self.runner.settle()
 
     def kill(self):
+        self._channel.close()
         self._saves.begin()  # all that a dead process does: its lock is freed
+
+    @property
+    def _next_due(self):
+        return min(self.card.next_piece, self._talk_ends, self.runner.next_timer)
+
+    def _pass_block(self, *heard):
+        self._ear.events = list(heard)
+        self.card.pass_block()
+        self.runner.settle()
+
+    def _watch(self, effect):
+        self.effects.append(effect)
+        match effect:
+            case effects.Listen():
+                self.expectation, self.timers = effect.expectation, []
+            case effects.StartTimer():
+                self.timers.append(effect)
+            case effects.Say() if effect.lines and self.card.format:
+                assert self.card.has_whole_speech.wait(60), "the speaker was never given the speech"

@@ -2,7 +2,6 @@
 
 import math
 import threading
-import time
 from collections.abc import Callable, Iterator
 
 from voice_games.audio.samples import silence
@@ -18,11 +17,11 @@ MOST_QUEUED_S = 10.0
 
 
 class Speaking:
-    def __init__(self, audio: Transport, narrator: Narrator) -> None:
+    def __init__(self, audio: Transport, narrator: Narrator, now: Callable[[], float]) -> None:
         self.ahead = RenderAhead(narrator)
         self.first_words = threading.Event()
         self.saying: Say | None = None
-        self._audio, self._narrator = audio, narrator
+        self._audio, self._narrator, self._now = audio, narrator, now
         self._changed = threading.Condition()  # keeps a replaced Say from slipping a piece in after the hush
         self._queued_s = 0.0  # of pieces that have yet to begin
         self._last_sound = -math.inf
@@ -55,7 +54,7 @@ class Speaking:
         self.first_words.set()
 
     def _pieces(self, say: Say, form: Format) -> Iterator[Piece]:
-        if say.manner.lead_in and time.monotonic() - self._last_sound >= LONG_SILENCE_S:
+        if say.manner.lead_in and self._now() - self._last_sound >= LONG_SILENCE_S:
             yield Piece(lead_in(say.manner, form.rate))
         yield from self._narrator.pieces(say.lines, say.manner, form.rate)
         yield Piece(silence(form.latency_s, form.rate))  # what the device has been given is yet to be heard
@@ -70,7 +69,7 @@ class Speaking:
 
         def on_start() -> None:
             with self._changed:
-                self._last_sound = time.monotonic()
+                self._last_sound = self._now()
                 if say is self.saying:
                     self._queued_s -= seconds
                     self._changed.notify_all()

@@ -40,9 +40,10 @@ class SpokenChannel:
         narrator: Narrator,
         load_ear: "Callable[[], Ear] | None" = None,
         no_microphone: Say | None = None,
+        now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._post, self._audio = post, audio
-        self._speaking = Speaking(audio, narrator)
+        self._post, self._audio, self._now = post, audio, now
+        self._speaking = Speaking(audio, narrator, now)
         self._listening = Listening(post, settings.talk_over)
         self._lock = threading.RLock()  # nothing that blocks is done under it
         self._no_microphone = no_microphone
@@ -153,7 +154,7 @@ class SpokenChannel:
             self._post(LineBegan(say.id, index))
 
     def _finish(self, say: Say) -> None:
-        self._idle_since = time.monotonic()
+        self._idle_since = self._now()
         if say is not self._notice:
             self._post(Spoke(say.id))
             return
@@ -173,7 +174,7 @@ class SpokenChannel:
                 return
             if self._listening.listener.in_utterance:
                 return self._audio.set_pace(Pace.PROMPT)
-            idle = self._idle_since is not None and time.monotonic() - self._idle_since > DOZE_AFTER_S
+            idle = self._idle_since is not None and self._now() - self._idle_since > DOZE_AFTER_S
             self._dozing = idle and not self._listening.asking
             self._audio.set_pace(Pace.DOZING if self._dozing else Pace.EASY)
 
