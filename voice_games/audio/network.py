@@ -5,8 +5,34 @@ from pathlib import Path
 from typing import Any
 
 
-def open_network(file: Path, threads: int = 1) -> Any:
-    """An onnxruntime session that reports to nobody, and neither spins nor hoards memory."""
+def open_network(file: Path) -> Any:
+    """A session for a small network."""
+    runtime, options = _runtime(threads=1)
+    options.enable_cpu_mem_arena = False
+    return runtime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+
+
+class LargeNetwork:
+    """Its layers reuse one pool of memory, which goes back to the system after each run.
+
+    With no pool, a third of the time goes on fresh pages. One that is kept stays as large as it ever was.
+    """
+
+    def __init__(self, file: Path, threads: int) -> None:
+        runtime, options = _runtime(threads)
+        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
+        # The higher levels make a voice slower to load, and no quicker to speak.
+        options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        self._session = runtime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+        self._each_run = runtime.RunOptions()
+        self._each_run.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+
+    def run(self, outputs: Any, inputs: Any) -> Any:
+        return self._session.run(outputs, inputs, self._each_run)
+
+
+def _runtime(threads: int) -> tuple[Any, Any]:
+    """The library, and options with which it neither reports to anybody nor spins."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
     import onnxruntime
 
@@ -15,7 +41,5 @@ def open_network(file: Path, threads: int = 1) -> Any:
     options.log_severity_level = 4
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # The arena keeps, for good, all the memory that the longest input ever needed.
-    options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+    return onnxruntime, options

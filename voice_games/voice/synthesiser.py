@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from voice_games.audio.network import open_network
+from voice_games.audio.network import LargeNetwork
 from voice_games.audio.samples import Samples, joined, silence
 from voice_games.errors import Failure
 from voice_games.voice import heap
@@ -88,7 +88,7 @@ class Synthesiser:
 
     def _open(self) -> "PiperVoice":
         heap.return_large_blocks()
-        session = open_network(self._file, _spare_cores())  # before Piper, to turn telemetry off
+        session = LargeNetwork(self._file, _spare_cores())  # before Piper, to turn telemetry off
         from piper import PiperConfig, PiperVoice
 
         return PiperVoice(session, PiperConfig.from_dict(self._config))
