@@ -32,7 +32,7 @@ _SLOTS = {
 
 def offer(*answers):
     others = {game: (f"{game} game",) for game in GAMES} | {"more": ("no", "something else")}
-    return {answer: LEXICON.phrases(answer, others.get(answer, ())) for answer in answers}
+    return {answer: LEXICON.phrases(answer, tuple(others.get(answer, ()))) for answer in answers}
 
 
 def at(occasion, *offered, **fields):

@@ -20,7 +20,7 @@ def match(text: str, expectation: Expectation) -> Verdict:
 
 def offer(*answers: str) -> Phrases:
     others = {"rabbit": ["bunny"], "swing": ["buried one"]}
-    return {answer: LEXICON.phrases(answer, others.get(answer, ())) for answer in answers}
+    return {answer: LEXICON.phrases(answer, tuple(others.get(answer, ()))) for answer in answers}
 
 
 PICTURES = offer("ball", "fish", "cake", "rabbit", "strawberry", "snowman", "ice cream", "ice")

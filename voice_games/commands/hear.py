@@ -90,7 +90,10 @@ def question(
     plain = set(names.values())
     occasion = "roll" if plain == {"roll"} else "guess"
     return Expectation(
-        {choice: language.lexicon.phrases(name, other_names.get(name, ())) for choice, name in names.items()},
+        {
+            choice: language.lexicon.phrases(name, tuple(other_names.get(name, ())))
+            for choice, name in names.items()
+        },
         language.lexicon.commands_for(occasion),
         stakes="free" if plain == {"roll"} else "normal" if plain <= {"yes", "no"} else "costly",
         strict=strict,

@@ -199,7 +199,7 @@ class _Words:
         others = self._pictures.get(word, self._script.other_words(word))
         name = (self._names[word],) if word in self._names else ()
         own = (phrase for words in self._own for phrase in words.get(word.casefold(), ()))
-        return (*self._lexicon.phrases(word, others), *name, *own)
+        return (*self._lexicon.phrases(word, tuple(others)), *name, *own)
 
 
 def _without(phrases: Phrases, stronger: Phrases) -> dict[str, tuple[str, ...]]:

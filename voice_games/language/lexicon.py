@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -79,6 +79,7 @@ class Lexicon:
         """Phrases that no picture may be called, since they must always work as commands."""
         return tuple(each for name, phrases in self.plain.items() if name != "play" for each in phrases)
 
+    @lru_cache(maxsize=256)  # noqa: B019  (a lexicon lasts as long as the program)
     def commands_for(self, occasion: str) -> tuple[str, ...]:
         """The commands that are listened for at a kind of question, or when paused or asleep."""
         if occasion in self.resting:
@@ -137,7 +138,8 @@ class Lexicon:
         written = _WORD.findall(unicodedata.normalize("NFC", text.translate(_APOSTROPHES)))
         return {"".join(self.words(word)): word for word in dict.fromkeys(written)}
 
-    def phrases(self, answer: str, others: Iterable[str] = ()) -> tuple[str, ...]:
+    @lru_cache(maxsize=8192)  # noqa: B019
+    def phrases(self, answer: str, others: tuple[str, ...] = ()) -> tuple[str, ...]:
         """Every way to give an answer: itself, its other names, and their plurals or shared wordings."""
         names = (answer, *others)
         more = self.answers[answer] if answer in self.answers else map(self.plural, names)
@@ -165,7 +167,7 @@ class Lexicon:
             letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
         return tuple(part for word in _WORD.findall(letters) for part in self.same.get(word, word).split())
 
-    @lru_cache(maxsize=8192)  # noqa: B019  (a lexicon lasts as long as the program)
+    @lru_cache(maxsize=8192)  # noqa: B019
     def words(self, text: str) -> Words:
         """The words of a text as they are compared: people type "dont" for "don't"."""
         return tuple(word.replace("'", "") for word in self.spoken(text))

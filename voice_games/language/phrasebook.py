@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from voice_games.language.patterns import Choice, Node, Parser, Pattern, first_wording, words_in
@@ -13,7 +13,7 @@ from voice_games.language.remarks import Remark
 THINKING, ASIDE, MISSED, IDLE = NO_COMMANDS = ("thinking", "aside", "miss", "chatter")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     meaning: str
     pattern: Choice
@@ -59,7 +59,6 @@ class Phrasebook:
         self._long = {word: [tuple(way.split()) for way in ways] for word, ways in data["long"].items()}
         self._own_commands = (*data["anywhere"], *data["settings"]["only_at"], *remarks)
         self._resting = resting
-        self._trees: dict[str, Node] = {}
 
     def wordings(self) -> dict[str, tuple[str, ...]]:
         """Each command that has sentences here, and a plain way to say it."""
@@ -77,17 +76,15 @@ class Phrasebook:
     def compared(self) -> frozenset[str]:
         return frozenset(word.replace("'", "") for word in self.vocabulary)
 
-    def rows_at(self, occasion: str) -> dict[int, Row]:
+    @cache  # noqa: B019  (a phrasebook lasts as long as the program)
+    def rows_at(self, occasion: str) -> Mapping[int, Row]:
         general = occasion not in self._resting
         return {n: row for n, row in enumerate(self.rows) if (occasion in row.at if row.at else general)}
 
+    @cache  # noqa: B019
     def tree(self, occasion: str) -> Node:
-        if occasion not in self._trees:
-            rests = [
-                (number, (row.pattern,)) for number, row in self.rows_at(occasion).items() if not row.keys
-            ]
-            self._trees[occasion] = Node(rests, self._long_forms)
-        return self._trees[occasion]
+        rests = [(number, (row.pattern,)) for number, row in self.rows_at(occasion).items() if not row.keys]
+        return Node(rests, self._long_forms)
 
     @cached_property
     def keys(self) -> tuple[Choice, ...]:

@@ -70,7 +70,7 @@ class Replies:
         # Beside another answer, "yes" and "no" are only the small words of "no, the ball".
         named = sum(bool(t.answer) and t.role != "retraction" for t in tokens)
         plain = [
-            replace(t, answer=None)
+            t._replace(answer=None)
             if t.answer in POLAR or t.weak or (named and t.role == "retraction")
             else t
             for t in tokens

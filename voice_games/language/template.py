@@ -7,7 +7,7 @@ Round brackets hold a sound, as in "(dig)"; one of a family of sounds, as in "(n
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from voice_games.games.questions import Value
@@ -33,7 +33,7 @@ class Filler:
     ) -> tuple[Line, ...]:
         """The wording is cut up before it is filled in, so that nothing in a name can act as markup."""
         names = {piece: speakable(pronounce.get(name.casefold(), name)) for piece, name in self.names.items()}
-        aloud = replace(self, names=names)
+        aloud = Filler(self.books, names)
         lines, voice = [], HOST
         for at, part in enumerate(_MARK.split(wording)):
             if at % 2 and part in (HOST, BUDDY):
@@ -42,9 +42,13 @@ class Filler:
                 lines.append(Line(sound=_sound_name(part, about)))
             elif part.strip():
                 sentences = _SENTENCE_END.split(part.strip())
-                text = " ".join(self._sentence(sentence, about) for sentence in sentences)
-                spoken = tuple(aloud._sentence(sentence, about) for sentence in sentences)
-                lines.append(Line(text, spoken, voice=voice))
+                written = tuple(self._sentence(each, about) for each in sentences)
+                spoken = (
+                    written
+                    if names == self.names
+                    else tuple(aloud._sentence(each, about) for each in sentences)
+                )
+                lines.append(Line(" ".join(written), spoken, voice=voice))
         return tuple(lines)
 
     @property

@@ -1,14 +1,13 @@
 """Cuts a line into the phrases that mean something for one question. The longest phrase wins."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from voice_games.language.expectation import Expectation, Phrases
 from voice_games.language.lexicon import Lexicon, Words
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     """A phrase, with everything it could mean: "no" may be both an answer and a retraction."""
 
     length: int = 1
@@ -26,40 +25,32 @@ class Token:
 
 
 _STRANGE = Token()
-_Table = dict[Words, Token]
-
-
-@cache
-def _shared_table(commands: tuple[str, ...], lexicon: Lexicon) -> _Table:
-    table: _Table = {}
-    for role, phrases in lexicon.roles.items():
-        for words in map(lexicon.words, phrases):
-            table[words] = Token(len(words), role=role)
-    for command in commands:
-        for words in map(lexicon.words, lexicon.plain.get(command, ())):
-            table[words] = replace(table.get(words, Token(len(words))), command=command)
-    return table
+_Keys = dict[Words, str]
+_Rows = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Tokeniser:
     def __init__(self, expectation: Expectation, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._table = dict(_shared_table(expectation.commands, lexicon))
-        self._add("answer", expectation.answers)
-        self._add("answer", expectation.barred)
-        if expectation.ordered:
-            self._add_ordinals(list(expectation.answers))
-        self._add("follow_up", expectation.follow_ups)
-        self._add("answer", lexicon.nicknames_of(expectation.answers))
-        self._add("follow_up", lexicon.nicknames_of(expectation.follow_ups))
-        self._add("subject", expectation.subjects)
+        self._lexicon, self._shared = lexicon, _shared_table(expectation.commands, lexicon)
+
+        def keys(phrases: Phrases) -> _Keys:
+            return _keys(tuple(phrases.items()), expectation.commands, lexicon)
+
+        # In each union, the later table wins.
+        named = keys(expectation.barred) | keys(expectation.answers)
+        places, others = _ordinals(list(expectation.answers), lexicon) if expectation.ordered else ({}, set())
+        self._others = others - self._shared.keys() - named.keys()
+        self._answers = keys(lexicon.nicknames_of(expectation.answers)) | places | named
+        self._follow_ups = keys(lexicon.nicknames_of(expectation.follow_ups)) | keys(expectation.follow_ups)
+        self._subjects = keys(expectation.subjects)
+        self._phrases = {*self._shared, *self._others, *self._answers, *self._follow_ups, *self._subjects}
+        self._framed: dict[Words, Token] = {}
         for command in expectation.commands:
-            for sentence, subject in self._lexicon.framed(command, expectation):
-                words = self._lexicon.words(sentence)
-                self._table.setdefault(words, Token(len(words), command=command, subject=subject))
-        self._longest: dict[str, int] = {}
-        for words in self._table:
-            self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+            for sentence, subject in lexicon.framed(command, expectation):
+                if (words := lexicon.words(sentence)) not in self._phrases:
+                    self._phrases.add(words)
+                    self._framed[words] = Token(len(words), command=command, subject=subject)
+        self._longest = max(map(len, self._phrases))
 
     def cut(self, words: Words) -> list[Token]:
         tokens = []
@@ -71,47 +62,58 @@ class Tokeniser:
         return tokens
 
     def _longest_at(self, words: Words, start: int) -> Token:
-        for length in range(self._longest.get(words[start], 0), 0, -1):
-            if token := self._table.get(words[start : start + length]):
-                return token
+        for end in range(min(start + self._longest, len(words)), start, -1):
+            if (phrase := words[start:end]) in self._phrases:
+                return self._framed.get(phrase) or self._token(phrase)
         return _STRANGE
 
-    def _add(self, field: str, phrases: Phrases) -> None:
-        # Keys go first, so that one answer's plural or other name never takes another's own name.
-        named = [(self._lexicon.words(key), key) for key in phrases]
-        named += [(self._lexicon.words(phrase), key) for key in phrases for phrase in phrases[key]]
-        for words, key in named:
-            if words:
-                self._mark(words, field, key)
-        for words, key in named:
-            if words and key not in self._lexicon.answers:
-                possessive = (*words[:-1], words[-1] + self._lexicon.possessive)
-                known = self._table.get(possessive)
-                if known is None or not (known.role or known.command):
-                    self._mark(possessive, field, key)
+    def _token(self, words: Words) -> Token:
+        shared, answer = self._shared.get(words, _STRANGE), self._answers.get(words)
+        filler = shared.role in ("opener", "lead", "padding")
+        return Token(
+            len(words),
+            shared.role,
+            shared.command,
+            answer,
+            self._follow_ups.get(words),
+            self._subjects.get(words),
+            other=words in self._others,
+            weak=filler and answer is not None and not self._is_plain(words, answer),
+        )
 
-    def _mark(self, words: Words, field: str, key: str) -> None:
-        token = self._table.get(words, Token(len(words)))
-        if getattr(token, field) is not None:
-            return
-        if field == "answer":
-            filler = token.role in ("opener", "lead", "padding")
-            plain = key not in self._lexicon.answers or self._is_plain_yes(words, key)
-            token = replace(token, answer=key, weak=filler and not plain)
-        elif field == "follow_up":
-            token = replace(token, follow_up=key)
-        else:
-            token = replace(token, subject=key)
-        self._table[words] = token
+    def _is_plain(self, words: Words, key: str) -> bool:
+        """A picture is never a mere filler. Nor are a shared answer and its first wording: "yes", "yeah"."""
+        wordings = self._lexicon.answers.get(key)
+        return wordings is None or words in map(self._lexicon.words, (key, wordings[0]))
 
-    def _is_plain_yes(self, words: Words, key: str) -> bool:
-        """The key and its first wording ("yes", "yeah") are never mere fillers."""
-        return words in (self._lexicon.words(key), self._lexicon.words(self._lexicon.answers[key][0]))
 
-    def _add_ordinals(self, answers: list[str]) -> None:
-        for position, phrases in self._lexicon.ordinals.items():
-            for words in map(self._lexicon.words, phrases):
-                if position == "other":
-                    self._table.setdefault(words, Token(len(words), other=True))
-                elif abs(index := int(position)) <= len(answers):
-                    self._mark(words, "answer", answers[index - 1 if index > 0 else index])
+@cache
+def _shared_table(commands: tuple[str, ...], lexicon: Lexicon) -> dict[Words, Token]:
+    table = {}
+    for role, phrases in lexicon.roles.items():
+        for words in map(lexicon.words, phrases):
+            table[words] = Token(len(words), role=role)
+    for command in commands:
+        for words in map(lexicon.words, lexicon.plain.get(command, ())):
+            table[words] = table.get(words, Token(len(words)))._replace(command=command)
+    return table
+
+
+@lru_cache(maxsize=64)  # most questions share their subjects with the one before
+def _keys(rows: _Rows, commands: tuple[str, ...], lexicon: Lexicon) -> _Keys:
+    # Keys go first, so that one answer's plural or other name never takes another's own name.
+    phrases = [(key, key) for key, _ in rows] + [(phrase, key) for key, row in rows for phrase in row]
+    named = [(words, key) for phrase, key in phrases if (words := lexicon.words(phrase))]
+    owned = [((*w[:-1], w[-1] + lexicon.possessive), key) for w, key in named if key not in lexicon.answers]
+    shared = _shared_table(commands, lexicon)
+    return dict(reversed(named + [(words, key) for words, key in owned if words not in shared]))
+
+
+def _ordinals(answers: list[str], lexicon: Lexicon) -> tuple[_Keys, set[Words]]:
+    """The answer that each of "the first one" and its like points to, and the ways to say "the other"."""
+    places: _Keys = {}
+    for position, phrases in lexicon.ordinals.items():
+        if position != "other" and abs(index := int(position)) <= len(answers):
+            answer = answers[index - 1 if index > 0 else index]
+            places = dict.fromkeys(map(lexicon.words, phrases), answer) | places
+    return places, set(map(lexicon.words, lexicon.ordinals["other"]))

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from voice_games.games.questions import Fact
@@ -58,16 +59,26 @@ class Script:
     wording: Wording
     books: Sequence[Book]  # searched in order; the last is the host's
     names: Mapping[str, str]
+    _quoted: dict[str, tuple[Line, ...]] = field(default_factory=dict, init=False, compare=False)
 
     def tell(self, fact: Fact, tone: Tone = "", section: Section = "say") -> tuple[Line, ...]:
         return self._fill(self.wording.pick(self._entry(section, fact.key, tone), tone), fact)
 
     def quote(self, fact: Fact) -> tuple[Line, ...]:
         """A line's first wording, which can be known ahead and counts as no use."""
-        return self._fill(self._entry("say", fact.key, "")[USUAL][0], fact)
+        if (key := repr(fact)) not in self._quoted:  # the same few are wanted on every turn
+            self._quoted[key] = self._fill(self._entry("say", fact.key, "")[USUAL][0], fact)
+        return self._quoted[key]
 
     def other_words(self, word: str) -> tuple[str, ...]:
-        return tuple(other for book in self.books for other in book.words.get(word, ()))
+        return self._other_words.get(word, ())
+
+    @cached_property
+    def _other_words(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = {}
+        for word, others in (entry for book in self.books for entry in book.words.items()):
+            found[word] = (*found.get(word, ()), *others)
+        return found
 
     def _fill(self, text: str, fact: Fact) -> tuple[Line, ...]:
         return Filler(self.books, self.names).lines(text, fact.about, self.wording.pronounce)
