@@ -1,6 +1,7 @@
 """Imports point one way, and each library has one adapter."""
 
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -42,6 +43,21 @@ def used_by(part):
 def test_imports_point_one_way(part):
     ours = {name.split(".")[1] for name in used_by(part) if name.startswith("voice_games.")}
     assert ours <= {part} | MAY_IMPORT[part] | EVERYWHERE
+
+
+def test_no_module_imports_itself_by_any_route():
+    """Imports inside functions and for type checking count, and so does a package's own file."""
+    modules = {
+        ".".join(("voice_games", *path.with_suffix("").parts)).removesuffix(".__init__"): path
+        for path in IMPORTS
+    }
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in IMPORTS[path]}
+        for module, path in modules.items()
+    }
+    order = list(TopologicalSorter(graph).static_order())  # raises CycleError
+    assert order.index("voice_games.host.evening") < order.index("voice_games.host.machine")
+    assert not [path for path in IMPORTS if path.match("host/*/__init__.py") and IMPORTS[path]]
 
 
 @pytest.mark.parametrize("part", ["games", "language", "family", "story", "host"])

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from voice_games.errors import UsageError
-from voice_games.settings import MODES
+from voice_games.settings import LONGEST_JOURNEY, MODES, USUAL_JOURNEY
 
-LONGEST_JOURNEY = 600  # minutes
 _EXAMPLES = """examples:
   voice-games                                choose a game by voice
   voice-games play GAME --players Mia,Sam    start at once; `play --help` lists the games
@@ -108,7 +107,9 @@ def parser() -> argparse.ArgumentParser:
     play = command("play", "start a game", variant, players, seed, *options)
     play.add_argument("game", metavar="GAME", help="from the list below")
     journey = command("journey", "play games linked by a story", players, seed, *options)
-    journey.add_argument("--minutes", type=_minutes, default=20, metavar="N", help="how long (default: 20)")
+    journey.add_argument(
+        "--minutes", type=_minutes, default=USUAL_JOURNEY, metavar="N", help="how long (default: %(default)s)"
+    )
     command("resume", "carry on with the last unfinished game or journey", *options)
     demo = command("demo", "record a game played by synthetic voices", variant, players, seed, mode, pack)
     demo.add_argument("game", metavar="GAME", nargs="?", help="from the list below (default: the first)")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 NO_LIMIT = math.inf
+USUAL_JOURNEY, LONGEST_JOURNEY = 20, 600  # minutes
 
 Level = Literal["little", "middle", "big"]
 AnswerBy = Literal["words", "yes-no", "switch", "key"]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
 from voice_games.host import effects, events, machine, states
-from voice_games.host.commands import COMMANDS
+from voice_games.host.commands.table import COMMANDS
 from voice_games.language.expectation import Verdict
 from voice_games.settings import MODES
 

@@ -50,14 +50,13 @@ class Rehearsal:
         wording = Wording(random.Random(self.journey.seed))
         players = [story.Player(name, name, level) for name, level in zip(NAMES, self.levels, strict=False)]
         self._script = script_for(wording, None, players, self.journey)
-        self._tell(self.journey.opening(players))
-        while step := self.journey.next_chapter(all_games(), players):
-            self.journey, chapter, facts = step
-            self._tell(facts)
-            game = all_games()[chapter.game]
-            players = seated(game, chapter.variant, self.levels)
+        while option := self.journey.next_game(all_games(), players):
+            game, variant = option
+            players = seated(game, variant.name, self.levels)
             self._script = script_for(wording, game, players, self.journey)
-            public = self._game(game, chapter.variant, players)
+            self.journey, facts = self.journey.begin_chapter(option, players)
+            self._tell(facts)
+            public = self._game(game, variant.name, players)
             self.endings.append(public.winners)
             self.journey, facts = self.journey.chapter_over(game, public, players)
             self._tell(facts)

@@ -34,10 +34,14 @@ def family(*levels):
     return [story.Player(str(at), level=level) for at, level in enumerate(levels)]
 
 
-def chapters(players, count, seed=1, pictures=None):
+def begin(journey, players, pictures=0):
+    return journey.begin_chapter(journey.next_game(GAMES, players, pictures), players)
+
+
+def chapters(players, count, seed=1, pictures=0):
     journey = plan(600, seed)
     for _ in range(count):
-        journey, _, _ = journey.next_chapter(GAMES, players, pictures)
+        journey, _ = begin(journey, players, pictures)
     return journey.played
 
 
@@ -62,7 +66,7 @@ def test_it_ends_within_two_minutes_of_nearly_there(moment, levels, seed):
 
 def test_a_stalled_game_gives_way_only_if_there_is_time_for_another():
     def begun(minutes):
-        return plan(minutes).next_chapter(GAMES, family("big", "big"))[0]
+        return begin(plan(minutes), family("big", "big"))[0]
 
     assert not begun(30).passed(11 * 60).out_of_time
     assert begun(30).passed(13 * 60).out_of_time
@@ -107,7 +111,7 @@ def test_a_lost_game_still_wins_its_prize_and_the_ending_uses_every_prize():
 
 
 def test_a_family_hears_every_story_before_one_comes_again():
-    assert len({plan(told=told).opening(family("big"))[0].key for told in range(4)}) == 4
+    assert len({begin(plan(told=told), family("big"))[1][0].key for told in range(4)}) == 4
 
 
 def test_a_long_journey_ends_each_story_before_the_next():
@@ -141,7 +145,7 @@ def test_a_saved_journey_outlives_its_story():
     journey = replace(plan(), stories=(library.Story("gone", ("lost", "missing")),), won=1)
     players = seated(GAMES["bird"], "race", ["big"] * 2)
     script = script_for(Wording(random.Random(1)), None, players, journey)
-    facts = (*journey.recap(), *journey.next_chapter(GAMES, players)[2], *journey.ending(players))
+    facts = (*journey.recap(), *begin(journey, players)[1], *journey.ending(players))
     assert "We've won a surprise." in [line.text for told in facts for line in script.tell(told)]
 
 

@@ -9,7 +9,8 @@ import msgspec
 
 from voice_games.family.members import Member
 from voice_games.family.seats import Seats
-from voice_games.games.levels import LEVELS
+from voice_games.games.levels import LEVELS, MIDDLE
+from voice_games.games.protocol import AnyGame, Public, Variant
 from voice_games.language.lines import Manner
 from voice_games.settings import AnswerBy, Settings
 
@@ -73,9 +74,24 @@ class Habits:
             members=tuple(replace(each, name=moved.get(each.name.casefold(), each.name)) for each in members),
         )
 
-    def with_game(self, game: str) -> "Habits":
-        others = {name: times for name, times in self.played.items() if name != game}
-        return replace(self, played={**others, game: self.played.get(game, 0) + 1})
+    def table(self, variant: Variant, seated: Seats, unfinished: Public | None) -> Public:
+        """What a new game is told of its players. An unfinished one has the latest list of riddles."""
+        levels = {seat.piece: self.member(seat.called).level for seat in seated if not seat.companion}
+        return Public(
+            variant=variant.name,
+            players=tuple(seat.piece for seat in seated),
+            help_levels={piece: level for piece, level in levels.items() if level != MIDDLE},
+            riddles_heard=self._riddles_with(unfinished.riddles_heard if unfinished else ()),
+        )
+
+    def after_game(self, game: AnyGame, public: Public, players: Seats) -> "Habits":
+        others = {name: times for name, times in self.played.items() if name != game.name}
+        played = {**others, game.name: self.played.get(game.name, 0) + 1}
+        habits = replace(self, played=played, riddles=self._riddles_with(public.riddles_heard))
+        for seat in players:
+            won, found = seat.piece in (public.winners or ()), game.things_won(public, seat.piece)
+            habits = habits.with_member(habits.member(seat.called).after_game(won, found))
+        return habits
 
     def to_data(self) -> dict[str, Any]:
         data: dict[str, Any] = msgspec.to_builtins(self)
@@ -93,3 +109,6 @@ class Habits:
             even=settings.even_speech,
             lead_in=settings.lead_in,
         )
+
+    def _riddles_with(self, latest: tuple[str, ...]) -> tuple[str, ...]:
+        return (*(clue for clue in self.riddles if clue not in latest), *latest)

@@ -39,26 +39,15 @@ def find(seats: Iterable[Seat], name: str) -> Seat | None:
     return next((seat for seat in seats if seat.called.casefold() == name.casefold()), None)
 
 
-def kept_for(seats: Iterable[Seat], companions: Sequence[str]) -> Seats:
-    """The seats in which the companion only stands in for somebody."""
-    return tuple(seat for seat in seats if seat.companion and seat.name not in companions)
-
-
 def with_pieces(family: Sequence[Seat], variant: Variant) -> Seats:
     """Players keep a piece that this game has too. The other pieces go out in order."""
     free = iter(piece for piece in variant.pieces if all(seat.piece != piece for seat in family))
     return tuple(seat if seat.piece in variant.pieces else replace(seat, piece=next(free)) for seat in family)
 
 
-def with_companion(seats: Seats, variant: Variant, options: Sequence[str]) -> Seats:
-    if len(seats) > 1 or variant.together:
-        return seats
-    return with_pieces((*seats, Seat(name=companion_name(seats, options), companion=True)), variant)
-
-
-def companion_name(seats: Seats, options: Sequence[str]) -> str:
-    taken = {seat.called.casefold() for seat in seats if not seat.companion}
-    return next((name for name in options if name.casefold() not in taken), options[0])
+def on_a_journey(family: Seats, variant: Variant) -> Seats:
+    """A player who is called after a piece gets that piece wherever a game has it."""
+    return with_pieces([Seat(seat.called.casefold(), seat.called) for seat in family], variant)
 
 
 def starting_from(seats: Seats, index: int) -> Seats:

@@ -174,6 +174,7 @@ class Game(ABC, Generic[P, S]):
 
 
 AnyGame = Game[Any, Any]
+Way = tuple[AnyGame, Variant | None]  # with no variant, the players are asked
 
 
 # Not methods of `Public`, where a new name could clash with a field of another package's game.

@@ -30,16 +30,12 @@ def take(evening: Evening, answer: str, tried: bool = False) -> None:
     word = question.cue.about.get("picture", answer if question.style is Style.GUESS else PASS)
     if tried and word != PASS and evening.playing:
         evening.playing.said += (str(word),)
+    said_back = tried and question.style is Style.ECHO and evening.answer_by == "words"
     if not isinstance(asker, Match):
         asker.answer(answer)
-    elif (
-        tried
-        and question.style is Style.ECHO
-        and evening.settings.second_try
-        and evening.answer_by == "words"
-    ):
+    elif said_back and evening.settings.second_try:
         once_more = Question(fact("repeat-picture", **question.cue.about), question.choices, Style.ECHO)
-        evening.run_errand(partial(errands.ask, once_more), lambda _: _move(evening, asker, answer))
+        evening.ask_aside(once_more, lambda _: _move(evening, asker, answer))
     else:
         _move(evening, asker, answer)
 
@@ -84,7 +80,7 @@ def _move(evening: Evening, match: Match, answer: str) -> None:
     tone: Tone = "watched" if speech.untold else ""
     facts, aside = match.answer(answer), None
     if evening.journey and match.turns > turns and evening.answer_by == "words":
-        (mover,) = scenes.players(evening, (match.seat(player),))
+        (mover,) = evening.players((match.seat(player),))
         evening.journey, aside = evening.journey.aside(match.game, match.public, facts, mover)
     now, later = story.around(aside, facts) if aside else (facts, ())
     speech.announce(now, tone)
@@ -92,7 +88,7 @@ def _move(evening: Evening, match: Match, answer: str) -> None:
         for told in later:
             speech.record_fact(told)
         evening.untold += later
-        evening.run_errand(partial(errands.ask, aside), partial(_after_aside, evening, aside))
+        evening.ask_aside(aside, partial(_after_aside, evening, aside))
 
 
 def _after_aside(evening: Evening, aside: Question, answer: str) -> None:
@@ -151,7 +147,7 @@ def _is_forced(question: Question) -> bool:
 def _play_unasked(evening: Evening, question: Question, seat: Seat) -> None:
     asker, speech, kind = evening.asker, evening.speech, question.cue.kind
     tone: Tone = "watched" if seat.companion or question.style is Style.ROLL else ""
-    if seat.companion and seat.name in evening.companions:  # it has no voice of its own in a child's seat
+    if evening.party.is_companion(seat):  # it has no voice of its own in a child's seat
         tone = "companion"
     if _is_forced(question) or not isinstance(asker, Match):
         answer = question.choices[0]

@@ -8,16 +8,18 @@ from typing import Any, TypeVar
 from voice_games import story
 from voice_games.family import seats
 from voice_games.family.habits import Habits
+from voice_games.family.party import Lineup, Party, Wishes
 from voice_games.family.seats import Seats
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Facts, Question, fact
 from voice_games.host.curfew import Curfew
-from voice_games.host.effects import Remember, Save, Show
+from voice_games.host.effects import Forget, Remember, Save, Show
 from voice_games.host.opening import Opening
 from voice_games.host.outbox import Outbox
 from voice_games.host.play import snapshot
 from voice_games.host.play.match import Match
-from voice_games.host.setup.flows import Outcome
+from voice_games.host.setup import errands
+from voice_games.host.setup.flows import Outcome, Setup
 from voice_games.host.setup.menu import Cast, Flow, Menu
 from voice_games.host.speech import Speech
 from voice_games.host.states import State
@@ -42,16 +44,6 @@ class Answering:
     wrong_names: tuple[str, ...] = ()
 
 
-@dataclass
-class Wishes:
-    """What has been asked for the next game."""
-
-    players: Seats | None = None  # in place of the last ones
-    latecomers: Seats = ()
-    starter: str | None = None
-    team: bool = False  # somebody has found this game hard to bear
-
-
 @dataclass(frozen=True)
 class Errand:
     menu: Menu[Any]
@@ -69,14 +61,15 @@ class Evening:
         self.pack = opening.pack or (opening.open_pack(chosen) if chosen else ())
         self.seed, self.notices = opening.seed, opening.notices
         self.outbox = Outbox()
-        self.answering, self.wishes, self.curfew = Answering(), Wishes(), Curfew(self.outbox)
+        self.answering, self.curfew = Answering(), Curfew(self.outbox)
+        named = opening.players or settings.players
+        self.party = Party(language.host.grammar["companions"], named, in_order=bool(opening.players))
 
         unfinished = opening.unfinished
         self.match = unfinished.match if unfinished else None  # until it ends
         self.journey = unfinished.journey if unfinished else None
         self.untold = unfinished.untold if unfinished else ()  # until the match goes on
         self.seated: Match | None = None  # the latest that the players have sat down to
-        self.absent: Seats = ()  # of the family, who dozed off in an earlier game
         self.menu: Menu[Outcome] | None = None  # while it is open, the match waits
         self.errand: Errand | None = None  # while it is open, both wait
         self._owed: Facts = ()  # the news in the last save
@@ -88,6 +81,11 @@ class Evening:
     @property
     def playing(self) -> Match | None:
         return self.match if self.match is self.seated and not self.menu else None
+
+    @property
+    def waiting(self) -> Match | None:
+        """The unfinished game that is offered on waking."""
+        return self.match if self.seated or self.opening.offered else None
 
     @property
     def table(self) -> Match | None:
@@ -119,8 +117,26 @@ class Evening:
         return self.habits.manner(self.settings, self.seated.moves if self.seated else 0)
 
     @property
-    def companions(self) -> list[str]:
-        return list(self.language.host.grammar["companions"])
+    def lineup(self) -> Lineup:
+        return self.party.lineup(self.seated.seats if self.seated else (), self.habits.family)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.language.host.grammar, self.habits, self.settings.calm, *self.lineup)
+
+    @property
+    def games_in_hand(self) -> tuple[AnyGame, ...]:
+        """The game in play, or those that the menu is asking about."""
+        return (self.playing.game,) if self.playing else self.menu.cast.games if self.menu else ()
+
+    @property
+    def game_in_hand(self) -> AnyGame | None:
+        games = self.games_in_hand
+        return self.table.game if self.table else games[0] if len(games) == 1 else None
+
+    def players(self, seated: Seats) -> list[story.Player]:
+        member = self.habits.member
+        return [story.Player(s.piece, s.name, member(s.called).level, s.companion) for s in seated]
 
     def book(self, game: AnyGame) -> Book:
         return self.language.book(game.name, game.prompts)
@@ -131,6 +147,9 @@ class Evening:
 
     def run_errand(self, flow: Callable[[], Flow[T]], then: Callable[[T], State | None]) -> None:
         self.errand = Errand(Menu(flow, self.speech.tell, self.lay), then)
+
+    def ask_aside(self, question: Question, then: Callable[[str], State | None]) -> None:
+        self.run_errand(lambda: errands.ask(question), then)
 
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.but(**changes)
@@ -146,18 +165,18 @@ class Evening:
         self.habits = replace(habits or self.habits, **changes)
         self.outbox.send(Remember(self.habits.to_data()))
 
+    def forget(self) -> None:
+        self.outbox.send(Forget())
+        self.match = self.seated = self.menu = self.journey = None
+        self.habits, self.party.wishes, self.answering, self.untold = Habits(), Wishes(), Answering(), ()
+        self.opening = replace(self.opening, unfinished=None)
+        self.speech.drop_unsaid()
+        self.speech.change_subject()
+        self.lay(Cast())
+
     def seats_changed(self, match: Match) -> None:
-        """Whoever has dozed off, or waits for the next game, is still one of the family."""
-        self.lay(
-            Cast((match.game,), match.seats) if self.menu is None else Cast(self.menu.cast.games, match.seats)
-        )
-        kept = seats.kept_for(match.seats, self.companions)
-        family = [
-            seats.Seat(seat.piece, seat.name) for seat in match.seats if not seat.companion or seat in kept
-        ]
-        family += self.wishes.latecomers
-        family += [seat for seat in self.absent if not seats.find(family, seat.called)]
-        self.remember(family=tuple(family), last_seed=match.dice.seed)
+        self.lay(Cast(self.menu.cast.games if self.menu else (match.game,), match.seats))
+        self.remember(family=self.party.everybody(match.seats), last_seed=match.dice.seed)
 
     def settle_news(self) -> None:
         """Speech has ended or broken off, so what was told must not be told again after a restart."""
@@ -168,21 +187,14 @@ class Evening:
         """Save and show the game in play, with the news that it still owes."""
         if (match := self.playing) is None:
             return
-        chosen = {name: value for name, value in self.settings.chosen.items() if name in snapshot.CHOSEN}
-        chosen["mode"] = self.settings.mode
-        if self.settings.calm:  # bedtime is left behind, since the game may well go on in the morning
-            del chosen["mode"]
         self._owed = self.speech.untold + self.untold
-        self.outbox.send(
-            Save(snapshot.to_data(snapshot.Unfinished(match, self._owed, chosen, self.journey)), fresh)
-        )
-        quote, names = self.speech.script.quote, self.speech.script.names
-        rows = tuple(line.text for seen in match.game.board(match.public) for line in quote(seen))
-        title, layout = (
-            quote(fact("title", game=match.game.name))[0].text,
-            match.game.board_layout(match.public),
-        )
-        self.outbox.send(Show(title, rows, layout, names, match.game.name, match.variant.name))
+        unfinished = snapshot.Unfinished(match, self._owed, snapshot.chosen(self.settings), self.journey)
+        self.outbox.send(Save(snapshot.to_data(unfinished), fresh))
+        game, script = match.game, self.speech.script
+        title = script.quote(fact("title", game=game.name))[0].text
+        rows = tuple(line.text for seen in game.board(match.public) for line in script.quote(seen))
+        layout = game.board_layout(match.public)
+        self.outbox.send(Show(title, rows, layout, script.names, game.name, match.variant.name))
 
     def _script(self, cast: Cast) -> Script:
         own = (self.language.book(name) for name in ("remarks", "doctor", "host"))

@@ -1,16 +1,13 @@
 """What is listened for in each state. It is built from public facts only, and changes nothing."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from voice_games.games.catalogue import all_games
-from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.evening import Evening
 from voice_games.host.setup.errands import LEARN
-from voice_games.host.setup.flows import Way
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
 from voice_games.language.expectation import Expectation, Phrases, Stakes
+from voice_games.language.vocabulary import Vocabulary, without
 
 USUAL_PACK = "usual pack"
 NAMING = ("count", "piece", "called")  # the kinds of question that a first name answers
@@ -25,7 +22,7 @@ _LONGEST_ORDERED = 5  # longer lists are not read out, so they have no "first on
 
 def during(evening: Evening, state: Engaged) -> Expectation:
     question, match = state.open.question, evening.playing
-    words, speaker = _Words(evening, question), _speaker(evening, question)
+    words, speaker = _vocabulary(evening, question), _speaker(evening, question)
     if question.cue.kind == LEARN:  # a player's own sound may be like any command
         answers = words.of(question.choices)
         return Expectation(answers, ("stop",), any_sound=True, speaker=speaker, teaches=question.choices[0])
@@ -34,7 +31,7 @@ def during(evening: Evening, state: Engaged) -> Expectation:
     answers = words.of((*question.choices, *question.unlisted))
     if by_yes_and_no:
         plain = words.of((YES, NO))
-        answers = plain | _without(answers, plain)
+        answers = plain | without(answers, plain)
     barred = words.of((*question.barred, *(match.second_thoughts() if match and not evening.errand else ())))
     listed = 1 < len(question.choices) <= _LONGEST_ORDERED and not (question.unlisted or state.open.yes_or_no)
     commands = between_questions(evening, "confirm" if confirming else question.cue.kind, question)
@@ -44,7 +41,7 @@ def during(evening: Evening, state: Engaged) -> Expectation:
     return replace(
         commands,
         answers=answers,
-        barred=_without(barred, answers),
+        barred=without(barred, answers),
         follow_ups=words.of(question.follow_ups),
         stakes="normal" if confirming else _STAKES.get(question.style, "normal"),
         ordered=listed and question.style is Style.CHOICE and not by_yes_and_no,
@@ -60,9 +57,8 @@ def during(evening: Evening, state: Engaged) -> Expectation:
 def between_questions(
     evening: Evening, occasion: str = "between", question: Question | None = None
 ) -> Expectation:
-    lexicon, match, table, words = evening.language.lexicon, evening.playing, evening.table, _Words(evening)
-    cast = (match.game,) if match else evening.menu.cast.games if evening.menu else ()
-    game = table.game if table else cast[0] if len(cast) == 1 else None
+    lexicon, match, words = evening.language.lexicon, evening.playing, _vocabulary(evening)
+    cast, game = evening.games_in_hand, evening.game_in_hand
     places, things = (match.game.places, match.game.things_in_sight(match.public)) if match else ((), ())
     pictures = match.game.pictures(match.public) if match else ()
     known = evening.book(cast[0]).explained if len(cast) == 1 else ()
@@ -112,16 +108,6 @@ def at_rest(evening: Evening, occasion: str) -> Expectation:
     )
 
 
-def way_called(evening: Evening, subject: str | None) -> Way | None:
-    called = evening.language.lexicon.game.format
-    ways: dict[str | None, Way] = {called(name): (game, None) for name, game in all_games().items()}
-    return (ways | {phrases[0]: way for phrases, way in _ways(evening)}).get(subject)
-
-
-def game_called(evening: Evening, subject: str | None) -> AnyGame | None:
-    return way[0] if (way := way_called(evening, subject)) else None
-
-
 def groups_of(evening: Evening, question: Question) -> dict[str, tuple[str, ...]]:
     """Ways to divide a question's pictures: a pack's own headings, or else the game's."""
     if (match := evening.playing) is None:
@@ -138,19 +124,10 @@ def is_about_players(question: Question) -> bool:
     return question.style is Style.CHOICE
 
 
-def _games(evening: Evening) -> dict[str, tuple[str, ...]]:
+def _games(evening: Evening) -> Phrases:
     """In a menu a game and its variant are two answers, so they are not listened for as one."""
-    games: dict[str, tuple[str, ...]] = {
-        (called := evening.language.lexicon.game.format(name)): (called, name) for name in all_games()
-    }
-    return games if evening.menu else games | {phrases[0]: phrases for phrases, _ in _ways(evening)}
-
-
-def _ways(evening: Evening) -> Iterator[tuple[tuple[str, ...], Way]]:
-    frames = evening.language.host.grammar["ways"]
-    for game in all_games().values():
-        for variant in game.variants if len(game.variants) > 1 else ():
-            yield tuple(each.format(variant=variant.name, game=game.name) for each in frames), (game, variant)
+    titles = evening.language.titles
+    return titles.games if evening.menu else titles.games | titles.variants
 
 
 def _players(evening: Evening) -> dict[str, tuple[str, ...]]:
@@ -168,44 +145,13 @@ def _speaker(evening: Evening, question: Question) -> str | None:
     return key if key and (evening.settings.learn_words or key in map(str.casefold, warmed_up)) else None
 
 
-class _Words:
-    """Every phrase for an answer: from the prompts, the pictures, the players' names and their own words."""
-
-    def __init__(self, evening: Evening, question: Question | None = None) -> None:
-        self._script, self._lexicon = evening.speech.script, evening.language.lexicon
-        self._traits = question.traits if question else {}
-        match = evening.playing
-        pictures = match.game.pictures(match.public) if match else ()
-        self._pictures = {picture.name: picture.other_names for picture in pictures}
-        names = self._script.names if question and is_about_players(question) else {}
-        self._names = {
-            piece: name for piece, name in names.items() if question and piece not in question.follow_ups
-        }
-        player = self._script.names.get(question.player or "") if question else None
-        self._own = [
-            words
-            for name, words in evening.settings.own_words.items()
-            if player is None or name.casefold() == player.casefold()
-        ]
-
-    def of(self, answers: Iterable[str]) -> dict[str, tuple[str, ...]]:
-        phrases = {}
-        for answer in answers:
-            traits = [word for trait in self._traits.get(answer, ()) for word in self._plain(trait)]
-            phrases[answer] = tuple(dict.fromkeys((*self._plain(answer), *traits)))
-        return phrases
-
-    def _plain(self, word: str) -> tuple[str, ...]:
-        others = self._pictures.get(word, self._script.other_words(word))
-        name = (self._names[word],) if word in self._names else ()
-        own = (phrase for words in self._own for phrase in words.get(word.casefold(), ()))
-        return (*self._lexicon.phrases(word, tuple(others)), *name, *own)
-
-
-def _without(phrases: Phrases, stronger: Phrases) -> dict[str, tuple[str, ...]]:
-    taken = {phrase for group in stronger.values() for phrase in group}
-    return {
-        answer: tuple(phrase for phrase in group if phrase not in taken)
-        for answer, group in phrases.items()
-        if answer not in stronger
-    }
+def _vocabulary(evening: Evening, question: Question | None = None) -> Vocabulary:
+    script, match = evening.speech.script, evening.playing
+    pictures = {each.name: each.other_names for each in match.game.pictures(match.public)} if match else {}
+    speaker = script.names.get(question.player or "", "").casefold() if question else ""
+    own = [words for name, words in evening.settings.own_words.items() if speaker in ("", name.casefold())]
+    if question is None:
+        return Vocabulary(evening.language.lexicon, script, pictures, own)
+    named = script.names if is_about_players(question) else {}
+    players = {piece: name for piece, name in named.items() if piece not in question.follow_ups}
+    return Vocabulary(evening.language.lexicon, script, pictures, own, question.traits, players)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from transitions import Machine
 
-from voice_games.host import agenda, commands, prompts, replies, resting
+from voice_games.host import agenda, prompts, replies, resting
+from voice_games.host.commands.table import obey
 from voice_games.host.evening import Evening
 from voice_games.host.states import (
     Asking,
@@ -84,7 +85,7 @@ TABLE = (
     Row((Holding,), "spoken", prompts.wait_for_correction),
     Row((Narrating,), "spoken", prompts.take_breath),
     # Commands
-    Row(AWAKE, "command", commands.obey, _OBEYED),
+    Row(AWAKE, "command", obey, _OBEYED),
     Row((*AWAKE, Paused), "stop", resting.stop, (Asleep,)),
     *(Row((Paused,), trigger, resting.unpause, (MovingOn, Asleep)) for trigger in ("answer", "command")),
     Row((Asleep, Lulling), "command", resting.wake, (MovingOn, Asleep)),

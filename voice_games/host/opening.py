@@ -45,9 +45,8 @@ class Opening:
         """What a grown-up set, over how the saved game was played, over what was chosen by voice."""
         habits = {name: getattr(self.habits, name) for name in ("hints", "answer_by")}
         saved = dict(self.offered.chosen) if self.offered else {}
-        mode = MODES.get(str(saved.get("mode")))
-        # A player who cannot answer in words needs their own way before they can say "carry on".
-        if mode is None or not (self.resume or "answer_by" in mode or "answer_by" in saved):
+        # The mode waits for a yes to "carry on?", unless a player needs it in order to answer.
+        if not (self.resume or "answer_by" in {*saved, *MODES[saved.get("mode", "home")]}):
             saved.pop("mode", None)
         kept = {name: value for name, value in (habits | saved).items() if value is not None}
         settings = given.but(**{name: value for name, value in kept.items() if name not in given.chosen})

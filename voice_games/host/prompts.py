@@ -47,11 +47,8 @@ def put(evening: Evening, question: Question, tone: Tone) -> Asking | Offering:
         return Asking(open)
     if evening.scans:
         return Scanning(open, ladder(evening, question), tone)
-    if (
-        evening.answer_by == "yes-no"
-        and question.player not in evening.answering.fluent
-        and not open.yes_or_no
-    ):
+    in_words = evening.answer_by == "words" or question.player in evening.answering.fluent
+    if not (in_words or open.yes_or_no):
         return Offering(open, ladder(evening, question), tone)
     return Asking(open, tone)
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from voice_games.games.questions import NO, PASS, YES, Style, fact
-from voice_games.host import agenda, commands, prompts, resting, triggers
+from voice_games.host import agenda, prompts, resting, triggers
 from voice_games.host.commands.general import take_back
+from voice_games.host.commands.table import obey
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.setup.errands import LEARN
@@ -68,7 +69,7 @@ def settle_doubt(evening: Evening, state: Checking, verdict: Verdict) -> State |
     meant = replace(state.doubt, outcome="accepted")
     if meant.meaning == "answer":
         return _accept(evening, state, meant)
-    return (resting.stop if triggers.is_stop(meant) else commands.obey)(evening, state, meant)
+    return (resting.stop if triggers.is_stop(meant) else obey)(evening, state, meant)
 
 
 def correct(evening: Evening, state: Holding, verdict: Verdict) -> State | None:
@@ -178,9 +179,9 @@ def press_for_yes(evening: Evening, state: Waiting) -> State | None:
         return None
     if isinstance(state, Checking):
         return settle_doubt(evening, state, _YES)
-    return (
-        take_offer(evening, state, _YES) if isinstance(state, Offering) else take_answer(evening, state, _YES)
-    )
+    if isinstance(state, Offering):
+        return take_offer(evening, state, _YES)
+    return take_answer(evening, state, _YES)
 
 
 def press_to_pick(evening: Evening, state: Scanning) -> State | None:
@@ -234,15 +235,13 @@ def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
 
 
 def _move(evening: Evening, answer: str, follow_up: str | None = None) -> State:
-    menu = evening.asker if evening.asker is evening.menu else None
+    menu = None if evening.errand else evening.menu
     agenda.take(evening, answer, tried=True)
     question = evening.question
     if follow_up and question and question.style is Style.GUESS and follow_up in question.choices:
         evening.save()
         return Holding(OpenQuestion(question), follow_up)
-    goes_back = (
-        evening.menu and menu and evening.menu.question is None and isinstance(evening.menu.outcome, Match)
-    )
+    goes_back = menu and menu.question is None and isinstance(menu.outcome, Match)
     return MovingOn("again" if goes_back else "")
 
 

@@ -1,15 +1,16 @@
 """Starting, pausing, sleeping and waking."""
 
 from voice_games import story
+from voice_games.family.party import Wishes
+from voice_games.games.protocol import Way
 from voice_games.games.questions import Fact, fact
-from voice_games.host import agenda, expectations, scenes
-from voice_games.host.evening import Evening, Wishes
-from voice_games.host.setup.flows import Setup, Way
+from voice_games.host import agenda, scenes
+from voice_games.host.evening import Evening
+from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import Cast
 from voice_games.host.states import Asleep, Gone, Lulling, MovingOn, Paused, State, Unplugged, engaged
 from voice_games.language.expectation import Verdict
 
-JOURNEY_MINUTES = 20
 _ANOTHER_DAY_SECONDS = 4 * 3600
 
 
@@ -38,13 +39,13 @@ def wake(evening: Evening, state: Asleep | Lulling, verdict: Verdict) -> State |
             return None
         evening.speech.remark(fact("lights-out"))
         return Asleep()
-    if verdict.answer == "journey" and (verdict.subject or not scenes.has_journey_waiting(evening)):
+    if verdict.answer == "journey" and (verdict.subject or not (evening.journey and evening.waiting)):
         _get_up(evening, fact("woken"))
-        scenes.open_menu(evening, Setup.adventure, float(verdict.subject or JOURNEY_MINUTES))
+        scenes.open_menu(evening, Setup.adventure, story.minutes_asked(verdict.subject))
         return MovingOn()
     if verdict.answer not in ("wake", "journey") and evening.asker:
         return carry_on(evening, state)
-    return _welcome_back(evening, expectations.way_called(evening, verdict.subject))
+    return _welcome_back(evening, evening.language.titles.way(verdict.subject))
 
 
 def wake_by_button(evening: Evening, _: State) -> State:
@@ -101,16 +102,15 @@ def pass_time(evening: Evening, state: State, seconds: float) -> None:
     """An always-on speaker runs for weeks, so a long sleep must do what a restart would."""
     evening.curfew.seconds_left -= seconds
     if not isinstance(state, Asleep):
-        evening.journey = (
-            evening.journey.passed(seconds) if evening.journey and evening.playing else evening.journey
-        )
+        if evening.journey and evening.playing:
+            evening.journey = evening.journey.passed(seconds)
         return
     state.seconds += seconds
     if state.seconds >= _ANOTHER_DAY_SECONDS:
         if evening.settings.calm:
             evening.leave_bedtime()
         if evening.match is None:
-            evening.seated, evening.wishes = None, Wishes()
+            evening.seated, evening.party.wishes = None, Wishes()
 
 
 def go_on(*_: object) -> State:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from voice_games.games.catalogue import all_games
 from voice_games.language.books import USUAL, Book, load_book
 from voice_games.language.first_names import FirstNames
 from voice_games.language.lexicon import Lexicon
 from voice_games.language.remarks import Remark, read_remarks
+from voice_games.language.titles import Titles
 from voice_games.resources import PROMPTS
 
 
@@ -29,6 +31,10 @@ class Language:
     @cached_property
     def first_names(self) -> FirstNames:
         return FirstNames(self.folder / "names.txt", lambda name: "".join(self.lexicon.words(name)))
+
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(all_games().values(), self.lexicon.game, self.host.grammar["ways"])
 
     @property
     def host(self) -> Book:

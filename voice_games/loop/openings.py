@@ -13,7 +13,7 @@ from voice_games.games.questions import Facts, fact
 from voice_games.host.opening import Opening, opening_for
 from voice_games.host.play import snapshot
 from voice_games.language.language import Language
-from voice_games.settings import Settings
+from voice_games.settings import USUAL_JOURNEY, Settings
 from voice_games.storage.habits import load_habits
 from voice_games.storage.packs import load_pack, shipped
 from voice_games.storage.saves import Saves
@@ -34,7 +34,7 @@ class Request:
     resume: bool = False
     asleep: bool = False
     journey: bool = False
-    minutes: float = 20
+    minutes: float = USUAL_JOURNEY
     text: bool = False
     events: Path | None = None
     notices: Facts = ()

@@ -23,7 +23,7 @@ class Chapter:
     variant: str
 
 
-def playable(games: Games, players: Sequence[Player], pictures_in_pack: int | None = None) -> list[Option]:
+def playable(games: Games, players: Sequence[Player], pictures_in_pack: int = 0) -> list[Option]:
     """Every variant with a seat for everybody. Little ones on their own get those made for their age."""
     family = people(players)
     options = [

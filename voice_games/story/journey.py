@@ -7,9 +7,10 @@ from voice_games.games.dice import Dice
 from voice_games.games.protocol import AnyGame, Public
 from voice_games.games.questions import Facts, Question, fact
 from voice_games.language.language import Language
+from voice_games.settings import LONGEST_JOURNEY, USUAL_JOURNEY
 from voice_games.story import asides, chapters, library
 from voice_games.story.asides import Asides
-from voice_games.story.chapters import Chapter, Games
+from voice_games.story.chapters import Chapter, Games, Option
 from voice_games.story.library import Story
 from voice_games.story.player import Player, heroes
 
@@ -26,6 +27,10 @@ _WORTH_A_NEW_STORY = 18 * 60
 
 _FULL_STORY = 6  # chapters
 _RECALLED = 3  # prizes named in a recap
+
+
+def minutes_asked(said: str | None) -> float:
+    return min(max(float(said or USUAL_JOURNEY), 1), LONGEST_JOURNEY)
 
 
 @dataclass(frozen=True)
@@ -75,36 +80,34 @@ class Journey:
         stalled = self.stalls is not None and self.seconds > self.stalls
         return self._left(self.latest) <= _LAST_TURN or (stalled and self._left(self.due) > _WORTH_A_NEW_GAME)
 
-    def opening(self, players: Sequence[Player]) -> Facts:
-        return (fact(f"story-opening-{self._story.name}", players=heroes(players)),)
-
-    def next_chapter(
-        self, games: Games, players: Sequence[Player], pictures_in_pack: int | None = None
-    ) -> tuple["Journey", Chapter, Facts] | None:
+    def next_game(self, games: Games, players: Sequence[Player], pictures_in_pack: int = 0) -> Option | None:
         """None when it is time for the ending."""
         options = chapters.playable(games, players, pictures_in_pack)
         room = self._left(self.latest) - _LAST_TURN
         if not options or (self.played and room < _SHORTEST_CHAPTER):
             return None
         dice = Dice(self.seed, stream=f"chapter {len(self.played)}")
-        game, variant = option = chapters.pick(options, self.played, players, room, dice)
-        left, story_over = self._left(self.due), self.won == len(self._story.scenes)
-        usual = chapters.usual_seconds(option, players)
-        awkward = story_over or usual > room
-        if self.played and left < (min(_EARLY, self.due / 5) if awkward else _SHORTEST_CHAPTER / 2):
-            return None
+        option = chapters.pick(options, self.played, players, room, dice)
+        awkward = self._story_over or chapters.usual_seconds(option, players) > room
+        least = min(_EARLY, self.due / 5) if awkward else _SHORTEST_CHAPTER / 2
+        return None if self.played and self._left(self.due) < least else option
 
-        journey, facts = self, Facts()
-        if story_over or (self.won >= _FULL_STORY and left > _WORTH_A_NEW_STORY):
+    def begin_chapter(self, option: Option, players: Sequence[Player]) -> tuple["Journey", Facts]:
+        """The story names the players by their pieces in this game."""
+        journey, facts = self, Facts() if self.played else self._opening(players)
+        if self._story_over or (self.won >= _FULL_STORY and self._left(self.due) > _WORTH_A_NEW_STORY):
             journey = replace(self, stories=(*self.stories[1:], self._story), won=0)
-            facts = (*self._finale(players), fact("story-another"), *journey.opening(players))
-        chapter, scene = Chapter(game.name, variant.name), journey._scene
+            facts = (*self._finale(players), fact("story-another"), *journey._opening(players))
+        (game, variant), scene = option, journey._scene
         facts += (
             fact(f"story-meet-{scene}", scene=scene),
             fact(f"chapter-{chapters.case_of(game)}", game=game.name, variant=variant.name, scene=scene),
         )
-        stalls = self.seconds + max(_LONG_CHAPTER, _TIMES_USUAL * usual)
-        return replace(journey, played=(*self.played, chapter), stalls=stalls), chapter, facts
+        stalls = self.seconds + max(_LONG_CHAPTER, _TIMES_USUAL * chapters.usual_seconds(option, players))
+        return replace(journey.playing(option), stalls=stalls), facts
+
+    def playing(self, option: Option) -> "Journey":
+        return replace(self, played=(*self.played, Chapter(option[0].name, option[1].name)))
 
     def chapter_over(
         self, game: AnyGame, public: Public, players: Sequence[Player]
@@ -151,6 +154,13 @@ class Journey:
     @property
     def _scene(self) -> str:
         return self._story.scenes[self.won % len(self._story.scenes)]
+
+    @property
+    def _story_over(self) -> bool:
+        return self.won == len(self._story.scenes)
+
+    def _opening(self, players: Sequence[Player]) -> Facts:
+        return (fact(f"story-opening-{self._story.name}", players=heroes(players)),)
 
     def _left(self, until: float) -> float:
         """Seconds of play, once there is time put by for the ending."""

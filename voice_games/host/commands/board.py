@@ -3,7 +3,6 @@
 from voice_games.games.levels import MIDDLE
 from voice_games.games.protocol import TOPICS
 from voice_games.games.questions import Facts, fact
-from voice_games.host import expectations
 from voice_games.host.commands.order import Command, Order, in_game
 from voice_games.host.play.match import Match
 from voice_games.host.states import State
@@ -59,7 +58,7 @@ def last_move(order: Order) -> State:
 
 def explain(order: Order) -> State:
     evening, word, match = order.evening, order.subject, order.evening.playing
-    if (game := expectations.game_called(evening, word)) is not None:
+    if (game := evening.language.titles.game(word)) is not None:
         book = evening.book(game)
         key = f"meaning-{game.name}" if game.name in book.explained else f"rules-{game.variants[0].name}"
         evening.speech.tell_from(book, fact(key))
@@ -90,10 +89,9 @@ def games_won(order: Order) -> State:
         member = evening.habits.member(name)
         evening.speech.tell(fact("wins-so-far" if member.wins else "wins-none", who=name, count=member.wins))
 
-    named = order.absent or evening.speech.script.names.get(order.subject or "")
     family = [seat.called for seat in evening.habits.family]
-    if named or (match is None and len(family) == 1):
-        tell(named or family[0])
+    if order.who or (match is None and len(family) == 1):
+        tell(order.who or family[0])
     elif match is None:
         order.note("wins-whose" if family else "wins-unknown")
     elif evening.playing:

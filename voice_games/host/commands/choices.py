@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from voice_games import story
 from voice_games.games.catalogue import all_games
 from voice_games.games.levels import LEVELS
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import fact
-from voice_games.host import agenda, expectations, resting, scenes
+from voice_games.host import agenda, scenes
 from voice_games.host.commands.order import Command, Order, in_game
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
@@ -16,7 +17,6 @@ from voice_games.host.states import State
 from voice_games.settings import MODES
 
 _WAYS = {"answer_words": "words", "answer_yes_no": "yes-no", "answer_switch": "switch", "answer_key": "key"}
-_LONGEST_JOURNEY = 180  # minutes
 
 
 def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant | None = None) -> State | None:
@@ -24,7 +24,7 @@ def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant |
     if not (evening.journey and evening.playing):
         scenes.open_menu(evening, Setup.any_game, game, variant)
     elif game:
-        scenes.swap_chapter(evening, game, variant, scenes.setup(evening).family)
+        scenes.swap_chapter(evening, game, variant, evening.lineup.family)
     else:
         return scenes.finish(evening, evening.playing)
     return None
@@ -32,7 +32,7 @@ def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant |
 
 def new_game(order: Order) -> State:
     evening, match = order.evening, order.evening.playing
-    game, variant = expectations.way_called(evening, order.subject) or (None, None)
+    game, variant = evening.language.titles.way(order.subject) or (None, None)
     if game and variant:
         return _switch(order, game, variant)
     if match and game is match.game:
@@ -47,7 +47,7 @@ def new_game(order: Order) -> State:
 
 
 def change_variant(order: Order) -> State:
-    evening, game = order.evening, _game_in_hand(order.evening)
+    evening, game = order.evening, order.evening.game_in_hand
     if game is None:
         return order.say("no-game")
     names = tuple(variant.name for variant in game.variants)
@@ -60,9 +60,7 @@ def change_variant(order: Order) -> State:
 
 def play_together(order: Order) -> State:
     evening = order.evening
-    team = scenes.setup(evening).team_game(
-        expectations.game_called(evening, order.subject) or _game_in_hand(evening)
-    )
+    team = evening.setup.team_game(evening.language.titles.game(order.subject) or evening.game_in_hand)
     return _switch(order, *team) if team else order.say("no-team")
 
 
@@ -89,11 +87,10 @@ def change_pack(order: Order) -> State:
 
 
 def set_out(order: Order) -> State:
-    evening = order.evening
-    minutes = min(max(float(order.subject or resting.JOURNEY_MINUTES), 1), _LONGEST_JOURNEY)
-    if evening.menu and evening.match and scenes.has_journey_waiting(evening) and not order.subject:
+    evening, minutes = order.evening, story.minutes_asked(order.subject)
+    if evening.menu and evening.journey and (match := evening.waiting) and not order.subject:
         evening.menu = None
-        scenes.go_back_to(evening, evening.match)
+        scenes.go_back_to(evening, match)
         return order.proceed()
     if not (evening.journey and evening.playing):
         return order.once_sure("change-journey", lambda: scenes.open_menu(evening, Setup.adventure, minutes))
@@ -183,11 +180,6 @@ def learn_words(order: Order) -> State:
     return order.whoever(
         match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
     )
-
-
-def _game_in_hand(evening: Evening) -> AnyGame | None:
-    games = evening.menu.cast.games if evening.menu else ()
-    return evening.table.game if evening.table else games[0] if len(games) == 1 else None
 
 
 def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:

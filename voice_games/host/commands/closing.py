@@ -1,16 +1,10 @@
 """Ending play: now, soon, or for good."""
 
-from dataclasses import replace
-
 from voice_games import story
-from voice_games.family.habits import Habits
 from voice_games.games.questions import fact
 from voice_games.host import resting, scenes
 from voice_games.host.commands.order import Command, Order, in_game
-from voice_games.host.effects import Forget
-from voice_games.host.evening import Answering, Wishes
 from voice_games.host.play.match import Match
-from voice_games.host.setup.menu import Cast
 from voice_games.host.states import Asleep, Leaving, State
 
 _A_FEW_MINUTES = 3
@@ -34,18 +28,7 @@ def forget(order: Order) -> State:
     evening = order.evening
 
     def delete() -> State:
-        evening.outbox.send(Forget())
-        evening.match = evening.seated = evening.menu = evening.journey = None
-        evening.habits, evening.wishes, evening.answering, evening.untold = (
-            Habits(),
-            Wishes(),
-            Answering(),
-            (),
-        )
-        evening.opening = replace(evening.opening, unfinished=None)
-        evening.speech.drop_unsaid()
-        evening.speech.change_subject()
-        evening.lay(Cast())
+        evening.forget()
         order.note("forgotten-all")
         return Leaving() if evening.opening.exits else Asleep()
 

@@ -3,7 +3,7 @@
 from voice_games import story
 from voice_games.family import seats
 from voice_games.games.questions import Style, fact
-from voice_games.host import agenda, expectations, prompts, resting, scenes
+from voice_games.host import agenda, expectations, prompts, resting
 from voice_games.host.commands import choices
 from voice_games.host.commands.order import SHORT_LIST, Command, Order
 from voice_games.host.evening import Evening
@@ -23,16 +23,13 @@ def advise(order: Order) -> State:
 
 def name_options(order: Order) -> State:
     """A short list is in the question itself."""
-    short = (
-        order.question and order.question.style is Style.CHOICE and len(order.question.choices) <= SHORT_LIST
-    )
-    return order.again() if short else advise(order)
+    return order.again() if 0 < order.choices <= SHORT_LIST else advise(order)
 
 
 def rules(order: Order) -> State:
     evening, match = order.evening, order.evening.playing
-    games = (match.game,) if match else evening.menu.cast.games if evening.menu else ()
-    game = expectations.game_called(evening, order.subject) or (games[0] if len(games) == 1 else None)
+    games = evening.games_in_hand
+    game = evening.language.titles.game(order.subject) or (games[0] if len(games) == 1 else None)
     if game is None:
         return order.tell(fact("about"))
     variant = match.variant if match and match.game is game else game.variants[0]
@@ -102,14 +99,14 @@ def narrow_down(order: Order) -> State:
 
 
 def comfort(order: Order) -> State:
-    order.evening.wishes.team = True
+    order.evening.party.wishes.team = True
     order.note("comfort")
     return order.again("")
 
 
 def tell_a_story(order: Order) -> State:
     evening = order.evening
-    cast = scenes.players(evening, evening.playing.seats if evening.playing else ())
+    cast = evening.players(evening.playing.seats if evening.playing else ())
     evening.remember(bedtimes=evening.habits.bedtimes + 1)  # so that the next tale is another
     return order.tell(*story.bedtime.tale(evening.habits.bedtimes, None, None, cast))
 
@@ -126,11 +123,11 @@ def remark(order: Order) -> State:
     if then == "offer-game" and evening.playing:
         return order.check(fact("change"), lambda: choices.leave_game(evening))
     if then == "offer-team" and evening.table and not evening.table.variant.together and not evening.journey:
-        team = scenes.setup(evening).team_game()
+        team = evening.setup.team_game()
         if team and order.kind == "replay":
             return order.check(fact("team"), lambda: choices.leave_game(evening, *team))
-        if team and evening.playing and not evening.wishes.team:
-            evening.wishes.team = True
+        if team and evening.playing and not evening.party.wishes.team:
+            evening.party.wishes.team = True
             order.note("team-later")
     return order.again("")
 

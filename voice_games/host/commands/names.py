@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from functools import partial
 
 from voice_games.family import seats
-from voice_games.games.questions import NO, Question, fact
+from voice_games.games.questions import fact
 from voice_games.host import agenda, scenes
 from voice_games.host.commands import seating
 from voice_games.host.commands.order import Command, Order
@@ -32,9 +32,9 @@ def give_names(order: Order) -> State:
         return _call(order, table, names[0])
     if len(names) == 1 and order.kind != "count":
         # One of those named so far is put right, or else one more has spoken up.
-        so_far = [seat.called for seat in scenes.setup(evening).family if seat.name]
-        wrong = evening.speech.script.names.get(order.subject or "")
-        if wrong is None and evening.wishes.players and names[0] not in so_far:
+        so_far = [seat.called for seat in evening.lineup.family if seat.name]
+        wrong = order.who
+        if wrong is None and evening.party.wishes.players and names[0] not in so_far:
             wrong = _sounds_like(names[0], so_far)
         names = tuple(dict.fromkeys([names[0] if name == wrong else name for name in so_far] + [*names]))
     most = order.question.cue.about.get("most", seats.MOST) if order.question else seats.MOST
@@ -47,8 +47,8 @@ def wrong_name(order: Order) -> State:
     evening, table = order.evening, order.evening.table
     if table:
         return order.whoever(table, "who-misnamed", partial(_ask_name, evening, table))
-    if wrong := evening.speech.script.names.get(order.subject or ""):
-        evening.answering.wrong_names += (wrong,)
+    if order.who:
+        evening.answering.wrong_names += (order.who,)
     order.note("sorry")
     if order.kind == "piece" and evening.menu:
         evening.menu.take_back()
@@ -66,20 +66,16 @@ def new_players(order: Order) -> State:
 def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
     match, table = evening.playing, evening.table
     if names and not evening.seated:
-        names = tuple(dict.fromkeys((*names, *(seat.called for seat in evening.wishes.latecomers))))
-    evening.wishes.players, evening.wishes.latecomers = seats.named(names), ()
+        names = tuple(dict.fromkeys((*names, *(seat.called for seat in evening.party.wishes.latecomers))))
+    evening.party.wishes.players, evening.party.wishes.latecomers = seats.named(names), ()
     if names:
         evening.speech.remark(fact("greeted-by-name", who=names))
-    if (
-        evening.menu
-        and not table
-        and evening.question
-        and evening.question.cue.kind not in ("resume", "change")
-    ):
+    asked = evening.question
+    if evening.menu and not table and asked and asked.cue.kind not in ("resume", "change"):
         evening.menu.replay()
     elif match and evening.journey:
         scenes.swap_chapter(evening, match.game, match.variant, seats.named(names))
-        evening.wishes.players = None
+        evening.party.wishes.players = None
     else:
         scenes.open_menu(evening, Setup.any_game, *((match.game, match.variant) if match else ()))
 
@@ -87,7 +83,7 @@ def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
 def _call(order: Order, match: Match, name: str) -> State:
     evening = order.evening
     if seat := seats.find(match.seats, name):
-        if seat in seats.kept_for(match.seats, evening.companions):
+        if seat in evening.party.kept(match.seats):
             return seating.join(order)
         return order.say("greeted-by-name", who=(seat.called,))
     if order.subject or not evening.playing:
@@ -119,8 +115,7 @@ def _ask_name(evening: Evening, match: Match, piece: str) -> None:
         given = answer.removeprefix(NAMED) if answer.startswith(NAMED) else None
         _rename(evening, match, piece, None if given and seats.find(match.seats, given) else given)
 
-    question = Question(fact("called-what", piece=piece), (piece, NO), optional=True, default=piece)
-    return evening.run_errand(partial(errands.ask, question), take)
+    return evening.ask_aside(errands.name_question("called-what", piece), take)
 
 
 def _rename(evening: Evening, match: Match, piece: str, name: str | None) -> None:

@@ -9,7 +9,6 @@ from voice_games.games.questions import NO, PASS, ROLL, YES, Fact, Question, Sty
 from voice_games.host import agenda, prompts
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
-from voice_games.host.setup import errands
 from voice_games.host.states import Awake, MovingOn, State, engaged
 from voice_games.language.expectation import Verdict
 from voice_games.language.wording import Tone
@@ -48,15 +47,20 @@ class Order:
         known = any(seat.name and seat.name == self.subject for seat in self.evening.habits.family)
         return self.subject if known and not seated else None
 
+    @property
+    def who(self) -> str | None:
+        """The name of the one it is about, with a seat or without."""
+        return self.absent or self.evening.speech.script.names.get(self.subject or "")
+
+    @property
+    def choices(self) -> int:
+        """How many the question offers, if it is one whose choices are read out."""
+        return len(self.question.choices) if self.question and self.question.style is Style.CHOICE else 0
+
     def again(self, tone: Tone | None = None) -> State:
         """Put the open question once more: in full, unless that is a long list to sit through."""
         if tone is None:
-            long = (
-                self.question
-                and self.question.style is Style.CHOICE
-                and len(self.question.choices) > SHORT_LIST
-            )
-            tone = "" if long else "again"
+            tone = "" if self.choices > SHORT_LIST else "again"
         return prompts.again(self.evening, now, tone) if (now := engaged(self.state)) else MovingOn()
 
     def proceed(self) -> State:
@@ -81,7 +85,7 @@ class Order:
         )
         question = Question(cue, (YES, NO), unlisted=(ROLL,) if rolling else (), optional=True, default=NO)
         deeds: dict[str, Deed] = {YES: deed, NO: otherwise, ROLL: partial(agenda.take, self.evening, ROLL)}
-        self.evening.run_errand(partial(errands.ask, question), lambda answer: deeds[answer]())
+        self.evening.ask_aside(question, lambda answer: deeds[answer]())
         return MovingOn()
 
     def once_sure(self, key: str, deed: Deed) -> State:
@@ -97,9 +101,7 @@ class Order:
         if named or len(pieces) == 1:
             return deed(named or pieces[0]) or self.proceed()
         question = Question(fact(key, players=pieces), pieces, optional=True)
-        self.evening.run_errand(
-            partial(errands.ask, question), lambda piece: None if piece == PASS else deed(piece)
-        )
+        self.evening.ask_aside(question, lambda piece: None if piece == PASS else deed(piece))
         return MovingOn()
 
 

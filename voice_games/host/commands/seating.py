@@ -5,7 +5,7 @@ from functools import partial
 from voice_games.family import seats
 from voice_games.family.seats import Seat
 from voice_games.games.levels import MIDDLE
-from voice_games.games.questions import NO, Question, fact
+from voice_games.games.questions import NO, fact
 from voice_games.host import agenda, scenes
 from voice_games.host.commands import choices
 from voice_games.host.commands.order import Command, Order, in_game
@@ -19,39 +19,36 @@ from voice_games.host.states import Asleep, State
 
 def join(order: Order) -> State:
     evening, match = order.evening, order.evening.table
-    names = order.verdict.names or (order.absent or evening.speech.script.names.get(order.subject or "", ""),)
-    away = seats.kept_for(match.seats, evening.companions) if match else ()
-    if names == ("",) and order.name == "back" and away:
-        names = (away[0].called,)
-    if names != ("",):
+    away = evening.party.kept(match.seats) if match and order.name == "back" else ()
+    meant = order.who or (away[0].called if away else None)
+    if names := order.verdict.names or ((meant,) if meant else ()):
         for name in names:
             seat_player(evening, name)
     elif match and order.name == "join" and (piece := _free_piece(match)):
-        question = Question(fact("called-new", piece=piece), (piece, NO), optional=True, default=piece)
-        evening.run_errand(partial(errands.ask, question), partial(_seat_newcomer, evening))
+        evening.ask_aside(errands.name_question("called-new", piece), partial(_seat_newcomer, evening))
     else:
         return order.say("join-how" if order.name == "join" else "welcome-back")
     return order.proceed()
 
 
 def seat_player(evening: Evening, name: str) -> None:
-    match, table, wishes = evening.playing, evening.table, evening.wishes
+    match, table, wishes = evening.playing, evening.table, evening.party.wishes
     seat = seats.find(table.seats, name) if table else None
-    away = seat is not None and seat.companion and seat.name not in evening.companions
+    away = table is not None and seat in evening.party.kept(table.seats)
     if match and seat and away:
         match.change_seats(seat.piece, companion=False)
         _announce(evening, match, "joined-back", seat.piece)
     elif (seat and not away) or seats.find(wishes.latecomers, name):
         evening.speech.tell(fact("seated-already" if seat else "seated-next", who=name))
     elif table is None:
-        family = scenes.setup(evening).family
+        family = evening.lineup.family
         if not family:  # the others have yet to say who they are
             wishes.latecomers += (Seat(name=name),)
         elif not seats.find(family, name):
             wishes.players = (*family, Seat(name=name))
         evening.speech.tell(fact("seated-next", who=name))
     elif not (match and _seat_now(evening, match, name)):
-        if len(scenes.setup(evening).family) >= seats.MOST:
+        if len(evening.lineup.family) >= seats.MOST:
             return evening.speech.tell(fact("too-many-count", most=seats.MOST))
         wishes.latecomers += (Seat(name=name),)
         evening.seats_changed(table)
@@ -71,13 +68,9 @@ def leave(order: Order, match: Match) -> State:
 
 def doze(order: Order, match: Match) -> State:
     def hand_over(piece: str) -> State | None:
-        if match.seat(piece).companion:
-            seat = match.seat(piece)
-            order.note(
-                "seated-already" if seat.name in order.evening.companions else "seat-kept",
-                player=piece,
-                who=seat.called,
-            )
+        if (seat := match.seat(piece)).companion:
+            key = "seated-already" if order.evening.party.is_companion(seat) else "seat-kept"
+            order.note(key, player=piece, who=seat.called)
         elif _is_last(match, piece):  # when the last child sleeps, so does the host
             order.note("all-asleep")
             return Asleep()
@@ -103,7 +96,7 @@ def go_first(order: Order) -> State:
     evening, table = order.evening, order.evening.table
 
     def put_first(name: str) -> None:
-        evening.wishes.starter, match = name, evening.playing
+        evening.party.wishes.starter, match = name, evening.playing
         unplayed = (
             match is not None and not match.moves and not evening.journey and seats.find(match.seats, name)
         )
@@ -112,8 +105,8 @@ def go_first(order: Order) -> State:
             evening.seed = match.dice.seed
             scenes.open_menu(evening, Setup.any_game, match.game, match.variant)
 
-    if named := order.absent or evening.speech.script.names.get(order.subject or ""):
-        put_first(named)
+    if order.who:
+        put_first(order.who)
         return order.proceed()
     if table is None:
         return order.say("which-player")
@@ -127,8 +120,7 @@ def _seat_newcomer(evening: Evening, answer: str) -> None:
 
 def _seat_now(evening: Evening, match: Match, name: str) -> bool:
     """On a free piece. The companion gives up its own seat if it has not played, or if there is no other."""
-    kept = seats.kept_for(match.seats, evening.companions)
-    spare = next((seat.piece for seat in match.seats if seat.companion and seat not in kept), None)
+    spare = next((seat.piece for seat in match.seats if evening.party.is_companion(seat)), None)
     piece = _free_piece(match) if match.moves or spare is None else None
     facts = match.join(Seat(piece, name)) if piece else None
     if facts is None and spare:
@@ -153,7 +145,7 @@ def _is_last(match: Match, piece: str) -> bool:
 
 def _hand_over(evening: Evening, match: Match, key: str, piece: str) -> None:
     match.change_seats(piece, companion=True)
-    _announce(evening, match, key, piece, companion=seats.companion_name(match.seats, evening.companions))
+    _announce(evening, match, key, piece, companion=evening.party.companion(match.seats))
 
 
 def _announce(evening: Evening, match: Match, key: str, piece: str, **about: str) -> None:

@@ -13,9 +13,10 @@ from voice_games.games.dice import Dice
 from voice_games.games.protocol import State
 from voice_games.games.questions import Fact, Facts
 from voice_games.host.play.match import Match
+from voice_games.settings import MODES, Settings
 from voice_games.story import Journey
 
-CHOSEN = ("mode", "answer_by", "scan_seconds")
+_CHOSEN = ("mode", "answer_by", "scan_seconds")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ class _Snapshot:
     secret: Any
     seen: int = 0
     journey: Journey | None = None
+
+
+def chosen(settings: Settings) -> dict[str, Any]:
+    """Bedtime is left behind, since the game may well go on in the morning."""
+    kept = {name: value for name, value in settings.chosen.items() if name in _CHOSEN} | {
+        "mode": settings.mode
+    }
+    return {name: value for name, value in kept.items() if name != "mode" or not settings.calm}
 
 
 def to_data(unfinished: Unfinished) -> dict[str, Any]:
@@ -78,5 +87,7 @@ def from_data(data: Mapping[str, Any]) -> Unfinished:
         ) from None
     notes = {str(note.about["place"]): note for note in saved.notes}
     match = Match(game, saved.seats, state, Dice(saved.seed, saved.drawn), notes, saved.moves, saved.seen)
-    chosen = {name: value for name, value in saved.chosen.items() if name in CHOSEN}
-    return Unfinished(match, saved.untold, chosen, saved.journey)
+    kept = {name: value for name, value in saved.chosen.items() if name in _CHOSEN}
+    if str(kept.get("mode")) not in MODES:
+        kept.pop("mode", None)
+    return Unfinished(match, saved.untold, kept, saved.journey)

@@ -14,6 +14,11 @@ def ask(question: Question) -> Flow[str]:
     return (yield question)
 
 
+def name_question(key: str, piece: str) -> Question:
+    """A piece is always the way out."""
+    return Question(fact(key, piece=piece), (piece, NO), optional=True, default=piece)
+
+
 def warm_up(names: Sequence[str], words: Sequence[str], pictures: Sequence[str]) -> Flow[None]:
     for name in names:
         yield fact("warm-up", who=name)

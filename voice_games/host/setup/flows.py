@@ -8,7 +8,7 @@ from voice_games import story
 from voice_games.family.habits import Habits
 from voice_games.family.seats import Seat, Seats, find, starting_from, with_pieces
 from voice_games.games.catalogue import all_games
-from voice_games.games.protocol import AnyGame, Variant
+from voice_games.games.protocol import AnyGame, Variant, Way
 from voice_games.games.questions import NO, YES, Fact, Question, fact
 from voice_games.host.play.match import Match
 from voice_games.host.setup.menu import NAMED, Cast, Flow
@@ -16,7 +16,6 @@ from voice_games.host.setup.menu import NAMED, Cast, Flow
 _PAGE = 3  # games read out at a time
 _MORE, _NEW_PLAYERS, _ME, _US = "more", "players", "me", "me and"
 _USUAL, _FAVOURITE, _SLEEPY = "usual", "favourite", "sleepy"
-Way = tuple[AnyGame, Variant | None]  # with no variant, the players are asked
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,11 @@ class Setup:
     grammar: Mapping[str, Any]
     habits: Habits
     calm: bool
+    # The fields of a Lineup.
     family: Seats = ()
-    settled: bool = False  # they have played before, so nobody is asked who starts
-    certain: bool = False  # these are surely the players who are here
-    introduced: bool = False  # they have just said their names
+    settled: bool = False
+    certain: bool = False
+    introduced: bool = False
 
     def welcome(
         self, greeting: Fact, unfinished: Match | None, resume: str, wanted: Way | None
