@@ -320,3 +320,13 @@ def test_the_only_buried_picture_is_offered_among_others():
         table.say("yes or no questions")
         firsts.append(table.ask.get("answer") == table.buried_picture)
     assert sum(firsts) < 8
+
+
+@pytest.mark.parametrize("noise", ["chatter", "miss"])
+@pytest.mark.parametrize("kind", ["place", "guess", "replay"])
+def test_a_noise_and_then_an_empty_room_end_in_sleep(kind, noise):
+    table = Table().play(None if kind == "replay" else kind)
+    assert table.ask["kind"] == kind
+    table.hear(Verdict("ignored", noise))
+    assert len(table.wait(600).of("ask")) <= 5
+    assert table.host.state == "asleep"

@@ -164,7 +164,8 @@ def nudge(evening: Evening, state: Waiting) -> State:
     if open.silences > 2:
         evening.speech.remark(fact("nap"))
         return Asleep()
-    if open.silences == 2 and open.overheard and isinstance(prompts.again(evening, state), Asking):
+    can_be_easier = isinstance(prompts.again(evening, state), Asking) and not open.yes_or_no
+    if open.silences == 2 and open.overheard and can_be_easier:
         return _make_easier(evening, open)
     if open.silences == 2:
         evening.speech.remark(prompts.advice(evening, state))
