@@ -1,5 +1,6 @@
 """What every test shares: the real models, a home of its own, and repeatable property tests."""
 
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,12 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_finish() -> None:
+    """What has been imported lasts the whole run, and the collector need not keep looking through it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session")
 def models_folder() -> Path:
     needed = [RECOGNISER, "silero-vad", "speech-embedding", *(f"{voice}.onnx" for voice in VOICES)]
@@ -39,6 +46,22 @@ def recogniser(models_folder: Path, tmp_path_factory: pytest.TempPathFactory) ->
     from voice_games.hearing.recogniser import Recogniser
 
     return Recogniser(models_folder / RECOGNISER, tmp_path_factory.mktemp("recogniser"))
+
+
+@pytest.fixture(scope="session")
+def speech_cache(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A cache folder for every test of this run, so that Piper renders each sentence once."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def warm_home(home: Path, speech_cache: Path) -> Path:
+    """The test's home, as if the voice had been used there before."""
+    (home / "cache").symlink_to(speech_cache)
+    return home
 
 
 @pytest.fixture(autouse=True)

@@ -65,8 +65,8 @@ class Brief(Announcer):
 
 
 @pytest.fixture(scope="module")
-def announcer(models_folder):
-    return Brief(Settings.of(), Language.load(), Narrator(HOST_VOICE))
+def announcer(models_folder, speech_cache):
+    return Brief(Settings.of(), Language.load(), Narrator(HOST_VOICE, speech_cache))
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from voice_games.voice.narrator import Narrator
 
 
 @pytest.fixture(scope="session")
-def narrator(models_folder):
-    return Narrator(HOST_VOICE)
+def narrator(models_folder, speech_cache):
+    return Narrator(HOST_VOICE, speech_cache)
 
 
 class Events(queue.SimpleQueue):

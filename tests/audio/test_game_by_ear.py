@@ -50,16 +50,15 @@ def test_with_a_cheap_speaker_in_an_echoing_room_it_hears_a_child_over_itself_an
 
 
 @pytest.fixture(scope="module")
-def new_home(tmp_path_factory):
-    """Gives homes that share one speech cache, and whose unfinished game is waiting for a guess."""
-    cache = tmp_path_factory.mktemp("cache")
+def new_home(tmp_path_factory, speech_cache):
+    """Gives homes whose unfinished game is waiting for a guess."""
     saves = Saves(saved := tmp_path_factory.mktemp("saves"))
     saves.begin()
     saves.write(Table().play(until="guess").saved)
 
     def new_home():
         home = tmp_path_factory.mktemp("guess")
-        (home / "cache").symlink_to(cache)
+        (home / "cache").symlink_to(speech_cache)
         shutil.copytree(saved, home / "saves")
         return home
 

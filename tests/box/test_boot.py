@@ -49,9 +49,11 @@ def lifted(app):
     return [event["place"] for event in app.events if event.get("kind") == "lifted"]
 
 
-def test_a_game_outlasts_a_power_cut_and_broken_settings_and_is_finished_by_voice(computer, home, tmp_path):
+def test_a_game_outlasts_a_power_cut_and_broken_settings_and_is_finished_by_voice(
+    computer, warm_home, tmp_path
+):
     os.mkfifo(button := tmp_path / "button")
-    (home / "settings.toml").write_text(settings := f'button = "{button}"\npatience = 60\nspeed = 1.3\n')
+    (warm_home / "settings.toml").write_text(settings := f'button = "{button}"\npatience = 60\nspeed = 1.3\n')
     assert computer.service("install", "--yes", "--players", "Mia")[0] == 0
 
     with Room() as room, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
@@ -70,7 +72,7 @@ def test_a_game_outlasts_a_power_cut_and_broken_settings_and_is_finished_by_voic
             assert fed(systemd), "the loop does not feed the watchdog"
             assert first.stop(signal.SIGKILL) == -signal.SIGKILL
 
-        (home / "settings.toml").write_text(f"{settings}volume = loud\n")
+        (warm_home / "settings.toml").write_text(f"{settings}volume = loud\n")
         with booted(computer, room) as second:
             offer = wake(room, second)
             assert (offer["kind"], offer["game"]) == ("resume", "bones")

@@ -52,7 +52,7 @@ def test_a_save_that_fails_twice_is_set_aside_and_the_menu_opens(monkeypatch, tm
 
 
 def test_by_hand_a_fault_that_never_goes_away_ends_with_a_clear_line(monkeypatch, tmp_path):
-    monkeypatch.setattr(scenes, "setup", None)
+    monkeypatch.setattr(scenes, "open_menu", None)
     with pytest.raises(Failure, match="keeps failing"):
         typed(monkeypatch, tmp_path, [], **GAME)
 

@@ -7,6 +7,7 @@ import shutil
 import signal
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -89,32 +90,39 @@ def play_until_killed(home, args, typed):
     cli.main([*args, "--text", "--events", str(home / "events")])
 
 
-def test_a_kill_at_random_instants_loses_at_most_the_answer_being_given(tmp_path):
+@cache
+def unbroken(game, variant, seed):
+    """A whole game, with each of its states and the answers between them."""
+    whole, chance = Table(game, variant, seed=seed), random.Random(seed)
+    match, states, answers = whole.match, [whole.match.state], []
+    while whole.match:
+        guessing = whole.ask["kind"] == "guess"
+        answers.append(whole.buried_picture if guessing else chance.choice(whole.ask["choices"]))
+        whole.say(answers[-1])
+        states.append(match.state)
+    return whole, states, answers
+
+
+def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_path):
     # Forked from a process that has the modules loaded, so that the kills land in play and not in start-up.
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
         ["voice_games.commands.play", "voice_games.cli", "pytest", "tests.support.table"]
     )
     chance, mid_game = random.Random(0), 0
-    for trial in range(50):
-        (game, variant), home = RULE_SETS[trial % len(RULE_SETS)], tmp_path / str(trial)
-        whole = Table(game, variant, seed=trial)
-        states, answers = [whole.match.state], []
-        while not whole.all.of("end"):
-            match = whole.match
-            answers.append(
-                whole.buried_picture if whole.ask["kind"] == "guess" else chance.choice(whole.ask["choices"])
-            )
-            whole.say(answers[-1])
-            states.append(match.state)
+    for trial in range(200):
+        seed, home = trial % (2 * len(RULE_SETS)), tmp_path / str(trial)
+        game, variant = RULE_SETS[seed % len(RULE_SETS)]
+        whole, states, answers = unbroken(game, variant, seed)
         home.mkdir()
+        (home / "events").touch()
         (home / "typed").write_text("\n".join(answers))
-        args = ["play", game, "--variant", variant, "--players", "Mia,Sam", "--seed", str(trial)]
+        args = ["play", game, "--variant", variant, "--players", "Mia,Sam", "--seed", str(seed)]
         process = processes.Process(target=play_until_killed, args=(home, args, home / "typed"))
         process.start()
         wanted = chance.randint(1, len(answers))
-        while process.is_alive() and len(Reply(read_events(home / "events")).of("ask")) < wanted:
-            time.sleep(0.0005)
+        while process.is_alive() and (home / "events").read_bytes().count(b'"ask"') < wanted:
+            time.sleep(0.001)
         time.sleep(chance.uniform(0, 0.004))
         process.kill()
         process.join()
@@ -138,7 +146,7 @@ def test_a_kill_at_random_instants_loses_at_most_the_answer_being_given(tmp_path
             told, rest, everything = before.facts(kind), resumed.all.facts(kind), whole.all.facts(kind)
             assert len(told) + len(rest) <= len(everything)
             assert (told, rest) == (everything[: len(told)], everything[len(everything) - len(rest) :])
-    assert mid_game >= 25
+    assert mid_game >= 100
 
 
 @pytest.mark.parametrize("way", ["yes-no", "switch", "key"])

@@ -70,7 +70,7 @@ def test_questions_and_barred_moves_get_a_reply_and_change_nothing(game, variant
 @pytest.mark.parametrize(("game", "variant", "count"), EXTREMES)
 def test_a_game_saved_at_any_question_goes_on_the_same(game, variant, count):
     table, chance = Table(game, variant, NAMES[:count], seed=count), random.Random(count)
-    for _ in range(12):
+    for _ in range(25):
         again = Table.resumed(json.loads(json.dumps(table.saved)))
         assert again.ask == table.ask
         assert not again.all.facts("rolled") + again.all.facts("collected")
@@ -116,7 +116,7 @@ def until_a_reveal(table, words):
 @pytest.mark.parametrize(
     ("game", "variant"), [way for way in RULE_SETS if fields(find_game(way[0]).secret_type)]
 )
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(
     seed=st.integers(0, 999),
     moves=st.integers(0, 24),

@@ -173,7 +173,7 @@ def playouts(name, variant, count, games):
 
 
 @pytest.mark.parametrize(("name", "share"), [("bird", 0.682), ("flower", 0.699)])
-def test_expected_share_of_wins_together(name, share, games=2000):
+def test_expected_share_of_wins_together(name, share, games=2500):
     won = statistics.fmean(bool(winners) for winners, _ in playouts(name, "together", 2, games))
     assert won == pytest.approx(share, abs=3 * math.sqrt(share * (1 - share) / games))
 
@@ -189,6 +189,6 @@ def test_expected_share_of_wins_together(name, share, games=2000):
         ("castle", 4, 33.4),
     ],
 )
-def test_expected_length_of_a_race(name, count, mean, games=800):
+def test_expected_length_of_a_race(name, count, mean, games=1500):
     turns = [turns for _, turns in playouts(name, None, count, games)]
     assert statistics.fmean(turns) == pytest.approx(mean, abs=3 * statistics.stdev(turns) / math.sqrt(games))

@@ -80,7 +80,7 @@ ACTIONS = [
 ]
 
 
-@settings(max_examples=25)
+@settings(max_examples=100)
 @given(
     way=st.sampled_from([(None, None), *RULE_SETS]),
     count=st.integers(0, 3),

@@ -79,9 +79,8 @@ def test_a_set_up_answer_can_be_taken_back_and_the_rules_asked_for():
 
 
 def test_named_players_from_the_settings_are_asked_only_who_starts():
-    table = Table(None, players=(), opening={})
-    table.host.evening.change_settings(players=("Mia", "Zoë"))
-    assert kinds(table, "new game", "dog", "Zoë") == ["game", "starter", "roll"]
+    table = Table(None, players=(), family=("Mia", "Zoë"))
+    assert kinds(table, "dog", "Zoë") == ["game", "starter", "roll"]
     assert table.ask["player"] == "Zoë"
 
 

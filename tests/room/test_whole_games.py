@@ -120,7 +120,7 @@ def test_the_real_devices_use_no_network_and_write_nothing_either(models_folder,
     trace.check(tmp_path / "home")
 
 
-def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path):
+def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, warm_home, tmp_path):
     script = [
         ("game", "The bird game."),
         ("variant", "A race."),
@@ -130,7 +130,7 @@ def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path
         ("starter", "The seagull."),
         ("roll", "Roll the dice."),
     ]
-    with App(card := quick_card(tmp_path)) as app:
+    with App(card := quick_card(tmp_path), home=warm_home) as app:
         family = Family(card, app, "bird")
         for kind, words in script:
             assert app.wait_for("ask")["kind"] == kind
@@ -138,7 +138,9 @@ def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, tmp_path
         assert app.wait_for("fact", kind="rolled")["player"] == "Seagull"
 
 
-def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(models_folder, tmp_path):
+def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(
+    models_folder, warm_home, tmp_path
+):
     for sound in (*models_folder.glob("en_US-ljspeech*"), *models_folder.glob("s*")):
         (tmp_path / sound.name).symlink_to(sound)
     for path in (models_folder / "vosk-model-small-en-us-0.15").rglob("*"):
@@ -151,7 +153,10 @@ def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(m
                 copy.symlink_to(path)
     args = ("play", "bird", "--players", "Mia,Sam")
     with App(
-        card := quick_card(tmp_path, taped=True), *args, env={"VOICE_GAMES_MODELS": str(tmp_path)}
+        card := quick_card(tmp_path, taped=True),
+        *args,
+        home=warm_home,
+        env={"VOICE_GAMES_MODELS": str(tmp_path)},
     ) as app:
         app.wait_for("ask", kind="roll")
         assert "type your answers" in app.output and "Traceback" not in app.output

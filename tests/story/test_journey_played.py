@@ -188,7 +188,7 @@ def test_seven_bedtimes_running_differ_in_greeting_tale_and_tune():
     assert [len(set(part)) for part in zip(*evenings, strict=True)] == [7, 7, 7, 4]
 
 
-def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder):
+def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder, warm_home):
     result = run("demo", "--journey", 1, "--out", tmp_path / "journey.wav")
     assert result.returncode == 0, result.stderr
     assert THE_END in result.stdout.decode()

@@ -34,10 +34,14 @@ def book_of(game):
 class Table:
     """Speech and breaths pass at once, unless `instant` is off. Other time passes only in `wait`."""
 
-    def __init__(self, game="dog", variant=None, players=NAMES[:2], seed=1, opening=None, **settings):
+    def __init__(
+        self, game="dog", variant=None, players=NAMES[:2], seed=1, opening=None, family=(), **settings
+    ):
+        """`players` are named on the command line, and `family` in the settings."""
         start = replace(
             with_packs(opening_for(game, variant, tuple(players), seed), LANGUAGE), **(opening or {})
         )
+        settings |= {"players": family} if family else {}
         self.host = Host(Settings.of(**settings), start, LANGUAGE)
         self.instant = True
         self.effects, self.events = [], []

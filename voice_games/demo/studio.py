@@ -1,6 +1,7 @@
 """A channel with no device: both sides go onto one tape, and the tape is the clock."""
 
 from collections.abc import Callable
+from functools import cache
 
 from voice_games.audio.samples import HEARING_RATE, Samples, resampled, silence
 from voice_games.hearing.ear import Ear
@@ -22,6 +23,7 @@ class Studio:
         self.rate = narrator.synthesiser.rate
         self.seconds = 0.0
         self._narrator, self._ear, self._post, self._tape = narrator, ear, post, tape
+        self._render = cache(narrator.synthesiser.render)  # the players say the same few things
         self._listen_id = 0
         self._manner = Manner()
 
@@ -46,7 +48,7 @@ class Studio:
 
     def player_says(self, text: str, pitch: float) -> None:
         """The host's own voice, played faster or slower, is another person."""
-        voice = resampled(self._narrator.synthesiser.render(text, 1 / pitch), self.rate * pitch, self.rate)
+        voice = resampled(self._render(text, 1 / pitch), self.rate * pitch, self.rate)
         voice = limited(voice * self._manner.volume, self.rate, self._manner.volume)
         verdicts = self._record(silence(_THINKING_SECONDS, self.rate)) + self._record(voice)
         for _ in range(round(_LONGEST_WAIT_SECONDS / _STEP_SECONDS)):

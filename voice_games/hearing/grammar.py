@@ -25,6 +25,7 @@ def _spelled(phrase: str, lexicon: Lexicon) -> str:
     return " ".join(lexicon.spoken(phrase))
 
 
+@lru_cache(maxsize=8)  # a game goes round the same few questions
 def weights(expectation: Expectation, knows: Callable[[str], bool], language: Language) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
     lexicon = language.lexicon

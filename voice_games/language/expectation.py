@@ -43,6 +43,10 @@ class Expectation:
     not_names: tuple[str, ...] = ()  # names just turned down: neither they nor their sound-alikes are heard
     occasion: str = ""  # the question's kind, or "paused", "asleep", "just-stopped" or "between"
 
+    def __hash__(self) -> int:
+        """So that what is built from one can be kept, for when its question comes round again."""
+        return hash((self.occasion, *self.answers))
+
     def subjects_of(self, command: str) -> tuple[str, ...]:
         return self.slots.get(command, tuple(self.subjects))
 
