@@ -199,3 +199,14 @@ def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder, 
 def test_the_demo_refuses_more_players_than_any_game_seats(tmp_path):
     result = run("demo", "--journey", 5, "--players", "Al,Bo,Cy,Di,Ed,Flo,Gus", "--out", tmp_path / "a.wav")
     assert result.returncode == 2 and b"at most" in result.stderr and not list(tmp_path.iterdir())
+
+
+def test_asking_for_new_players_and_then_carrying_on_keeps_the_old_ones():
+    table = journey(NAMES[:2])
+    for words in ("stop", "let's play", "new players", "let's go on an adventure"):
+        table.say(words)
+    assert table.match.moves == 0 and table.host.evening.playing
+    table.say("new game")
+    table.say("yes")
+    assert len(table.all.facts("chapter")) == 2
+    assert [seat.name for seat in table.match.seats] == ["Sam", "Mia"]

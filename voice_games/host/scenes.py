@@ -101,6 +101,7 @@ def go_back_to(evening: Evening, match: Match) -> None:
         evening.change_settings(mode=stored.chosen["mode"])
     if stored and evening.habits.last_seed == match.dice.seed:
         party.sit_down_again(match.seats, evening.habits.family)
+    party.wishes.players = party.wishes.players or None  # if they were to be asked afresh, that is off
     evening.seated = match
     evening.speech.change_subject()
     evening.seats_changed(match)
