@@ -8,8 +8,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from tests.support.table import RULE_SETS, Table
+from voice_games.games.catalogue import find_game
 from voice_games.games.dice import COLOURS
 from voice_games.games.layout import Cell, Row
+from voice_games.games.protocol import Game
 from voice_games.host.effects import Record, Show
 from voice_games.loop.board import framed
 from voice_games.loop.captions import captions_for
@@ -71,7 +73,8 @@ def test_every_game_s_board_fits_a_usual_terminal_uncut(game, variant):
     shows = [effect for effect in Table(game, variant).play().effects if isinstance(effect, Show)]
     for show in (shows[0], shows[len(shows) // 2], shows[-1]):
         picture = drawn(show)
-        assert show.layout and "…" not in picture
+        assert show.layout or type(find_game(game)).board_layout is Game.board_layout
+        assert all(show.rows) and "…" not in picture
         assert len(picture.splitlines()) <= 22
 
 

@@ -11,7 +11,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.table import LANGUAGE, NAMES, RULE_SETS, SEATINGS, Board, Reply, Table, book_of, snapshot
+from tests.support.table import (
+    LANGUAGE,
+    NAMES,
+    RULE_SETS,
+    SEATINGS,
+    Board,
+    Reply,
+    Table,
+    book_of,
+    seatable,
+    snapshot,
+)
 from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.levels import LEVELS
 from voice_games.games.protocol import State, level_of
@@ -133,7 +144,7 @@ def until_a_reveal(table, words):
 def test_nothing_said_or_listened_for_depends_on_the_secret(
     game, variant, seed, moves, count, latecomer, level, chance, words
 ):
-    table = Table(game, variant, NAMES[: min(count, seats(game, variant))], seed, levels={"Mia": level})
+    table = Table(game, variant, seatable(game, variant, count), seed, levels={"Mia": level})
     if latecomer:
         table.say("Zoe wants to play")
     saved = table.saved

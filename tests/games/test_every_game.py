@@ -10,15 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.table import NAMES, RULE_SETS, Board, Table, book_of
+from tests.support.table import NAMES, RULE_SETS, Board, Table, book_of, seatable
 from voice_games.games.catalogue import all_games, find_game
 from voice_games.games.dice import Dice
 from voice_games.games.garden import COLOUR_OF
 from voice_games.games.questions import Style, fact
-
-
-def up_to_three(game, variant):
-    return NAMES[: min(3, len(find_game(game).variant(variant).pieces))]
 
 
 def test_the_games_and_their_variants_seats_and_ages():
@@ -64,7 +60,7 @@ def test_two_numbers_hold_the_dice_to_come(seed, drawn):
 
 @pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if find_game(way[0]).has_die])
 def test_turns_go_round_from_the_first_named(game, variant):
-    names = up_to_three(game, variant)
+    names = seatable(game, variant, 3)
     rollers = [rolled["player"] for rolled in Table(game, variant, names).play().all.facts("rolled")]
     assert rollers and rollers == [names[turn % len(names)] for turn in range(len(rollers))]
 
@@ -143,7 +139,7 @@ def test_a_child_can_beat_the_gentle_companion():
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 def test_nobody_is_asked_to_choose_from_one_option(game, variant):
-    asks = Table(game, variant, up_to_three(game, variant)).play().all.of("ask")
+    asks = Table(game, variant, seatable(game, variant, 3)).play().all.of("ask")
     assert all(len(ask["choices"]) > 1 for ask in asks if ask["kind"] not in ("roll", "name"))
 
 

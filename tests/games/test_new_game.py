@@ -83,7 +83,8 @@ def test_the_manuals_example_and_a_game_with_a_secret_need_two_files_each(tmp_pa
             [sys.executable, "-m", *args], cwd=tmp_path, env=env, capture_output=True, text=True
         )
 
-    tests = python("pytest", "tests/games", "-v", "-k", "rainbow or cups or variants or transcript_belongs")
+    theirs = "rainbow or cups or variants or transcript_belongs or games_suit"
+    tests = python("pytest", "tests/games", "tests/host", "tests/story", "tests/cli", "-v", "-k", theirs)
     assert tests.returncode == 0, tests.stdout[-4000:]
     assert re.search(r"depends_on_the_secret\[cups-classic\] PASSED", tests.stdout)
     assert re.search(r"is_explained_in_a_breath\[rainbow-classic\] PASSED", tests.stdout)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Table
+from tests.support.table import LANGUAGE, RULE_SETS, Table, seatable
 from voice_games.host import effects, events, machine, states
 from voice_games.host.commands.table import COMMANDS
 from voice_games.language.expectation import Verdict
@@ -90,7 +90,7 @@ ACTIONS = [
     chance=st.randoms(use_true_random=True),
 )
 def test_no_run_of_events_breaks_the_host_or_leaves_it_stuck(way, count, mode, answer_by, instant, chance):
-    table = Table(*way, NAMES[:count], chance.randrange(100), mode=mode, answer_by=answer_by)
+    table = Table(*way, seatable(*way, count), chance.randrange(100), mode=mode, answer_by=answer_by)
     table.instant = instant
     for _ in range(80):
         act(table, chance.choice(ACTIONS), chance.randrange(1000))

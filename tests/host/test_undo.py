@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.table import NAMES, RULE_SETS, Table
+from voice_games.games.catalogue import find_game
 
 
 def players_asked(table, turns):
@@ -49,7 +50,7 @@ def test_a_seat_is_given_back_even_after_the_companion_has_uncovered_something()
 
 @pytest.mark.parametrize("killed", [False, True])
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if way[0] != "bones"])
+@pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if find_game(way[0]).has_die])
 def test_a_roll_that_was_taken_back_cannot_be_dodged_or_handed_on(game, variant, seed, killed):
     table = Table(game, variant, seed=seed)
     (rolled,) = table.say("roll").facts("rolled")

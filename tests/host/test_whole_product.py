@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from tests.support.household import Household
-from tests.support.table import LANGUAGE, NAMES, RULE_SETS
+from tests.support.table import LANGUAGE, NAMES, RULE_SETS, seatable
 from voice_games.games.questions import Style
 from voice_games.host import effects, events, machine
 from voice_games.host.evening import Evening
@@ -95,7 +95,7 @@ class Product(RuleBasedStateMachine):
         if self.home:
             self.home.kill()
         self.seed, self.language = self.seed + 1000, language
-        request = Request(players=",".join(NAMES[:players]) or None, seed=self.seed)
+        request = Request(players=",".join(seatable(*game, players)) or None, seed=self.seed)
         ways = {
             "play": replace(request, game=game[0], variant=game[1]),
             "journey": replace(request, journey=True, minutes=5),

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.table import LANGUAGE
 from voice_games.commands import pack as command
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
@@ -17,7 +18,7 @@ from voice_games.storage.packs import load_pack, shipped
 from voice_games.voice.synthesiser import Synthesiser
 
 WHOLLY_HEARD = ["animals", "food"]  # hearing a whole pack is slow; `voice-games pack` does it for any
-NAMES = [picture.name for picture in load_pack("food")][:23]
+NAMES = [picture.name for picture in load_pack("food", LANGUAGE)][:23]
 BARE = (Picture("crème egg"), *map(Picture, NAMES))
 FULL = (Picture("crème egg", ("choc", "sweetie"), ("It is sweet, and sticky.", "It melts.")), *BARE[1:])
 LIST = "".join(f"{picture.name}\n" for picture in BARE)
@@ -71,7 +72,7 @@ def load(tmp_path):
     def load(content):
         path = tmp_path / "picnic.txt"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_pack(str(path))
+        return load_pack(str(path), LANGUAGE)
 
     return load
 
@@ -149,9 +150,9 @@ def test_the_limits(load):
 
 def test_a_missing_pack_suggests_a_shipped_one(tmp_path):
     with pytest.raises(UsageError, match="Did you mean animals"):
-        load_pack("animal")
+        load_pack("animal", LANGUAGE)
     with pytest.raises(UsageError, match="cannot be read"):
-        load_pack(str(tmp_path))
+        load_pack(str(tmp_path), LANGUAGE)
 
 
 @given(
@@ -167,25 +168,25 @@ def test_any_file_is_read_or_explained(load, pieces, first):
         assert len({picture.name for picture in pictures}) == len(pictures) >= 24
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", shipped(LANGUAGE))
 def test_shipped_clues_are_short_sentences_that_do_not_give_the_name_away(name):
-    for picture in load_pack(name):
+    for picture in load_pack(name, LANGUAGE):
         assert len(picture.clues) == 2
         for clue in picture.clues:
             assert clue[0].isupper() and clue.endswith(".") and len(clue.split()) <= 10
             assert not any(word in clue.lower() for word in (picture.name, *picture.other_names))
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", shipped(LANGUAGE))
 def test_shipped_groups_narrow_any_picture_down_to_three(name):
-    pictures = load_pack(name)
+    pictures = load_pack(name, LANGUAGE)
     assert len(pictures) >= 24
     assert max(Counter(frozenset(picture.groups) for picture in pictures).values()) <= 3
 
 
 def test_every_shipped_pack_can_be_asked_for_in_words_of_its_own(recogniser):
-    assert set(shipped()) == {path.stem for path in (PROMPTS / "packs").iterdir()}
-    phrases = [phrase for each in shipped().values() for phrase in each]
+    assert set(shipped(LANGUAGE)) == {path.stem for path in (PROMPTS / "packs").iterdir()}
+    phrases = [phrase for each in shipped(LANGUAGE).values() for phrase in each]
     assert len(set(phrases)) == len(phrases)
     assert [word for phrase in phrases for word in phrase.split() if not recogniser.knows(word)] == []
 
@@ -207,8 +208,8 @@ def test_the_first_packs_pass_the_check_by_ear(name, capsys):
 
 def test_the_other_packs_have_known_words_and_a_sample_passes_by_ear(recogniser, models_folder):
     language, voice = Language.load(), Synthesiser(models_folder / f"{Settings().voice}.onnx")
-    for name in sorted(shipped().keys() - set(WHOLLY_HEARD)):
-        pictures = load_pack(name)
+    for name in sorted(shipped(LANGUAGE).keys() - set(WHOLLY_HEARD)):
+        pictures = load_pack(name, LANGUAGE)
         words = " ".join(
             each for picture in pictures for each in (picture.name, *picture.other_names)
         ).split()
@@ -230,4 +231,4 @@ def test_the_check_names_unknown_words_and_pairs_that_sound_alike(tmp_path, caps
 def test_play_is_a_word_that_a_pack_may_have(tmp_path):
     path = tmp_path / "spelling.txt"
     path.write_text(LIST + "play\n", encoding="utf-8")
-    assert load_pack(str(path))[-1] == Picture("play")
+    assert load_pack(str(path), LANGUAGE)[-1] == Picture("play")

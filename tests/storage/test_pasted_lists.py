@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.table import LANGUAGE
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
 from voice_games.language.language import Language
@@ -171,7 +172,7 @@ def test_a_picture_that_the_file_is_named_after_is_kept(read):
 )
 def test_what_is_left_out_or_in_doubt_is_said_when_it_is_played(tmp_path, caplog, content, said):
     (tmp_path / "list.txt").write_text(content)
-    assert [each.name for each in load_pack(str(tmp_path / "list.txt"))] == NAMES
+    assert [each.name for each in load_pack(str(tmp_path / "list.txt"), LANGUAGE)] == NAMES
     assert f"line 1: {said}" in caplog.text
 
 

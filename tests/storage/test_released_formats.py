@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.table import LANGUAGE
 from voice_games.games.pictures import Picture
 from voice_games.settings import Settings
 from voice_games.storage import paths
@@ -56,8 +57,10 @@ def test_the_first_packs_keep_their_pictures_and_order_so_that_seeds_give_the_sa
     _, *rows = csv.reader(sample.read_text(encoding="utf-8").splitlines())
     written = [(name, tuple(filter(None, others.split("/"))), tuple(clues)) for name, others, *clues in rows]
     for pack in (name, str(sample)):
-        assert [(each.name, each.other_names, each.clues) for each in load_pack(pack)] == written
+        assert [(each.name, each.other_names, each.clues) for each in load_pack(pack, LANGUAGE)] == written
 
 
 def test_a_numbered_list_under_a_title():
-    assert load_pack(str(SAMPLES / "spelling.txt")) == tuple(Picture(each.name) for each in load_pack("food"))
+    assert load_pack(str(SAMPLES / "spelling.txt"), LANGUAGE) == tuple(
+        Picture(each.name) for each in load_pack("food", LANGUAGE)
+    )

@@ -43,9 +43,15 @@ def test_every_game_is_retold_with_every_child_in_it(game, variant):
         players = seated(game, variant, ["middle"] * (1 + evening % 4))
         public = played(game, variant, players, evening, moves=7 if evening == 5 else 5000)
         middle = bedtime.tale(evening, game, public, players)[1:-1]
-        assert middle[0].key in LANGUAGE.book("bedtime").say
+        own, lines = f"tale-place-{game.name}-1", LANGUAGE.book("bedtime").say
+        assert middle[0].key in lines or own not in lines  # a game has a place in every telling, or in none
         assert all(player.name in said(middle, players) for player in players if not player.companion)
         assert (middle[-1].key == "tale-unfinished") == (public.winners is None)
+
+
+@pytest.mark.parametrize("game", ["dog", "bird", "flower", "castle", "bones"])
+def test_these_games_have_their_own_place_in_a_tale(game):
+    assert f"tale-place-{game}-1" in LANGUAGE.book("bedtime").say
 
 
 def test_the_tale_names_what_the_child_dug_up():

@@ -90,13 +90,14 @@ def test_no_game_comes_twice_while_another_is_left(levels, seed):
 
 
 def test_games_suit_the_players():
-    assert {chapter.game for chapter in chapters(family("middle", "big"), 5)} == set(GAMES)
-    assert {chapter.game for chapter in chapters(family(*["middle"] * 5), 6)} == {"bird", "castle"}
+    assert {chapter.game for chapter in chapters(family("middle", "big"), len(GAMES))} == set(GAMES)
+    roomy = {name for name, game in GAMES.items() if any(len(way.pieces) >= 5 for way in game.variants)}
+    assert {chapter.game for chapter in chapters(family(*["middle"] * 5), 9)} == roomy >= {"bird", "castle"}
     little = chapters(family("little", "little"), 9)
     assert {GAMES[chapter.game].variant(chapter.variant).age for chapter in little} == {3}
     assert story.Chapter("dog", "classic") not in chapters(family("little", "big"), 15)
     assert story.Chapter("dog", "classic") not in chapters(family("big", "big"), 15, pictures=8)
-    assert story.Chapter("dog", "classic") in chapters(family("big", "big"), 5)
+    assert story.Chapter("dog", "classic") in chapters(family("big", "big"), len(GAMES))
 
 
 def test_a_lost_game_still_wins_its_prize_and_the_ending_uses_every_prize():

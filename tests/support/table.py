@@ -27,6 +27,11 @@ SEATINGS = [
 ]
 
 
+def seatable(game, variant, count):
+    """So many names, or as many as the game has seats for."""
+    return NAMES[: min(count, len(find_game(game).variant(variant).pieces)) if game else count]
+
+
 def book_of(game):
     return LANGUAGE.book(game.name, game.prompts)
 

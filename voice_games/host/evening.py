@@ -192,7 +192,9 @@ class Evening:
         self.outbox.send(Save(snapshot.to_data(unfinished), fresh))
         game, script = match.game, self.speech.script
         title = script.quote(fact("title", game=game.name))[0].text
-        rows = tuple(line.text for seen in game.board(match.public) for line in script.quote(seen))
+        rows = tuple(
+            line.text for seen in game.board(match.public) for line in script.quote(seen) if line.text
+        )
         layout = game.board_layout(match.public)
         self.outbox.send(Show(title, rows, layout, script.names, game.name, match.variant.name))
 

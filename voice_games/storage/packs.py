@@ -32,15 +32,14 @@ class Pack:
     notes: tuple[str, ...]  # whatever was left out of the file, or could have been read another way
 
 
-def shipped(language: Language | None = None) -> Mapping[str, tuple[str, ...]]:
+def shipped(language: Language) -> Mapping[str, tuple[str, ...]]:
     """Each shipped pack's name, and the words by which a child asks for it."""
-    words = file_words(language.folder) if language else file_words()
-    return {name: tuple(phrases) for name, phrases in words["shipped"].items()}
+    return {name: tuple(phrases) for name, phrases in file_words(language.folder)["shipped"].items()}
 
 
-def load_pack(name_or_path: str, language: Language | None = None) -> tuple[Picture, ...]:
+def load_pack(name_or_path: str, language: Language) -> tuple[Picture, ...]:
     """The pictures, with any notes logged. Raises UsageError as `read_pack` does."""
-    pack = read_pack(name_or_path, language or Language.load())
+    pack = read_pack(name_or_path, language)
     for note in pack.notes:
         log.warning("%s", note)
     return pack.pictures
@@ -66,9 +65,9 @@ def read_pack(name_or_path: str, language: Language) -> Pack:
     return Pack(tuple(collection.pictures.values()), tuple(reader.notes))
 
 
-def means_shipped(name: str, own: Path, language: Language | None = None) -> bool:
+def means_shipped(name: str, own: Path) -> bool:
     """Whether this name is a shipped pack's, given where the family's own file of that name would be."""
-    return name in shipped(language) and (name in _FIRST_SHIPPED or not _own_file(str(own)))
+    return name in file_words()["shipped"] and (name in _FIRST_SHIPPED or not _own_file(str(own)))
 
 
 def _own_file(base: str) -> Path | None:
@@ -78,7 +77,7 @@ def _own_file(base: str) -> Path | None:
 
 def _find(name_or_path: str, language: Language) -> Path:
     name, base = name_or_path.strip().lower(), os.path.expanduser(name_or_path)  # noqa: PTH111 (never raises)
-    if means_shipped(name, Path(base), language):
+    if means_shipped(name, Path(base)):
         return language.folder / "packs" / f"{name}.csv"
     if base and (own := _own_file(base) or (os.path.exists(base) and Path(base))):  # noqa: PTH110 (never raises)
         return own
