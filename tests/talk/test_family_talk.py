@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.support.table import LANGUAGE, Reply
+from tests.support.table import LANGUAGE, Reply, Table
 from tests.support.voices import pause, speak
 from tests.talk.stages import stage
 from voice_games.hearing.ear import Began, Ear
+from voice_games.language.matcher import match
 
 BLOCK = 1600  # samples: a tenth of a second
 
@@ -186,3 +187,34 @@ def test_waking_can_name_the_game(say):
     assert say(table, "Carry on.").text == ""
     say(table, "Let's play the dog game.")
     assert table.match.game.name == "dog"
+
+
+@pytest.mark.parametrize("where", ["game", "variant", "place"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "last turn",
+        "this is the last go",
+        "hang on a second",
+        "me first",
+        "can Zoe go first",
+        "first I need a wee",
+    ],
+)
+def test_a_first_or_last_in_other_talk_picks_nothing_from_a_list(where, words):
+    table = at_a_list(where)
+    assert match(words, table.expectation, LANGUAGE).meaning != "answer"
+
+
+@pytest.mark.parametrize("where", ["game", "variant", "place"])
+@pytest.mark.parametrize("words", ["first", "the first", "um, the first one please", "I want the first one"])
+def test_a_choice_can_still_be_picked_by_its_place(where, words):
+    table = at_a_list(where)
+    assert match(words, table.expectation, LANGUAGE).answer == table.ask["choices"][0]
+
+
+def at_a_list(kind):
+    table = Table() if kind == "place" else Table(None, players=())
+    table.say("bird") if kind == "variant" else table.play(kind)
+    assert table.ask["kind"] == kind
+    return table

@@ -204,6 +204,8 @@ class Matcher:
             return not (sentence.loose and plain.ends_with)
         if _replies_first(tokens):
             return False
+        if sentence.size > 1 and all(token.ordinal or token.weak for token in tokens if token.answer):
+            return True  # "last turn" and "hang on a second" pick nothing from the list
         # "My turn" is a way to say "roll", but not in "no, it's my turn".
         return bool(plain.strangers) or verdict.answer in self._lexicon.answers
 

@@ -57,7 +57,8 @@ class Replies:
                 continue
             if token.role == "negation" and token.answer is None:
                 return None
-            names = token.other or (token.answer is not None and not token.weak)
+            in_passing = token.weak or (token.ordinal and chosen.length >= _LONG_COMMAND)
+            names = token.other or (token.answer is not None and not in_passing)
             overruled = name == "stop" and (tokens[-1].command == "stop" or token.answer in POLAR)
             if names and not overruled:
                 return None
@@ -71,7 +72,7 @@ class Replies:
         named = sum(bool(t.answer) and t.role != "retraction" for t in tokens)
         plain = [
             t._replace(answer=None)
-            if t.answer in POLAR or t.weak or (named and t.role == "retraction")
+            if t.answer in POLAR or t.weak or (t.ordinal and strangers) or (named and t.role == "retraction")
             else t
             for t in tokens
         ]

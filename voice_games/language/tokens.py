@@ -17,6 +17,7 @@ class Token(NamedTuple):
     follow_up: str | None = None
     subject: str | None = None
     other: bool = False  # "the other one"
+    ordinal: bool = False  # an answer that is a bare "first" or "last", as other talk has too
     weak: bool = False  # an answer that is more often a filler, such as "okay" or "go"
 
     @property
@@ -78,6 +79,7 @@ class Tokeniser:
             self._follow_ups.get(words),
             self._subjects.get(words),
             other=words in self._others,
+            ordinal=answer not in (None, words[0]) and words in _bare_ordinals(self._lexicon),
             weak=filler and answer is not None and not self._is_plain(words, answer),
         )
 
@@ -107,6 +109,13 @@ def _keys(rows: _Rows, commands: tuple[str, ...], lexicon: Lexicon) -> _Keys:
     owned = [((*w[:-1], w[-1] + lexicon.possessive), key) for w, key in named if key not in lexicon.answers]
     shared = _shared_table(commands, lexicon)
     return dict(reversed(named + [(words, key) for words, key in owned if words not in shared]))
+
+
+@cache
+def _bare_ordinals(lexicon: Lexicon) -> set[Words]:
+    return {
+        words for row in lexicon.ordinals.values() for words in map(lexicon.words, row) if len(words) == 1
+    }
 
 
 def _ordinals(answers: list[str], lexicon: Lexicon) -> tuple[_Keys, set[Words]]:

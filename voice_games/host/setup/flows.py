@@ -175,10 +175,8 @@ class Setup:
         choices = tuple(game.name for game in games)
         barred = {name: _too_many(game) for name, game in all_games().items() if name not in choices}
         read_out = choices[:_PAGE]
-        places: dict[str, tuple[str, ...]] = {
-            name: (place,) for name, place in zip(read_out, self.grammar["ordinals"], strict=False)
-        }
-        places[read_out[-1]] += (self.grammar["last"],)
+        places = {name: tuple(row) for name, row in zip(read_out, self.grammar["ordinals"], strict=False)}
+        places[read_out[-1]] += tuple(self.grammar["last"])
         unlisted = (_MORE, _NEW_PLAYERS, *shortcuts)
         return Question(
             fact("game", games=read_out), choices, barred=barred, traits=places, unlisted=unlisted
