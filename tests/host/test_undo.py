@@ -1,5 +1,7 @@
 """Undo takes back the latest thing, whatever it was, and nobody gains by it."""
 
+from copy import deepcopy
+
 import pytest
 
 from tests.support.table import NAMES, RULE_SETS, Table
@@ -80,3 +82,35 @@ def test_a_skip_stands_once_the_next_roll_has_been_heard():
     table = Table("bird", players=["Mia"])
     assert table.say("skip").facts("rolled")
     assert "stands" in table.say("undo").text
+
+
+def choices(table):
+    evening = table.host.evening
+    family = evening.habits.family, [evening.habits.member(name) for name in NAMES]
+    ending = evening.curfew.last_turn, evening.curfew.seconds_left, evening.journey and evening.journey.due
+    help_given = {level for level in table.match.public.help_levels.values() if level != "middle"}
+    remembered = evening.habits.pack, evening.habits.hints, evening.habits.answer_by
+    return deepcopy((evening.settings, evening.party, evening.pack, family, ending, help_given, remembered))
+
+
+@pytest.mark.parametrize(
+    ("journey", "request_"),
+    [
+        *((None, words) for words in ("Zoe wants to play", "make it easier", "can Leo go first")),
+        *(
+            (None, words)
+            for words in ("last turn", "five more minutes", "hints on", "ask me yes or no questions")
+        ),
+        *((30, words) for words in ("we're nearly there", "can we do the animals", "last turn")),
+        (30, "let's go on an adventure for ten minutes"),
+    ],
+)
+def test_a_request_is_taken_back_before_the_move_that_came_before_it(journey, request_):
+    table = Table(None if journey else "dog", players=NAMES[:4], opening={"journey": journey})
+    rolled = table.say("roll").facts("rolled")
+    before, asked = choices(table), table.ask
+    table.say(request_)
+    assert choices(table) != before
+    assert table.say("that's not what I said").of("ask") == [asked]
+    assert choices(table) == before
+    assert table.say("undo").facts("undone") and table.say("roll").facts("rolled") == rolled != []

@@ -151,6 +151,11 @@ class Evening:
     def ask_aside(self, question: Question, then: Callable[[str], State | None]) -> None:
         self.run_errand(lambda: errands.ask(question), then)
 
+    def undone_by(self, withdraw: Callable[[], None]) -> None:
+        """A request may have been misheard. In a game, "undo" then takes it back and leaves the moves."""
+        if match := self.playing:
+            match.note_request(withdraw)
+
     def change_settings(self, **changes: Any) -> None:
         self.settings = self.settings.but(**changes)
         self._wording.calm = self.settings.calm

@@ -6,9 +6,11 @@ from functools import partial
 from voice_games import story
 from voice_games.games.catalogue import all_games
 from voice_games.games.levels import LEVELS
+from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import fact
 from voice_games.host import agenda, scenes
+from voice_games.host.commands.closing import retime
 from voice_games.host.commands.order import Command, Order, in_game
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
@@ -70,9 +72,13 @@ def change_pack(order: Order) -> State:
     if name is None or game is None:
         return order.say("packs-are" if packs else "packs-none", packs=tuple(packs))
 
+    def use(pictures: tuple[Picture, ...], called: str | None) -> None:
+        evening.pack = pictures
+        evening.remember(pack=called)
+
     def change() -> None:
-        evening.pack = evening.opening.open_pack(name) if name in packs else ()
-        evening.remember(pack=name if name in packs else None)
+        evening.undone_by(partial(use, evening.pack, evening.habits.pack))
+        use(evening.opening.open_pack(name), name) if name in packs else use((), None)
 
     def change_and_play() -> State | None:
         change()
@@ -95,8 +101,7 @@ def set_out(order: Order) -> State:
     if not (evening.journey and evening.playing):
         return order.once_sure("change-journey", lambda: scenes.open_menu(evening, Setup.adventure, minutes))
     if order.subject:
-        evening.journey = evening.journey.lasting(minutes)
-        evening.save()
+        retime(evening, evening.journey, evening.journey.lasting(minutes))
     return order.say("minutes-left", minutes=evening.journey.minutes_left)
 
 
@@ -105,13 +110,18 @@ def change_level(order: Order) -> State:
     if match is None:
         return order.say("ask-later")
 
-    def change(piece: str) -> None:
+    def set_level(piece: str, level: str) -> None:
+        match.set_level(piece, level)
         member = evening.habits.member(match.seat(piece).called)
-        at = LEVELS.index(match.public.help_levels.get(piece, member.level))
+        evening.remember(evening.habits.with_member(replace(member, level=level)))
+
+    def change(piece: str) -> None:
+        usual = evening.habits.member(match.seat(piece).called).level
+        at = LEVELS.index(match.public.help_levels.get(piece, usual))
         steps = {"easier": max(at - 1, 0), "harder": min(at + 1, len(LEVELS) - 1)}
         level = LEVELS[steps[order.name]] if order.name in steps else order.name.removeprefix("level_")
-        match.set_level(piece, level)
-        evening.remember(evening.habits.with_member(replace(member, level=level)))
+        evening.undone_by(partial(set_level, piece, LEVELS[at]))
+        set_level(piece, level)
         order.note(f"level-{level}", player=piece)
 
     if evening.playing and order.subject is None:
@@ -136,16 +146,14 @@ def change_way_of_answering(order: Order) -> State:
     evening, way = order.evening, _WAYS[order.name]
     if way in evening.opening.cannot:
         return order.say("answer-cannot")
-    evening.change_settings(answer_by=way)
-    evening.remember(answer_by=None if way == "words" else way)
+    _choose(evening, "answer_by", way, None if way == "words" else way)
     evening.answering.fluent.clear()
     order.note(f"answer-{way}")
     return order.proceed()
 
 
 def set_hints(on: bool, order: Order) -> State:
-    order.evening.change_settings(hints=on)
-    order.evening.remember(hints=on or None)
+    _choose(order.evening, "hints", on, on or None)
     return order.say("hints-on" if on else "hints-off")
 
 
@@ -180,6 +188,18 @@ def learn_words(order: Order) -> State:
     return order.whoever(
         match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
     )
+
+
+def _choose(evening: Evening, setting: str, value: object, remembered: object) -> None:
+    settings, habits = evening.settings, evening.habits
+
+    def withdraw() -> None:
+        evening.settings = evening.settings.as_in(settings, setting)
+        evening.remember(None, **{setting: getattr(habits, setting)})
+
+    evening.undone_by(withdraw)
+    evening.change_settings(**{setting: value})
+    evening.remember(None, **{setting: remembered})
 
 
 def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:

@@ -1,9 +1,13 @@
 """Ending play: now, soon, or for good."""
 
+from dataclasses import replace
+from functools import partial
+
 from voice_games import story
 from voice_games.games.questions import fact
 from voice_games.host import resting, scenes
 from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.states import Asleep, Leaving, State
 
@@ -15,6 +19,7 @@ def last_turn(order: Order, match: Match) -> State:
     evening = order.evening
     if evening.journey:
         return _wind_up(order, 1)
+    evening.undone_by(partial(setattr, evening.curfew, "last_turn", evening.curfew.last_turn))
     evening.curfew.last_turn = match.turns + len(match.seats) - match.public.turn
     return order.say("last-round" if len(match.seats) - match.public.turn > 1 else "last-turn")
 
@@ -35,12 +40,21 @@ def forget(order: Order) -> State:
     return order.check(fact("forget-us"), delete)
 
 
+def retime(evening: Evening, before: story.Journey, after: story.Journey) -> None:
+    def withdraw() -> None:
+        evening.journey = evening.journey and replace(evening.journey, due=before.due, latest=before.latest)
+
+    evening.undone_by(withdraw)
+    evening.journey = after
+    evening.save()
+
+
 def _wind_up(order: Order, minutes: int) -> State:
     evening = order.evening
     if evening.journey and evening.playing:
-        evening.journey = evening.journey.shorten(minutes)
-        evening.save()
+        retime(evening, evening.journey, evening.journey.shorten(minutes))
     else:
+        evening.undone_by(partial(setattr, evening.curfew, "seconds_left", evening.curfew.seconds_left))
         evening.curfew.seconds_left = 60 * minutes
     return order.say("nearly-there" if order.name == "nearly_there" else "winding-up", minutes=minutes)
 

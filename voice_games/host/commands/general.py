@@ -42,7 +42,7 @@ def undo(order: Order) -> State:
     if isinstance(order.state, Holding):
         return order.say("undone")
     checking = evening.errand and order.question and order.question.style is not Style.ECHO
-    if checking or take_back(evening):
+    if checking or (match and match.withdraw_request()) or take_back(evening):
         order.note("undone")
         return order.proceed()
     if match is None or not match.history:

@@ -50,8 +50,8 @@ def seat_player(evening: Evening, name: str) -> None:
     elif not (match and _seat_now(evening, match, name)):
         if len(evening.lineup.family) >= seats.MOST:
             return evening.speech.tell(fact("too-many-count", most=seats.MOST))
-        wishes.latecomers += (Seat(name=name),)
-        evening.seats_changed(table)
+        evening.undone_by(partial(_keep_waiting, evening, table, wishes.latecomers))
+        _keep_waiting(evening, table, (*wishes.latecomers, Seat(name=name)))
         evening.speech.tell(fact("seated-next", who=name))
     if evening.menu:
         evening.menu.replay()
@@ -96,7 +96,9 @@ def go_first(order: Order) -> State:
     evening, table = order.evening, order.evening.table
 
     def put_first(name: str) -> None:
-        evening.party.wishes.starter, match = name, evening.playing
+        wishes, match = evening.party.wishes, evening.playing
+        evening.undone_by(partial(setattr, wishes, "starter", wishes.starter))
+        wishes.starter = name
         unplayed = (
             match is not None and not match.moves and not evening.journey and seats.find(match.seats, name)
         )
@@ -111,6 +113,11 @@ def go_first(order: Order) -> State:
     if table is None:
         return order.say("which-player")
     return order.whoever(table, "who-asks", lambda piece: put_first(table.seat(piece).called))
+
+
+def _keep_waiting(evening: Evening, table: Match, latecomers: seats.Seats) -> None:
+    evening.party.wishes.latecomers = latecomers
+    evening.seats_changed(table)
 
 
 def _seat_newcomer(evening: Evening, answer: str) -> None:

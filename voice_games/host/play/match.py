@@ -1,5 +1,6 @@
 """One game in progress: its state, its dice, its seats, and the way back from the latest steps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
@@ -14,7 +15,7 @@ from voice_games.host.play import companion
 
 @dataclass(frozen=True)
 class Undoable:
-    """How things stood before an answer, a skip or a change of seats."""
+    """How things stood before an answer, a skip, a change of seats or a request."""
 
     state: State[Any, Any]
     drawn: int
@@ -26,6 +27,7 @@ class Undoable:
     led_to: Facts = ()
     revealed: bool = False  # something has been uncovered since, which cannot be unheard
     last_draw: int | None = None  # for a skip: a later roll is the next player's, and must stay so
+    withdraw: Callable[[], None] | None = None  # for a request, which changed nothing on the board
 
 
 @dataclass
@@ -83,6 +85,17 @@ class Match:
         self.history.append(self._now())
         self._reseat(pieces, changes)
 
+    def note_request(self, withdraw: Callable[[], None]) -> None:
+        self.history.append(replace(self._now(), withdraw=withdraw))
+
+    def withdraw_request(self) -> bool:
+        """If that was the latest step."""
+        if not self.history or (withdraw := self.history[-1].withdraw) is None:
+            return False
+        self.history.pop()
+        withdraw()
+        return True
+
     def join(self, seat: Seat) -> Facts | None:
         """None if the rules have no room for a latecomer."""
         before, several_rolls_heard = self._now(), self.seen > self.dice.drawn + 1  # one would become theirs
@@ -96,7 +109,7 @@ class Match:
         return facts
 
     def set_level(self, piece: str, level: str) -> None:
-        """An undo does not take it back."""
+        """Taking back a move leaves it as it is."""
 
         def levelled(state: State[Any, Any]) -> State[Any, Any]:
             return replace(
