@@ -260,11 +260,10 @@ def test_it_finds_a_way_of_answering_that_is_not_resumed(monkeypatch):
 
 
 def test_it_finds_a_host_that_waits_for_an_empty_speech_to_end(monkeypatch):
-    def react(self, trigger, *heard):
-        if (
-            trigger != "spoken" or not self._machine._transition_queue
-        ):  # only the host's own "spoken" is nested
-            self._machine.dispatch(trigger, *heard)
+    def react(self, trigger, *heard, react=machine.Conversation.react):
+        nested = self._machine._transition_queue  # only the host's own "spoken" is
+        if trigger != "spoken" or not nested:
+            react(self, trigger, *heard)
 
     def finish(self, say, finish=SpokenChannel._finish):
         if say.lines:

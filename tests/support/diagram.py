@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from voice_games.host.machine import AWAKE, TABLE, Row, name
+from voice_games.host.machine import AWAKE, NAMES, TABLE, Row
 
 _REPLIES = ("answer", "doubt", "miss", "silence")
 
@@ -14,13 +14,13 @@ def diagram() -> str:
         shared = set(AWAKE) <= set(row.states)
         for state in row.states:
             if shared or row.trigger in _REPLIES or state not in AWAKE:
-                source = "awake" if shared and state in AWAKE else name(state)
+                source = "awake" if shared and state in AWAKE else NAMES[state]
                 for dest in row.leads_to:
-                    labels[source, "awake" if source == "awake" and dest in AWAKE else name(dest)].append(
+                    labels[source, "awake" if source == "awake" and dest in AWAKE else NAMES[dest]].append(
                         row.trigger
                     )
     lines = ["stateDiagram-v2", "    [*] --> starting", "    state awake {"]
-    lines += [*(f"        {name(state)}" for state in AWAKE), "    }"]
+    lines += [*(f"        {NAMES[state]}" for state in AWAKE), "    }"]
     lines += [f"    {a} --> {b}: {', '.join(dict.fromkeys(on))}" for (a, b), on in labels.items()]
     return "\n".join(lines)
 
@@ -34,7 +34,7 @@ def handlers() -> str:
     rows = [("State", *_REPLIES), ("---",) * (len(_REPLIES) + 1)]
     for state in AWAKE:
         found = ([row for row in TABLE if state in row.states and row.trigger == on] for on in _REPLIES)
-        rows.append((name(state), *map(cell, found)))
+        rows.append((NAMES[state], *map(cell, found)))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

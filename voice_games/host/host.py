@@ -23,7 +23,7 @@ class Host:
 
     @property
     def state(self) -> str:
-        return machine.name(type(self._conversation.state))
+        return machine.NAMES[type(self._conversation.state)]
 
     def handle(self, event: events.Event) -> list[Effect]:
         self._route(event)

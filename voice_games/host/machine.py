@@ -139,9 +139,7 @@ IGNORED: dict[type[State], tuple[str, ...]] = {
     Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back"),
 }
 
-
-def name(state: type[State]) -> str:
-    return re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower()
+NAMES = {state: re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower() for state in ENTRIES}
 
 
 class Conversation:
@@ -151,20 +149,23 @@ class Conversation:
         self.state: State = Starting()
         self._chosen: State | None = None
         self._evening = evening
-        states = [name(state) for state in ENTRIES]
+        states = list(NAMES.values())
         self._machine = Machine(states=states, initial=states[0], queued=True, auto_transitions=False)
-        for row in TABLE:
-            add = partial(self._machine.add_transition, row.trigger, [name(state) for state in row.states])
-            add(None, conditions=partial(self._stays, row))
-            for dest in row.leads_to:
-                add(name(dest), conditions=partial(self._chose, dest), after=self._enter)
-            add(None, after=partial(self._refuse, row))
-        for state, triggers in IGNORED.items():
-            for trigger in triggers:
-                self._machine.add_transition(trigger, name(state), None)
 
     def react(self, trigger: str, *heard: object) -> None:
+        if trigger not in self._machine.events:  # adding all of them at once would hold up the first word
+            self._add(trigger)
         self._machine.dispatch(trigger, *heard)
+
+    def _add(self, trigger: str) -> None:
+        for row in (row for row in TABLE if row.trigger == trigger):
+            add = partial(self._machine.add_transition, trigger, [NAMES[state] for state in row.states])
+            add(None, conditions=partial(self._stays, row))
+            for dest in row.leads_to:
+                add(NAMES[dest], conditions=partial(self._chose, dest), after=self._enter)
+            add(None, after=partial(self._refuse, row))
+        for state in (state for state, triggers in IGNORED.items() if trigger in triggers):
+            self._machine.add_transition(trigger, NAMES[state], None)
 
     def _stays(self, row: Row, *heard: object) -> bool:
         self._chosen = row.handler(self._evening, self.state, *heard)

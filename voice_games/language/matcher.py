@@ -1,7 +1,7 @@
 """Words to a verdict. Typed lines and the recogniser's transcripts go through the same rules."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from voice_games.games.questions import ROLL
 from voice_games.language.address import Address, Mood
@@ -41,7 +41,12 @@ def match(text: str, expectation: Expectation, language: Language) -> Verdict:
     # Two keys may differ only in their accents, or have no letters at all.
     if (line := text.strip()) in expectation.answers or (line := text) in expectation.answers:
         return Verdict("accepted", "answer", line)
-    return Matcher(expectation, language).read(text, typed=True).verdict
+    return _matcher(expectation, language).read(text, typed=True).verdict
+
+
+@lru_cache(maxsize=8)  # a game goes round the same few questions
+def _matcher(expectation: Expectation, language: Language) -> "Matcher":
+    return Matcher(expectation, language)
 
 
 @cache
@@ -70,10 +75,18 @@ class Matcher:
         self._replies = Replies(expectation, language.lexicon)
         self._people = People(expectation, language)
         self._address = Address(language, self._people)
-        self._walker = Walker(expectation, language.lexicon, self._people)
-        self._sentences = Sentences(expectation, language.lexicon, self._walker)
         self._counting = expectation.occasion == language.lexicon.phrasebook.counting
         self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(Line(words)))
+
+    # Most replies are one plain answer, and need neither of these.
+
+    @cached_property
+    def _walker(self) -> Walker:
+        return Walker(self._expectation, self._lexicon, self._people)
+
+    @cached_property
+    def _sentences(self) -> Sentences:
+        return Sentences(self._expectation, self._lexicon, self._walker)
 
     def read(self, text: str, typed: bool = False) -> Reading:
         """A typed line may hold any name, and more stray words: none of them was misheard."""
