@@ -12,6 +12,7 @@ from tests.hearing.questions import ASLEEP, GUESS, ROLL, YES_NO, two_places
 from tests.support.table import Table
 from tests.support.voices import RATE, on_the_road, pause, road_noise, speak
 from voice_games.audio.samples import Samples
+from voice_games.hearing import detector
 from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser
@@ -245,3 +246,16 @@ def test_each_beginning_gets_one_verdict_whatever_the_block_size(recogniser: Rec
         Began(),
         Verdict("accepted", "command", "stop"),
     ]
+
+
+@pytest.mark.parametrize("voice", ["slt", "rms"])
+def test_asleep_the_detector_rests_in_a_faint_hum_and_a_soft_voice_still_wakes_it(
+    recogniser, monkeypatch, voice
+):
+    ear, windows, hear = Ear(recogniser, Language.load()), [], detector._Silero.hear
+    ear.expect(replace(ASLEEP, occasion="asleep"))
+    ear.feed(road_noise(3, 0.004))
+    monkeypatch.setattr(detector._Silero, "hear", lambda *args: windows.append(args) or hear(*args))
+    assert ear.feed(road_noise(5, 0.004)) == windows == []
+    call = np.concatenate([0.15 * speak("let's play", voice), pause(1)])
+    assert ear.feed(call + road_noise(len(call) / RATE, 0.004))[-1].answer == "wake"

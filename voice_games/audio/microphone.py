@@ -54,7 +54,8 @@ class Booster:
 
     def __call__(self, frame: Samples) -> Samples:
         if self._loudest < _TOO_LOW or self.gain > 1:
-            self._follow(float(frame.std()))
+            changes = frame - frame.sum() / len(frame)
+            self._follow(float(changes.dot(changes) / len(frame)) ** 0.5)
         return frame if self.gain == 1 else frame * np.float32(self.gain)
 
     def _follow(self, level: float) -> None:

@@ -62,6 +62,7 @@ class Ear:
 
     def expect(self, expectation: Expectation) -> None:
         """Listen for something else. An utterance under way is judged against it, from its start."""
+        self._detector.dozing = expectation.occasion == "asleep"
         if expectation != self._question.expectation:
             self._question = Question(expectation, self._question.recogniser, self._question.language)
             if self._turn:
