@@ -62,7 +62,8 @@ class Ear:
 
     def expect(self, expectation: Expectation) -> None:
         """Listen for something else. An utterance under way is judged against it, from its start."""
-        self._detector.dozing = expectation.occasion == "asleep"
+        resting = self._question.language.lexicon.resting
+        self._detector.dozing = expectation.occasion in resting and not expectation.any_sound
         if expectation != self._question.expectation:
             self._question = Question(expectation, self._question.recogniser, self._question.language)
             if self._turn:

@@ -11,9 +11,7 @@ CLEAR_VOICE = 0.45  # below this the sound may be a cough or a dish
 FAINTEST = 0.001  # a whisper across the room is still above this level
 SILENT = 0.0007  # no voice is this faint, so Silero can rest
 REST_AFTER = 30  # longer than any gap inside a word
-FAINT_ROOM = (
-    0.01  # asleep, it rests in a steady sound under this level; on the road it missed more wake words
-)
+FAINT_ROOM = 0.01  # paused or asleep, it rests in a hum under this level; on the road that lost wake words
 DOZE_AFTER = 100  # of that sound, so that a rest saves more than waking from it costs
 STIRS = 2.2  # times the quietest moment: a fan's swell stays under this, and a voice does not
 FLOOR_RISES = 1.002  # each frame, so that a fan that has been switched on is steady within ten seconds
