@@ -12,12 +12,12 @@ from voice_games.audio.transport import Block, Format
 BOTH, SPEAKER_ONLY = Format(HEARING_RATE, HEARING_RATE), Format(HEARING_RATE, None)
 
 
-class FakeAudio:
-    def __init__(self, form=BOTH):
+class Deviceless:
+    """What any pretend transport does, apart from playing."""
+
+    def __init__(self, form):
         self.format, self.pace, self.dipped = form, Pace.EASY, False
-        self.tape = []  # every block that has been played
         self._pieces = deque()
-        self._lock = threading.RLock()
         self._running, self._closed = threading.Event(), threading.Event()
 
     def run(self, client):
@@ -25,14 +25,6 @@ class FakeAudio:
         client.opened(self.format)
         self._running.set()
         self._closed.wait()
-
-    def play(self, samples, speech, on_start):
-        with self._lock:
-            self._pieces.append((samples, speech, on_start))
-
-    def hush(self):
-        with self._lock:
-            self._pieces.clear()
 
     def dip(self, dipped):
         self.dipped = dipped
@@ -42,6 +34,34 @@ class FakeAudio:
 
     def close(self):
         self._closed.set()
+
+    # For the test.
+
+    def unplug(self):
+        self._running.wait()
+        self.format = None
+        self.hush()
+        self._client.lost()
+
+    def plug_in(self, form=BOTH):
+        self.format = form
+        self._client.opened(form)
+        self._client.back()
+
+
+class FakeAudio(Deviceless):
+    def __init__(self, form=BOTH):
+        super().__init__(form)
+        self.tape = []  # every block that has been played
+        self._lock = threading.RLock()
+
+    def play(self, samples, speech, on_start):
+        with self._lock:
+            self._pieces.append((samples, speech, on_start))
+
+    def hush(self):
+        with self._lock:
+            self._pieces.clear()
 
     # For the test.
 
@@ -77,17 +97,6 @@ class FakeAudio:
     def say(self, samples):
         for start in range(0, len(samples), FRAME):
             self.step(samples[start : start + FRAME])
-
-    def unplug(self):
-        self._running.wait()
-        self.format = None
-        self.hush()
-        self._client.lost()
-
-    def plug_in(self, form=BOTH):
-        self.format = form
-        self._client.opened(form)
-        self._client.back()
 
 
 def _whole_frame(samples):

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from tests.support.stand_ins import ClockworkCard, MuteVoice, ToldEar
+from tests.support.stand_ins import FORMAT, ClockworkCard, MuteVoice, ToldEar
 from voice_games.hearing.ear import Began
 from voice_games.host import effects, events
 from voice_games.host.host import Host
@@ -82,7 +82,7 @@ class Household:
 
     def plug(self, plugged_in):
         self._talk_ends = NEVER
-        self.card.plug_in() if plugged_in else self.card.unplug()
+        self.card.plug_in(FORMAT) if plugged_in else self.card.unplug()
         self.runner.settle()
 
     def kill(self):

@@ -1,32 +1,25 @@
 """A sound card, a voice and an ear that take no time, for the real spoken channel to be given."""
 
 import threading
-from collections import deque
 from types import SimpleNamespace
 
+from tests.support.fake_audio import Deviceless
 from voice_games.audio.samples import HEARING_RATE, silence
 from voice_games.audio.transport import Block, Format
 from voice_games.voice.narrator import Piece
 
 LINE_SECONDS = 1.0
-_FORMAT = Format(HEARING_RATE, HEARING_RATE, latency_s=0.01)
+FORMAT = Format(HEARING_RATE, HEARING_RATE, latency_s=0.01)
 _FRAME = silence(0.01, HEARING_RATE)
 
 
-class ClockworkCard:
+class ClockworkCard(Deviceless):
     """A transport that keeps the pretend clock. Each line of speech lasts `LINE_SECONDS` of it."""
 
     def __init__(self):
-        self.format, self.now = _FORMAT, 0.0
+        super().__init__(FORMAT)
+        self.now = self._busy_until = 0.0
         self.has_whole_speech = threading.Event()
-        self._pieces, self._busy_until = deque(), 0.0
-        self._running, self._closed = threading.Event(), threading.Event()
-
-    def run(self, client):
-        self._client = client
-        client.opened(self.format)
-        self._running.set()
-        self._closed.wait()
 
     def play(self, samples, speech, on_start):
         self._pieces.append((speech, on_start))
@@ -37,15 +30,6 @@ class ClockworkCard:
         self._pieces.clear()
         self._busy_until = self.now
         self.has_whole_speech.clear()
-
-    def dip(self, dipped):
-        pass
-
-    def set_pace(self, pace):
-        pass
-
-    def close(self):
-        self._closed.set()
 
     # For the test.
 
@@ -70,15 +54,6 @@ class ClockworkCard:
 
     def reopen(self):
         self._client.opened(self.format)
-
-    def unplug(self):
-        self.format = None
-        self._client.lost()
-
-    def plug_in(self):
-        self.format = _FORMAT
-        self.reopen()
-        self._client.back()
 
 
 class MuteVoice:

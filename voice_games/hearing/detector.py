@@ -1,6 +1,5 @@
 """Cuts sound into frames, measures each, and says whether it is a voice."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -59,17 +58,13 @@ class _Silero:
 
 
 class Detector:
-    """Silero rests in silence. While `dozing`, it rests in a faint and steady sound too."""
-
     def __init__(self) -> None:
-        self.dozing = False
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
         self._silero = _Silero(_HUSH)
         self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
         self._unheard: Samples = np.zeros(0, np.float32)  # less than a window
         self._latest: Samples = np.zeros(WINDOW, np.float32)
-        self._silent_for = self._steady_for = 0
-        self._floor = math.inf
+        self._silent_for = 0
         self._voice = 0.0
 
     def frames(self, samples: Samples) -> Iterator[Frame]:
@@ -86,26 +81,15 @@ class Detector:
         offset = float(samples.sum()) / FRAME  # a microphone's steady offset is no sound
         level = max(float(samples.dot(samples)) / FRAME - offset**2, 0.0) ** 0.5
         self._silent_for = self._silent_for + 1 if level < t.SILENT else 0
+        self._unheard = np.concatenate([self._unheard, samples])
+        if len(self._unheard) >= WINDOW:
+            window, self._unheard = self._unheard[:WINDOW], self._unheard[WINDOW:]
+            self._voice = self._rest() if self._silent_for > t.REST_AFTER else self._probability(window)
         self._latest = np.concatenate([self._latest[FRAME:], samples])
         spectrum = np.fft.rfft(self._latest * TAPER).astype(np.complex64)
         speech = spectrum[band(*t.SPEECH_BAND)]
         loudness = 2 * float(np.vdot(speech, speech).real) ** 0.5 / WINDOW
-        self._floor = min(self._floor * t.FLOOR_RISES, max(loudness, t.SILENT / t.STIRS))
-        steady = level < t.FAINT_ROOM and loudness < self._floor * t.STIRS
-        self._steady_for = self._steady_for + 1 if steady else 0
-        self._unheard = np.concatenate([self._unheard, samples])
-        if len(self._unheard) >= WINDOW:
-            window, self._unheard = self._unheard[:WINDOW], self._unheard[WINDOW:]
-            self._voice = self._judge(window)
         return Frame(samples, spectrum, level, loudness, self._voice)
-
-    def _judge(self, window: Samples) -> float:
-        if self._silent_for > t.REST_AFTER:
-            return self._rest()
-        if self.dozing and self._steady_for > t.DOZE_AFTER and self._voice < t.VOICED:
-            self._silero.age = t.STALE_AFTER  # so that it first catches up with the room
-            return 0.0
-        return self._probability(window)
 
     def _rest(self) -> float:
         if self._silero.age > _WARM_UP:  # or it would wake with the last word still in mind
