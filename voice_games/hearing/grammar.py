@@ -25,9 +25,15 @@ def _spelled(phrase: str, lexicon: Lexicon) -> str:
     return " ".join(lexicon.spoken(phrase))
 
 
-@lru_cache(maxsize=8)  # a game goes round the same few questions
 def weights(expectation: Expectation, knows: Callable[[str], bool], language: Language) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
+    wanted = _wanted(expectation, language)
+    unknown = {word for word in set(" ".join(phrase for phrase, _ in wanted).split()) if not knows(word)}
+    return tuple((phrase, weight) for phrase, weight in wanted if unknown.isdisjoint(phrase.split()))
+
+
+@lru_cache(maxsize=8)  # a game goes round the same few questions
+def _wanted(expectation: Expectation, language: Language) -> Grammar:
     lexicon = language.lexicon
     weighted: dict[str, int] = {}
 
@@ -71,5 +77,4 @@ def weights(expectation: Expectation, knows: Callable[[str], bool], language: La
     add(lexicon.frames["talk"], _TALK)
     add(lexicon.decoys, 1)
     add(lexicon.things, _THING)
-    known = set(filter(knows, {word for phrase in weighted for word in phrase.split()}))
-    return tuple((phrase, n) for phrase, n in weighted.items() if phrase and known.issuperset(phrase.split()))
+    return tuple((phrase, weight) for phrase, weight in weighted.items() if phrase)
