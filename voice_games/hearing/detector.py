@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,10 @@ class _Silero:
 
 
 class Detector:
+    """Silero rests in silence. While `dozing`, it rests in a faint and steady sound too."""
+
     def __init__(self) -> None:
+        self.dozing = False
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
         self._silero = _Silero(_HUSH)
         self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
@@ -96,7 +100,15 @@ class Detector:
             self._silero = _Silero(_HUSH)
         return 0.0
 
+    def _only_hums(self) -> bool:
+        lately = [frame.loudness for frame in islice(reversed(self.history), t.DOZE_AFTER)]
+        faint = len(lately) == t.DOZE_AFTER and self.history[-1].level < t.FAINT_ROOM
+        return faint and self._voice < t.VOICED and max(lately) < min(lately) * t.STIRS
+
     def _probability(self, window: Samples) -> float:
+        if self.dozing and self._only_hums():
+            self._silero.age = t.STALE_AFTER  # so that it catches up with the room before it listens again
+            return 0.0
         if self._silero.age * WINDOW >= t.STALE_AFTER * FRAME and self._voice < t.VOICED:
             lately = list(self.history)[-_WARM_UP * WINDOW // FRAME :]
             if all(frame.voice < t.VOICED for frame in lately):
