@@ -127,3 +127,9 @@ def test_again_does_not_repeat_the_greeting_once_the_game_has_gone_on():
     for words in ("stop", "let's play", "yes"):
         table.say(words)
     assert "Hello" not in table.say("again").text
+
+
+@pytest.mark.parametrize(("game", "kind"), [("dog", "roll"), ("dog", "guess"), ("bones", "bowl")])
+@pytest.mark.parametrize("words", ["the last one", "it's the last one"])
+def test_a_child_who_points_at_the_last_one_does_not_end_the_game(game, kind, words):
+    assert Table(game).play(kind).say(words).of("heard")[0]["answer"] != "last_turn"
