@@ -97,10 +97,7 @@ def choices(table):
     ("journey", "request_"),
     [
         *((None, words) for words in ("Zoe wants to play", "make it easier", "can Leo go first")),
-        *(
-            (None, words)
-            for words in ("last turn", "five more minutes", "hints on", "ask me yes or no questions")
-        ),
+        *((None, words) for words in ("last turn", "five more minutes", "ask me yes or no questions")),
         *((30, words) for words in ("we're nearly there", "can we do the animals", "last turn")),
         (30, "let's go on an adventure for ten minutes"),
     ],

@@ -146,14 +146,23 @@ def change_way_of_answering(order: Order) -> State:
     evening, way = order.evening, _WAYS[order.name]
     if way in evening.opening.cannot:
         return order.say("answer-cannot")
-    _choose(evening, "answer_by", way, None if way == "words" else way)
+    settings, remembered = evening.settings, evening.habits.answer_by
+
+    def withdraw() -> None:
+        evening.settings = evening.settings.as_in(settings, "answer_by")
+        evening.remember(answer_by=remembered)
+
+    evening.undone_by(withdraw)
+    evening.change_settings(answer_by=way)
+    evening.remember(answer_by=None if way == "words" else way)
     evening.answering.fluent.clear()
     order.note(f"answer-{way}")
     return order.proceed()
 
 
 def set_hints(on: bool, order: Order) -> State:
-    _choose(order.evening, "hints", on, on or None)
+    order.evening.change_settings(hints=on)
+    order.evening.remember(hints=on or None)
     return order.say("hints-on" if on else "hints-off")
 
 
@@ -188,18 +197,6 @@ def learn_words(order: Order) -> State:
     return order.whoever(
         match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
     )
-
-
-def _choose(evening: Evening, setting: str, value: object, remembered: object) -> None:
-    settings, habits = evening.settings, evening.habits
-
-    def withdraw() -> None:
-        evening.settings = evening.settings.as_in(settings, setting)
-        evening.remember(None, **{setting: getattr(habits, setting)})
-
-    evening.undone_by(withdraw)
-    evening.change_settings(**{setting: value})
-    evening.remember(None, **{setting: remembered})
 
 
 def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:
