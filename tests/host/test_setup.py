@@ -80,7 +80,7 @@ def test_a_set_up_answer_can_be_taken_back_and_the_rules_asked_for():
 
 def test_named_players_from_the_settings_are_asked_only_who_starts():
     table = Table(None, players=(), family=("Mia", "Zoë"))
-    assert kinds(table, "dog", "Zoë") == ["starter", "roll"]
+    assert [table.ask["kind"], *kinds(table, "dog", "Zoë")] == ["game", "starter", "roll"]
     assert table.ask["player"] == "Zoë"
 
 

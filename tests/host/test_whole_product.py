@@ -229,7 +229,7 @@ class Product(RuleBasedStateMachine):
             told = str([each for each in public if getattr(each, "event", {}).get("event") in ("fact", None)])
             longest_first = sorted(match.public.names, key=len, reverse=True)  # "police car" is no "car"
             named = re.findall(rf"\b(?:{'|'.join(longest_first)})\b", told)
-            assert not (set(named) - set(match.game.places)) & set(match.state.secret.stack)
+            assert not set(named) & set(match.state.secret.stack)
         hiding = match and match.question and match.question.style is Style.SECRET and self.was_hiding
         for heard in (each.event for each in public if getattr(each, "event", {}).get("event") == "heard"):
             assert not (hiding and heard["answer"] in match.game.places)
