@@ -59,10 +59,7 @@ class _Silero:
 
 
 class Detector:
-    """Silero rests in silence. While `dozing`, it rests in a faint and steady sound too."""
-
     def __init__(self) -> None:
-        self.dozing = False
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
         self._silero = _Silero(_HUSH)
         self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
@@ -71,24 +68,27 @@ class Detector:
         self._silent_for = 0
         self._voice = 0.0
 
-    def frames(self, samples: Samples) -> Iterator[Frame]:
+    def frames(self, samples: Samples, dozing: bool = False) -> Iterator[Frame]:
+        """Silero rests in silence. While `dozing`, it rests in a faint and steady sound too."""
         sound = np.concatenate(
             [self._spare, np.where(np.isfinite(samples), samples, 0).clip(-1, 1)], dtype=np.float32
         )
         whole = len(sound) - len(sound) % FRAME
         self._spare = sound[whole:].copy()
         for start in range(0, whole, FRAME):
-            self.history.append(self._frame(sound[start : start + FRAME].copy()))
+            self.history.append(self._frame(sound[start : start + FRAME].copy(), dozing))
             yield self.history[-1]
 
-    def _frame(self, samples: Samples) -> Frame:
+    def _frame(self, samples: Samples, dozing: bool) -> Frame:
         offset = float(samples.sum()) / FRAME  # a microphone's steady offset is no sound
         level = max(float(samples.dot(samples)) / FRAME - offset**2, 0.0) ** 0.5
         self._silent_for = self._silent_for + 1 if level < t.SILENT else 0
         self._unheard = np.concatenate([self._unheard, samples])
         if len(self._unheard) >= WINDOW:
             window, self._unheard = self._unheard[:WINDOW], self._unheard[WINDOW:]
-            self._voice = self._rest() if self._silent_for > t.REST_AFTER else self._probability(window)
+            self._voice = (
+                self._rest() if self._silent_for > t.REST_AFTER else self._probability(window, dozing)
+            )
         self._latest = np.concatenate([self._latest[FRAME:], samples])
         spectrum = np.fft.rfft(self._latest * TAPER).astype(np.complex64)
         speech = spectrum[band(*t.SPEECH_BAND)]
@@ -105,8 +105,8 @@ class Detector:
         faint = len(lately) == t.DOZE_AFTER and self.history[-1].level < t.FAINT_ROOM
         return faint and self._voice < t.VOICED and max(lately) < min(lately) * t.STIRS
 
-    def _probability(self, window: Samples) -> float:
-        if self.dozing and self._only_hums():
+    def _probability(self, window: Samples, dozing: bool) -> float:
+        if dozing and self._only_hums():
             self._silero.age = t.STALE_AFTER  # so that it catches up with the room before it listens again
             return 0.0
         if self._silero.age * WINDOW >= t.STALE_AFTER * FRAME and self._voice < t.VOICED:

@@ -62,8 +62,6 @@ class Ear:
 
     def expect(self, expectation: Expectation) -> None:
         """Listen for something else. An utterance under way is judged against it, from its start."""
-        resting = self._question.language.lexicon.resting
-        self._detector.dozing = expectation.occasion in resting and not expectation.any_sound
         if expectation != self._question.expectation:
             self._question = Question(expectation, self._question.recogniser, self._question.language)
             if self._turn:
@@ -71,7 +69,9 @@ class Ear:
 
     def feed(self, samples: Samples) -> Events:
         """Hear any amount of 16 kHz mono sound."""
-        return [event for frame in self._detector.frames(samples) for event in self._step(frame)]
+        asked, resting = self._question.expectation, self._question.language.lexicon.resting
+        frames = self._detector.frames(samples, dozing=asked.occasion in resting and not asked.any_sound)
+        return [event for frame in frames for event in self._step(frame)]
 
     def finish(self) -> Events:
         """The sound has ended, so judge what is left."""
