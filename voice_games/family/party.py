@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from voice_games.family import seats
 from voice_games.family.seats import Seat, Seats
 from voice_games.games.protocol import Variant
 
 
-class Lineup(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Lineup:
     """Who is taken to be playing the next game."""
 
     family: Seats = ()
@@ -39,15 +39,16 @@ class Party:
     def lineup(self, seated: Seats, known: Seats) -> Lineup:
         """`seated` are those of this evening's latest game, and `known` those who are remembered."""
         if (wanted := self.wishes.players) is not None:
-            return Lineup(wanted, certain=True, introduced=bool(wanted))
+            return Lineup(family=wanted, certain=True, introduced=bool(wanted))
         if seated:
-            return Lineup((*seats.people(seated), *self.wishes.latecomers), settled=True, certain=True)
+            everybody = (*seats.people(seated), *self.wishes.latecomers)
+            return Lineup(family=everybody, settled=True, certain=True)
         if self.named:
             returning = {seat.name for seat in known} == set(self.named)
-            return Lineup(seats.named(self.named), settled=self.in_order or returning, certain=True)
+            return Lineup(family=seats.named(self.named), settled=self.in_order or returning, certain=True)
         # The piece of somebody who was waiting for a seat is only a label for their name.
         labelled = tuple(replace(seat, piece=seat.piece or seat.called) for seat in known)
-        return Lineup(labelled, settled=bool(known))
+        return Lineup(family=labelled, settled=bool(known))
 
     def sit_down(self, players: Seats, variant: Variant, before: Seats) -> Seats:
         """The seats of a new game. That uses up the wishes."""

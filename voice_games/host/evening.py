@@ -122,7 +122,7 @@ class Evening:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.language.host.grammar, self.habits, self.settings.calm, *self.lineup)
+        return Setup(self.language.host.grammar, self.habits, self.settings.calm, **vars(self.lineup))
 
     @property
     def games_in_hand(self) -> tuple[AnyGame, ...]:

@@ -63,7 +63,9 @@ def begin(evening: Evening, plan: Plan, preface: Facts = ()) -> None:
     evening.curfew.last_turn -= before.turns if before else 0
     evening.seats_changed(match)
     for told in preface:
-        speech.announce((told,), news=False) if told.kind == "chapter" else speech.tell(told)
+        speech.tell(told)
+        if told.kind == "chapter":
+            speech.record_fact(told)
     if match.variant != plan.variant:
         speech.tell(fact("few-pictures"))
     _introduce(evening, match, before)

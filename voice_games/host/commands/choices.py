@@ -78,7 +78,10 @@ def change_pack(order: Order) -> State:
 
     def change() -> None:
         evening.undone_by(partial(use, evening.pack, evening.habits.pack))
-        use(evening.opening.open_pack(name), name) if name in packs else use((), None)
+        if name in packs:
+            use(evening.opening.open_pack(name), name)
+        else:
+            use((), None)
 
     def change_and_play() -> State | None:
         change()

@@ -45,10 +45,11 @@ class _Snapshot:
 
 def chosen(settings: Settings) -> dict[str, Any]:
     """Bedtime is left behind, since the game may well go on in the morning."""
-    kept = {name: value for name, value in settings.chosen.items() if name in _CHOSEN} | {
-        "mode": settings.mode
-    }
-    return {name: value for name, value in kept.items() if name != "mode" or not settings.calm}
+    kept = {name: value for name, value in settings.chosen.items() if name in _CHOSEN}
+    kept["mode"] = settings.mode
+    if settings.calm:
+        del kept["mode"]
+    return kept
 
 
 def to_data(unfinished: Unfinished) -> dict[str, Any]:

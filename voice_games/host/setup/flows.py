@@ -6,6 +6,7 @@ from typing import Any
 
 from voice_games import story
 from voice_games.family.habits import Habits
+from voice_games.family.party import Lineup
 from voice_games.family.seats import Seat, Seats, find, starting_from, with_pieces
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant, Way
@@ -37,15 +38,10 @@ Outcome = Plan | Adventure | Match | None
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Lineup):
     grammar: Mapping[str, Any]
     habits: Habits
     calm: bool
-    # The fields of a Lineup.
-    family: Seats = ()
-    settled: bool = False
-    certain: bool = False
-    introduced: bool = False
 
     def welcome(
         self, greeting: Fact, unfinished: Match | None, resume: str, wanted: Way | None
