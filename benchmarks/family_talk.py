@@ -15,8 +15,8 @@ from pathlib import Path
 
 from tests.support.table import LANGUAGE, Reply, Table
 from tests.talk.stages import stage
-from voice_games.language.expectation import Verdict
-from voice_games.language.matcher import match
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.matcher import match
 
 OWN_LIST = Path(__file__).with_suffix(".tsv")
 

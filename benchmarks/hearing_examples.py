@@ -20,12 +20,12 @@ from benchmarks.hearing_scenes import SCENES, Stage
 from tests.hearing.questions import PICTURES
 from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.audio.samples import Samples
-from voice_games.commands.hear import Player, question
+from voice_games.cli.hear import Player, question
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import read_recording
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _STANDS_FOR = dict(zip(DIGITS, PICTURES, strict=False))

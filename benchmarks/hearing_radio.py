@@ -18,9 +18,9 @@ from tests.support.voices import RECOGNISER_FOLDER, speak
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 _ROLLS = [
     (text, voice, pitch)

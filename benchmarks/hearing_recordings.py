@@ -19,12 +19,12 @@ import numpy as np
 
 from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.audio.samples import HEARING_RATE, Samples
-from voice_games.commands.hear import Player, question
+from voice_games.cli.hear import Player, question
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import read_recording, settle
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 SPEECH = Path(__file__).parents[2] / "shared" / "speech"
 # The children are listed in order, and these many trials are of the same first half of them.

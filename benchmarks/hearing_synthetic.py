@@ -23,9 +23,9 @@ from voice_games.audio.samples import FRAME, Samples
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import settle
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
 from voice_games.storage.paths import cache_folder
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
 
 VOICES = "john,cori,slt"
 LEAST_CARRIERS = 95  # per cent accepted at once, in quiet

@@ -20,11 +20,11 @@ from tests.support.table import NAMES, SEATINGS, Table
 from tests.support.voices import HOST_VOICE, RATE, RECOGNISER_FOLDER, pause
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host import events
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
-from voice_games.language.template import PLAYER_FIELDS, Filler
-from voice_games.storage.packs import load_pack
+from voice_games.packs.library import load_pack
+from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
+from voice_games.wording.lines import Line, Manner
+from voice_games.wording.template import PLAYER_FIELDS, Filler
 
 LANGUAGE = Language.load()
 LEXICON = LANGUAGE.lexicon

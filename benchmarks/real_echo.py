@@ -15,14 +15,14 @@ import numpy as np
 from benchmarks.speed.echo import CACHE
 from tests.support.voices import RATE, RECOGNISER_FOLDER
 from voice_games.audio.samples import FRAME, frame_levels, rms
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import read_recording
 from voice_games.hearing.replay import blocks
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 LOOPS = 3
 FIRST_STOP, BETWEEN_STOPS, TO_ANSWER = 5 * RATE, round(3.7 * RATE), 2 * RATE

@@ -11,15 +11,15 @@ import time
 
 from tests.support.table import NAMES, RULE_SETS, Table
 from tests.support.voices import HOST_VOICE, RATE
-from voice_games.commands.common_lines import likely_lines
+from voice_games.cli.common_lines import likely_lines
 from voice_games.host.effects import Prepare, Say
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
-from voice_games.loop.rehearsal import Rehearser
-from voice_games.settings import Settings
+from voice_games.loop.prerender import Rehearser
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 from voice_games.voice import sounds
 from voice_games.voice.narrator import SOUND_PAUSE_S, Narrator
 from voice_games.voice.synthesiser import SENTENCE_PAUSE_S
+from voice_games.wording.lines import Line, Manner
 
 SHARE = 0.15  # of one core: a quarter, less a tenth for listening
 NOTICED_S = 0.25  # a pause that is longer by this much

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.command import COMMAND, NO_AUDIO, REPOSITORY
-from voice_games import cli
+from voice_games.cli import main as cli
 from voice_games.games.catalogue import all_games
 
 TYPED_GAME = ["play", "bird", "--text", "--players", "Mia,Sam"]

@@ -9,17 +9,22 @@ from tests.support.command import REPOSITORY
 
 PACKAGE = REPOSITORY / "voice_games"
 EVERYWHERE = {"errors", "resources", "settings"}
+WORDS = {"understanding", "wording"}
+FILES = {"storage", "packs", "models"}
 MAY_IMPORT = {
     "games": set(),
-    "language": {"games"},
-    "host": {"games", "language", "story", "family"},
+    "wording": {"games"},
+    "understanding": {"games", "wording"},
+    "family": {"games", *WORDS},
+    "story": {"games", *WORDS},
+    "host": {"games", "story", "family", *WORDS},
     "audio": set(),
-    "hearing": {"language", "audio", "storage"},
-    "voice": {"language", "audio"},
-    "storage": {"games", "language"},
-    "family": {"games", "language"},
-    "story": {"games", "language"},
-    "loop": {"games", "story", "family", "host", "language", "hearing", "voice", "audio", "storage"},
+    "hearing": {"audio", "storage", "models", *WORDS},
+    "voice": {"audio", *WORDS},
+    "storage": {"games", *WORDS},
+    "models": {"storage"},
+    "packs": {"games", "storage", *WORDS},
+    "loop": {"games", "story", "family", "host", "hearing", "voice", "audio", *WORDS, *FILES},
 }
 NO_IO = {"time", "threading", "subprocess", "socket", "queue", "numpy"}
 
@@ -60,7 +65,7 @@ def test_no_module_imports_itself_by_any_route():
     assert not [path for path in IMPORTS if path.match("host/*/__init__.py") and IMPORTS[path]]
 
 
-@pytest.mark.parametrize("part", ["games", "language", "family", "story", "host"])
+@pytest.mark.parametrize("part", ["games", *sorted(WORDS), "family", "story", "host"])
 def test_the_rules_and_the_conversation_have_no_clock_thread_or_sound(part):
     assert not {name.split(".")[0] for name in used_by(part)} & NO_IO
 

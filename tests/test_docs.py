@@ -10,7 +10,7 @@ from tests.support.command import NO_AUDIO, REPOSITORY, run
 from tests.support.diagram import diagram, handlers
 from tests.support.table import LANGUAGE, Table
 from tests.support.voices import speak
-from voice_games.language.matcher import match
+from voice_games.understanding.matcher import match
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 

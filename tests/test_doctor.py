@@ -17,17 +17,17 @@ from tests.support.app import REPOSITORY
 from tests.support.pipewire import PipeWire
 from tests.support.room import Room
 from tests.support.voices import HOST_VOICE, RECOGNISER_FOLDER, pause, speak
-from voice_games import cli
-from voice_games.audio import server
+from voice_games.audio.local import server
+from voice_games.cli import main as cli
 from voice_games.doctor import checks, voice_trial
 from voice_games.doctor.recording import Announcer
 from voice_games.doctor.setup import candidates, set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.hearing import networks
 from voice_games.hearing.ear import Ear
-from voice_games.language.language import Language
-from voice_games.settings import Settings
-from voice_games.storage.settings_file import load_settings
+from voice_games.settings.file import load_settings
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
 
 pytestmark = pytest.mark.usefixtures("models_folder")
@@ -255,5 +255,5 @@ def test_with_no_sound_server_cards_are_named_without_their_changing_numbers(mon
     names = ("vc4-hdmi: MAI PCM (hw:0,0)", "Jabra: USB Audio (hw:2,0)", "sysdefault", "dmix")
     listed = [{"name": name, "max_output_channels": 2} for name in names]
     monkeypatch.setattr(server, "devices", lambda _: [])
-    monkeypatch.setattr("voice_games.audio.launch.inventory", lambda: {"devices": listed})
+    monkeypatch.setattr("voice_games.audio.local.launch.inventory", lambda: {"devices": listed})
     assert candidates("speaker", None) == [None, "vc4-hdmi: MAI PCM", "Jabra: USB Audio"]

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 ROOT = Path(__file__).parents[1]
 SHORTEST_DEMO = ("demo", "bones", "--players", "Mia", "--seed", "122")

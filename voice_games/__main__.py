@@ -1,3 +1,3 @@
-from voice_games.cli import main
+from voice_games.cli.main import main
 
 raise SystemExit(main())

@@ -8,13 +8,13 @@ from voice_games.games.catalogue import all_games
 from voice_games.host.effects import Effect, Record
 from voice_games.host.events import Started
 from voice_games.host.host import Host
-from voice_games.host.opening import opening_for
-from voice_games.language.language import Language
-from voice_games.loop.openings import with_packs
+from voice_games.host.start_options import opening_for
 from voice_games.loop.runner import Inbox, Runner
+from voice_games.loop.starting import with_packs
 from voice_games.loop.typed import TypedChannel
-from voice_games.settings import MODES, Settings
-from voice_games.storage.settings_file import check_names
+from voice_games.settings.file import check_names
+from voice_games.settings.model import MODES, Settings
+from voice_games.understanding.language import Language
 
 __all__ = ["Event", "Session", "UsageError", "games"]
 

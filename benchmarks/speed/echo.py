@@ -19,7 +19,7 @@ from tests.support.app import REPOSITORY, App
 from tests.support.hardware import distorted
 from tests.support.room import Room, loud_frames, spans
 from tests.support.voices import HOST_VOICE, RATE, RECOGNISER_FOLDER, speak
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.voice.narrator import Narrator
 

@@ -11,15 +11,15 @@ from benchmarks.speed.echo import CACHE
 from tests.support.room import RATE as ROOM_RATE
 from tests.support.room import Room, spans
 from tests.support.voices import RATE, RECOGNISER_FOLDER, pause, speak
+from voice_games.audio.local.stream import Stream
 from voice_games.audio.samples import resampled
-from voice_games.audio.stream import Stream
 from voice_games.audio.transport import Block
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 BLOCK = ROOM_RATE // 100
 

@@ -6,9 +6,9 @@ import pytest
 from tests.support.voices import HOST_VOICE
 from voice_games.hearing.ear import Ear
 from voice_games.host.events import Broke
-from voice_games.language.language import Language
 from voice_games.loop.spoken import SpokenChannel
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
 
 

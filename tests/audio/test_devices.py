@@ -15,17 +15,17 @@ from tests.support.pipewire import PipeWire
 from tests.support.room import Room, loud_frames, spans, wait_until
 from tests.support.sound_card import SoundCard, device
 from tests.support.voices import pause, speak
-from voice_games.audio import launch, server
-from voice_games.audio.device import Device
+from voice_games.audio.local import launch, server
+from voice_games.audio.local.device import Device
+from voice_games.audio.local.stream import Stream
 from voice_games.audio.samples import peak
-from voice_games.audio.stream import Stream
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.errors import Failure
 from voice_games.host.effects import Listen, Say
 from voice_games.host.events import DeviceBack, DeviceLost, Heard, LineBegan, Spoke
-from voice_games.language.expectation import Expectation
-from voice_games.language.lines import Line, Manner
 from voice_games.loop import spoken
+from voice_games.understanding.expectation import Expectation
+from voice_games.wording.lines import Line, Manner
 
 CUE = (Line(sound="cue"),)
 SENTENCE = (Line(sentences=("Is it a ball, or is it a fish?",)),)
@@ -53,7 +53,7 @@ class Session:
 
 @pytest.fixture
 def start(connect, monkeypatch):
-    monkeypatch.setattr("voice_games.audio.device.CHECK_EVERY_S", 0.3)
+    monkeypatch.setattr("voice_games.audio.local.device.CHECK_EVERY_S", 0.3)
 
     def begin(place, **options):
         for name, value in place.env.items():

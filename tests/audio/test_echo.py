@@ -12,12 +12,12 @@ from voice_games.audio.echo.finder import Finder
 from voice_games.audio.echo.gate import EchoGate
 from voice_games.audio.echo.subtractor import Subtractor
 from voice_games.audio.samples import joined, resampled, rms
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.replay import replay
-from voice_games.language.expectation import Expectation
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
+from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import Line, Manner
 
 # From its first word, the host says the very things that are listened for.
 QUESTIONS = [

@@ -14,9 +14,9 @@ from tests.support.sound_card import SoundCard, device, quick_card
 from tests.support.table import Table
 from tests.support.voices import pause, speak
 from voice_games.audio.samples import frame_levels, peak, rms
-from voice_games.language.lines import Line, Manner
-from voice_games.settings import MODES, Settings
+from voice_games.settings.model import MODES, Settings
 from voice_games.storage.saves import Saves
+from voice_games.wording.lines import Line, Manner
 
 BIRD = ("play", "bird", "--variant", "race", "--players", "Mia,Sam", "--seed", "1")
 

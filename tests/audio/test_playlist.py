@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_games.audio.pump.playlist import Playlist
+from voice_games.audio.local.pump.playlist import Playlist
 
 RATE = 48000
 

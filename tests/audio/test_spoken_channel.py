@@ -7,18 +7,18 @@ import pytest
 
 from tests.support.fake_audio import SPEAKER_ONLY, FakeAudio
 from tests.support.voices import RATE, pause, speak
-from voice_games.audio.pump.wire import Pace
+from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.samples import FRAME, frame_levels, joined
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.host.effects import Listen, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, Heard, LineBegan, SpeechBegan, Spoke
-from voice_games.language.expectation import Expectation
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
 from voice_games.loop import speaking, spoken
+from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import Line, Manner
 
 ASK = (Line(sentences=("Is it a ball, or is it a fish?",)), Line(sound="cue"))
 CHIME = (Line(sound="chime"),)

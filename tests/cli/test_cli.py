@@ -62,13 +62,13 @@ def test_options_count_before_the_command_too():
 
 
 def test_help_and_version_load_no_speech_library():
-    code = "import sys; from voice_games.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    code = "import sys; from voice_games.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     for args in (["--version"], [*DOG, "--text"]):
         output = subprocess.run(
             [sys.executable, "-c", code, *args], input=b"", capture_output=True, cwd=REPOSITORY
         )
         assert not {b"vosk", b"piper", b"sounddevice", b"numpy"} & set(output.stdout.split())
-        assert b"voice_games.cli" in output.stdout
+        assert b"voice_games.cli.main" in output.stdout
     assert run("--version").stdout.startswith(b"voice-games ")
     assert b"doctor" in run("--help").stdout
 
@@ -102,9 +102,9 @@ def test_with_no_device_it_explains_and_plays_by_keyboard(models_folder):
 def test_with_no_device_and_no_recogniser_it_explains_both(
     models_folder, tmp_path, monkeypatch, capsys, caplog
 ):
-    from voice_games import cli
+    from voice_games.cli import main as cli
     from voice_games.errors import Failure
-    from voice_games.storage import models
+    from voice_games.models import store as models
 
     def unreachable():
         raise Failure("Fetch the Vosk model.")

@@ -7,12 +7,12 @@ import pytest
 
 from tests.support.command import DOG, play, read_events
 from tests.support.table import Reply
-from voice_games.commands import play as playing
+from voice_games.cli import play as playing
 from voice_games.errors import Failure
 from voice_games.games.dog import Dog
 from voice_games.host import scenes
 from voice_games.host.host import Host
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 
 def typed(monkeypatch, tmp_path, lines, **request):

@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.command import DOG, play, read_events, run
 from tests.support.table import NAMES, RULE_SETS, Reply, Table
-from voice_games import cli
+from voice_games.cli import main as cli
 from voice_games.host.play import snapshot
 from voice_games.storage.saves import Saves
 
@@ -107,7 +107,7 @@ def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_
     # Forked from a process that has the modules loaded, so that the kills land in play and not in start-up.
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
-        ["voice_games.commands.play", "voice_games.cli", "filelock", "pytest", "tests.support.table"]
+        ["voice_games.cli.play", "voice_games.cli.main", "filelock", "pytest", "tests.support.table"]
     )
     chance, mid_game = random.Random(0), 0
     for trial in range(200):

@@ -4,7 +4,7 @@ import random
 
 from tests.support.table import LANGUAGE, NAMES, Board, book_of
 from voice_games.games.protocol import TOPICS
-from voice_games.language.template import Filler
+from voice_games.wording.template import Filler
 
 
 def positions(board, seed=0):

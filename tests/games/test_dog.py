@@ -10,7 +10,7 @@ from voice_games.games.garden import PLACES
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import Public
 from voice_games.games.questions import Style, fact
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 PICTURES = """ball banana elephant monkey butterfly dinosaur fish cake spoon pizza umbrella rabbit spider
 strawberry toothbrush pig drum chicken giraffe crocodile tractor lion snowman kangaroo"""

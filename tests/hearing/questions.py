@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from voice_games.commands.hear import question
-from voice_games.language.expectation import Expectation
-from voice_games.language.language import Language
+from voice_games.cli.hear import question
+from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
 
 PICTURES = (
     *("ball", "banana", "elephant", "monkey", "butterfly", "dinosaur", "fish", "cake", "spoon", "pizza"),

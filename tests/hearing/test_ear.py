@@ -17,8 +17,8 @@ from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import judge_samples, verdicts
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
 
 PLACE = two_places("pond", "swing")
 TALK = "We went to the shops this morning and then we had some lunch."

@@ -13,9 +13,9 @@ from voice_games.errors import Failure
 from voice_games.hearing import networks
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.examples import Examples
-from voice_games.hearing.imprint import warped
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
+from voice_games.hearing.features import warped
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 pytestmark = pytest.mark.usefixtures("models_folder")
 

@@ -16,11 +16,11 @@ import soxr
 
 from benchmarks import hearing_recordings as real
 from tests.support.voices import RATE, pause, speak
-from voice_games.commands import hear
+from voice_games.cli import hear
 from voice_games.errors import Failure, UsageError
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import read_recording, settle
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 
 def test_bad_files_are_explained_and_the_rest_are_judged(

@@ -9,8 +9,8 @@ from tests.hearing.questions import ASLEEP, GUESS, two_places
 from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.judge import Judge
 from voice_games.hearing.recogniser import Transcript
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
 
 
 def judged(*opinions, expectation=GUESS, voice=1.0, **conditions):

@@ -7,11 +7,11 @@ import pytest
 
 from tests.hearing.questions import GUESS, PICTURES
 from tests.support.voices import RECOGNISER_FOLDER, speak
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.errors import Failure
 from voice_games.hearing import grammar
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.language import Language
+from voice_games.understanding.language import Language
 
 
 def test_every_word_listened_for_is_in_the_vocabulary(recogniser: Recogniser) -> None:

@@ -12,8 +12,8 @@ from voice_games.hearing.cleaner import is_narrow
 from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recording import judge_samples
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 pytestmark = pytest.mark.usefixtures("models_folder")
 

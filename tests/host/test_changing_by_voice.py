@@ -7,7 +7,7 @@ from voice_games.family.habits import Habits
 from voice_games.games.pictures import Picture
 from voice_games.host import effects
 from voice_games.host.play import snapshot
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 
 def begun(*game, **options):

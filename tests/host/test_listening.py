@@ -8,8 +8,8 @@ import pytest
 from tests.support.table import LANGUAGE, Table
 from voice_games.games.pictures import Picture
 from voice_games.host import effects, events
-from voice_games.language.expectation import Verdict
-from voice_games.storage.packs import load_pack, shipped
+from voice_games.packs.library import load_pack, shipped
+from voice_games.understanding.expectation import Verdict
 
 
 def guessing(**settings):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.support.table import LANGUAGE, RULE_SETS, Table, seatable
 from voice_games.host import effects, events, machine, states
 from voice_games.host.commands.table import COMMANDS
-from voice_games.language.expectation import Verdict
-from voice_games.settings import MODES
+from voice_games.settings.model import MODES
+from voice_games.understanding.expectation import Verdict
 
 WORDS = [
     *(phrases[0] for phrases in LANGUAGE.lexicon.commands.values()),

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.table import OFFERED, RULE_SETS, Table
 from voice_games.host import effects
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 
 def manners(table):

@@ -16,16 +16,16 @@ from tests.support.table import LANGUAGE, NAMES, RULE_SETS, seatable
 from voice_games.games.questions import Style
 from voice_games.host import effects, events, machine
 from voice_games.host.evening import Evening
-from voice_games.host.opening import Opening
 from voice_games.host.play import snapshot
 from voice_games.host.play.match import Match
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
-from voice_games.loop.openings import Request
+from voice_games.host.start_options import StartOptions
 from voice_games.loop.spoken import SpokenChannel
-from voice_games.settings import MODES, Settings
+from voice_games.loop.starting import Request
+from voice_games.settings.model import MODES, Settings
 from voice_games.storage import paths
 from voice_games.storage.saves import Saves
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 EXAMPLES = int(os.environ.get("EXAMPLES", "50"))
 UPSETS = ["undo", "undo", "skip", "skip Sam", "Sam's not playing", "Sam's back", "Zoe wants to play",
@@ -254,7 +254,7 @@ def test_it_finds_a_game_that_is_worded_before_its_players_sit_down(monkeypatch)
 
 
 def test_it_finds_a_way_of_answering_that_is_not_resumed(monkeypatch):
-    monkeypatch.setattr(Opening, "settings", lambda self, given: given)
+    monkeypatch.setattr(StartOptions, "settings", lambda self, given: given)
     with pytest.raises(AssertionError, match="the way of answering was lost"):
         explore(300)
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from voice_games.language.expectation import Expectation
-from voice_games.language.language import Language
+from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
 
 LANGUAGE = Language.load()
 LEXICON = LANGUAGE.lexicon

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.language.occasions import LANGUAGE, LEXICON
-from voice_games.language.expectation import Expectation, Phrases, Verdict
-from voice_games.language.matcher import Matcher
-from voice_games.language.matcher import match as match_in
+from voice_games.understanding.expectation import Expectation, Phrases, Verdict
+from voice_games.understanding.matcher import Matcher
+from voice_games.understanding.matcher import match as match_in
 
 COMMANDS = LEXICON.commands_for("")
 

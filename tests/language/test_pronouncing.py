@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_games.language.pronouncing import name_problem, speakable
+from voice_games.wording.pronouncing import name_problem, speakable
 
 RESPELT = {
     "Henry II": "Henry the Second",

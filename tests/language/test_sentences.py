@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.language.occasions import LANGUAGE, LEXICON, OCCASIONS, PICTURES, PLAYERS, at, offer
 from voice_games.errors import Failure
-from voice_games.language.language import Language
-from voice_games.language.matcher import Matcher, match
-from voice_games.language.patterns import Parser, examples, first_wording
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import Matcher, match
+from voice_games.understanding.patterns import Parser, examples, first_wording
 
 MATCHERS = {occasion: Matcher(expectation, LANGUAGE) for occasion, expectation in OCCASIONS.items()}
 SPEAKING = settings(derandomize=True, deadline=None, max_examples=150)

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_games.language.language import Language
-from voice_games.language.lines import BUDDY, HOST
-from voice_games.language.pronouncing import speakable
-from voice_games.language.template import Filler
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import BUDDY, HOST
+from voice_games.wording.pronouncing import speakable
+from voice_games.wording.template import Filler
 
 users_text = st.sampled_from(
     ["Zoë", "O'Neil", "{name}", "[red]", "../x", "(dig)", "(buddy)", "(rain)", "a. b", "<>", "{}", "\\1"]

@@ -5,9 +5,9 @@ import pytest
 from tests.support.table import LANGUAGE, Table
 from voice_games.games.questions import fact
 from voice_games.host import effects
-from voice_games.language.books import load_book
-from voice_games.language.template import Filler
-from voice_games.language.wording import Script, Wording
+from voice_games.wording.books import load_book
+from voice_games.wording.template import Filler
+from voice_games.wording.wording import Script, Wording
 
 
 def fill(text, name="Mia", pronounce=None, **about):

@@ -22,7 +22,7 @@ CALLS = "trace=%network,openat,creat,rename,renameat,renameat2"
 # The command itself, which also prints each sentence that its own voice renders.
 TELLTALE = """
 import json, os, sys
-from voice_games.cli import main
+from voice_games.cli.main import main
 from voice_games.voice.synthesiser import Synthesiser
 render = Synthesiser.render
 def told(self, sentence, speed):

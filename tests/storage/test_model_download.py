@@ -12,12 +12,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from voice_games.commands import models as command
+from voice_games.cli import models as command
 from voice_games.errors import Failure, UsageError
-from voice_games.settings import Settings
-from voice_games.storage import download
-from voice_games.storage.manifest import File, Manifest, Model, load_manifest
-from voice_games.storage.models import Models, check, ensure_recogniser, ensure_voice
+from voice_games.models import download
+from voice_games.models.manifest import File, Manifest, Model, load_manifest
+from voice_games.models.store import Models, check, ensure_recogniser, ensure_voice
+from voice_games.settings.model import Settings
 
 VOICE = "en_US-test-low"
 WEIGHTS = bytes(range(256)) * 800

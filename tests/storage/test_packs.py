@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.table import LANGUAGE
-from voice_games.commands import pack as command
+from voice_games.cli import pack as command
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
-from voice_games.language.language import Language
+from voice_games.packs.library import load_pack, shipped
 from voice_games.resources import PROMPTS
-from voice_games.settings import Settings
-from voice_games.storage.packs import load_pack, shipped
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 from voice_games.voice.synthesiser import Synthesiser
 
 WHOLLY_HEARD = ["animals", "food"]  # hearing a whole pack is slow; `voice-games pack` does it for any

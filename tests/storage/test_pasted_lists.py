@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.support.table import LANGUAGE
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
-from voice_games.language.language import Language
-from voice_games.storage.packs import load_pack, read_pack
+from voice_games.packs.library import load_pack, read_pack
+from voice_games.understanding.language import Language
 
 NAMES = ["elephant", "giraffe", "monkey", "polar bear", "yo-yo", "zebra", "penguin", "rabbit", "rocket"]
 PLAIN = tuple(map(Picture, NAMES))

@@ -8,11 +8,11 @@ import pytest
 
 from tests.support.table import LANGUAGE
 from voice_games.games.pictures import Picture
-from voice_games.settings import Settings
+from voice_games.packs.library import load_pack
+from voice_games.settings.file import load_settings
+from voice_games.settings.model import Settings
 from voice_games.storage import paths
 from voice_games.storage.habits import load_habits, save_habits
-from voice_games.storage.packs import load_pack
-from voice_games.storage.settings_file import load_settings
 
 SAMPLES = Path(__file__).with_name("released")
 

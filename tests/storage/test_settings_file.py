@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_games.commands import settings as command
+from voice_games.cli import settings as command
 from voice_games.errors import UsageError
-from voice_games.settings import Settings
+from voice_games.settings.file import TEMPLATE, check_names, load_settings
+from voice_games.settings.model import Settings
 from voice_games.storage import paths
-from voice_games.storage.settings_file import TEMPLATE, check_names, load_settings
 
 PLAIN = """\
 mode = "car"

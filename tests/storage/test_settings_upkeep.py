@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.storage.test_settings_file import FORMS, MEANT, load
 from voice_games.errors import Failure
-from voice_games.settings import NO_LIMIT, Settings
+from voice_games.settings.file import TEMPLATE, load_settings, load_unattended
+from voice_games.settings.model import NO_LIMIT, Settings
+from voice_games.settings.writing import write_settings
 from voice_games.storage import paths
-from voice_games.storage.settings_file import TEMPLATE, load_settings, load_unattended
-from voice_games.storage.settings_writing import write_settings
 
 
 def written(content, **changes):

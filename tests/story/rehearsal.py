@@ -8,9 +8,9 @@ from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import Public
 from voice_games.games.questions import PASS, Style
-from voice_games.language.language import Language
-from voice_games.language.lines import Manner
-from voice_games.language.wording import Script, Wording
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import Manner
+from voice_games.wording.wording import Script, Wording
 
 NAMES = ("Mia", "Sam", "Leo", "Ava", "Tom", "Zoe")
 LANGUAGE = Language.load()

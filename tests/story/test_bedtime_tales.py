@@ -6,8 +6,8 @@ from tests.story.rehearsal import LANGUAGE, begun, script_for, seated
 from voice_games.games.bird import Bird
 from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
-from voice_games.language.wording import Wording
 from voice_games.story import Chapter, Player, bedtime
+from voice_games.wording.wording import Wording
 
 GAMES = all_games()
 RULE_SETS = [(game, variant.name) for game in GAMES.values() for variant in game.variants]

@@ -16,8 +16,8 @@ from voice_games.games.catalogue import all_games
 from voice_games.games.dice import Dice
 from voice_games.games.levels import LEVELS
 from voice_games.games.questions import PASS, Fact, Question, Style
-from voice_games.language.wording import Wording
 from voice_games.story import asides, library
+from voice_games.wording.wording import Wording
 
 GAMES = all_games()
 STORIES = library.stories(LANGUAGE)

@@ -18,10 +18,10 @@ from voice_games.demo.performance import Performance
 from voice_games.family.habits import Habits
 from voice_games.games.bird import FOX_STEPS
 from voice_games.host.effects import Remember, Say
-from voice_games.host.opening import Opening
+from voice_games.host.start_options import StartOptions
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 THE_END = "The end."
 
@@ -31,7 +31,7 @@ class Trip:
 
     def __init__(self, count, seed, minutes=30, interrupt=lambda trip: None):
         self.events, self.sentences, self.typed, self.seconds = Reply(), Counter(), [], 0.0
-        opening = Opening(seed, players=NAMES[:count], journey=minutes, habits=Habits(journeys=seed))
+        opening = StartOptions(seed, players=NAMES[:count], journey=minutes, habits=Habits(journeys=seed))
         performance = Performance(Settings(), opening, LANGUAGE)
         channel = TypedChannel(performance.inbox.post, LANGUAGE)
 

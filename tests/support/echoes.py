@@ -11,9 +11,9 @@ from voice_games.audio.samples import FRAME, joined
 from voice_games.audio.transport import Block
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import Line, Manner
 
 DEVICE_DELAY_S = 0.04
 GAIN = 0.5  # as in the virtual room, whose microphone averages the host and the player

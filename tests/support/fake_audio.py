@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from voice_games.audio.pump.wire import Pace
+from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.samples import FRAME, HEARING_RATE, joined
 from voice_games.audio.transport import Block, Format
 

@@ -7,13 +7,13 @@ from tests.support.stand_ins import FORMAT, ClockworkCard, MuteVoice, ToldEar
 from voice_games.hearing.ear import Began
 from voice_games.host import effects, events
 from voice_games.host.host import Host
-from voice_games.language.matcher import CHATTER, match
-from voice_games.loop.openings import first_opening
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.sinks import Keeper
 from voice_games.loop.spoken import SpokenChannel
+from voice_games.loop.starting import first_opening
 from voice_games.storage import paths
 from voice_games.storage.saves import Saves
+from voice_games.understanding.matcher import CHATTER, match
 
 LONGEST_TALK = 10  # seconds, after which the real ear cuts in
 NEVER = float("inf")

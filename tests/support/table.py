@@ -8,13 +8,13 @@ from voice_games.games.dice import Dice
 from voice_games.games.protocol import Public, State
 from voice_games.host import effects, events
 from voice_games.host.host import Host
-from voice_games.host.opening import opening_for
 from voice_games.host.play import snapshot
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import match
-from voice_games.loop.openings import with_packs
-from voice_games.settings import Settings
+from voice_games.host.start_options import opening_for
+from voice_games.loop.starting import with_packs
+from voice_games.settings.model import Settings
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import match
 
 LANGUAGE = Language.load()
 NAMES = ("Mia", "Sam", "Leo", "Ava", "Kit", "Zoe")

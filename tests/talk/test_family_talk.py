@@ -6,7 +6,7 @@ from tests.support.table import LANGUAGE, Reply, Table
 from tests.support.voices import pause, speak
 from tests.talk.stages import stage
 from voice_games.hearing.ear import Began, Ear
-from voice_games.language.matcher import match
+from voice_games.understanding.matcher import match
 
 BLOCK = 1600  # samples: a tenth of a second
 

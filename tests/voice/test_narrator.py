@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from tests.support.voices import HOST_VOICE, RATE
 from voice_games.audio.samples import joined, peak, resampled, rms
 from voice_games.errors import Failure
-from voice_games.language.lines import BUDDY, Line, Manner
 from voice_games.voice import bedtime, noises, sounds
 from voice_games.voice.ahead import RenderAhead
 from voice_games.voice.narrator import Narrator
 from voice_games.voice.synthesiser import LONGEST_CLAUSE, Synthesiser, clauses
+from voice_games.wording.lines import BUDDY, Line, Manner
 
 QUESTION = Line(sentences=("The pond is showing.", "Which one do you want?"))
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.voices import RATE
 from voice_games.audio.samples import frame_levels, joined, peak, resampled, rms, silence
-from voice_games.commands.hear import question
+from voice_games.cli.hear import question
 from voice_games.games.catalogue import all_games
 from voice_games.hearing.recording import judge_samples
 from voice_games.resources import PROMPTS

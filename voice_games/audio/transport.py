@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from voice_games.audio.pump.wire import Pace
+from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.samples import Samples
 
 

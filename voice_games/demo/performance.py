@@ -8,10 +8,10 @@ from voice_games.games.catalogue import all_games
 from voice_games.host.effects import Effect, Record
 from voice_games.host.events import Started
 from voice_games.host.host import Host
-from voice_games.host.opening import Opening
-from voice_games.language.language import Language
+from voice_games.host.start_options import StartOptions
 from voice_games.loop.runner import Inbox, Runner
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 
 _TRIES = 4
 _MOST_IN_VAIN = 100  # answers running that lead to nothing
@@ -20,7 +20,7 @@ _MOST_IN_VAIN = 100  # answers running that lead to nothing
 class Performance:
     """It is also the sink that follows the host's events."""
 
-    def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
+    def __init__(self, settings: Settings, opening: StartOptions, language: Language) -> None:
         self.host, self.inbox = Host(settings, opening, language), Inbox()
         self.transcript: list[str] = []
         self.answers = 0

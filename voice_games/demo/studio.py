@@ -7,11 +7,11 @@ from voice_games.audio.samples import HEARING_RATE, Samples, resampled, silence
 from voice_games.hearing.ear import Ear
 from voice_games.host.effects import Effect, Listen, Prepare, Say, StartTimer
 from voice_games.host.events import Heard, LineBegan, Spoke, TimePassed
-from voice_games.language.expectation import Verdict
-from voice_games.language.lines import Manner
 from voice_games.loop.channel import Post
+from voice_games.understanding.expectation import Verdict
 from voice_games.voice.narrator import Narrator
 from voice_games.voice.shaping import limited
+from voice_games.wording.lines import Manner
 
 _THINKING_SECONDS = 0.45
 _STEP_SECONDS = 0.01

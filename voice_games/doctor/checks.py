@@ -7,23 +7,24 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from voice_games.audio import launch
+from voice_games.audio.local import launch
 from voice_games.audio.samples import HEARING_RATE, silence
-from voice_games.box.button import open_button
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import Announcer
 from voice_games.doctor.setup import set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.imprint import imprint
+from voice_games.hearing.features import imprint
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.language import Language
-from voice_games.settings import Settings
-from voice_games.storage import models, paths
-from voice_games.storage.packs import read_pack
-from voice_games.storage.settings_file import load_unattended
-from voice_games.storage.settings_warnings import name_warnings, word_warnings
+from voice_games.models import store as models
+from voice_games.packs.library import read_pack
+from voice_games.service.button import open_button
+from voice_games.settings.file import load_unattended
+from voice_games.settings.model import Settings
+from voice_games.settings.warnings import name_warnings, word_warnings
+from voice_games.storage import paths
+from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
 
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_games.audio.echo.gate import EchoGate
+from voice_games.audio.local.stream import Stream
 from voice_games.audio.samples import HEARING_RATE, decibels, joined, peak, resampled, rms, silence
-from voice_games.audio.stream import Stream
 from voice_games.audio.transport import Block
 from voice_games.hearing.listener import Listener
-from voice_games.language.books import USUAL
-from voice_games.language.language import Language
-from voice_games.language.lines import Line, Manner
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
+from voice_games.wording.books import USUAL
+from voice_games.wording.lines import Line, Manner
 
 QUIET_BEFORE_S, QUIET_AFTER_S = 1.0, 0.8
 FAINT_DB = -40  # a peak below this leaves a soft voice under the ear's floor

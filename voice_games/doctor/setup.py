@@ -5,16 +5,16 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import product
 
-from voice_games.audio import launch, server
-from voice_games.audio.launch import DeviceFailure
-from voice_games.audio.stream import Stream
-from voice_games.box import unit
+from voice_games.audio.local import launch, server
+from voice_games.audio.local.launch import DeviceFailure
+from voice_games.audio.local.stream import Stream
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import FAINT_DB, Announcer
 from voice_games.doctor.sound_check import TURNED_DOWN, echo
 from voice_games.doctor.voice_trial import VoiceTrial, set_level
 from voice_games.hearing.ear import Ear
-from voice_games.storage.settings_writing import write_settings
+from voice_games.service import unit
+from voice_games.settings.writing import write_settings
 
 Pair = tuple[str | None, str | None]  # a speaker and a microphone; None is the system's default
 MOST_OF_EACH = 4

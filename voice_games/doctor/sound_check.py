@@ -4,15 +4,15 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from voice_games.audio import server
 from voice_games.audio.echo.gate import EchoGate
-from voice_games.audio.launch import DeviceFailure
+from voice_games.audio.local import server
+from voice_games.audio.local.launch import DeviceFailure
+from voice_games.audio.local.stream import Stream
 from voice_games.audio.samples import HEARING_RATE, decibels
-from voice_games.audio.stream import Stream
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import FAINT_DB, Announcer, Recording
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 
 NOISY_DB = -35
 TURNED_DOWN = 0.5  # of the sound server's scale, which is 18 dB down

@@ -3,13 +3,13 @@
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
-from voice_games.audio import server
-from voice_games.audio.stream import Stream
+from voice_games.audio.local import server
+from voice_games.audio.local.stream import Stream
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import Announcer, Recording
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
-from voice_games.language.expectation import Expectation, Verdict
+from voice_games.understanding.expectation import Expectation, Verdict
 
 PATIENCE_S = 6.0
 ECHO_TAIL_S = 0.4

@@ -11,8 +11,8 @@ from voice_games.family.members import Member
 from voice_games.family.seats import Seats
 from voice_games.games.levels import LEVELS, MIDDLE
 from voice_games.games.protocol import AnyGame, Public, Variant
-from voice_games.language.lines import Manner
-from voice_games.settings import AnswerBy, Settings
+from voice_games.settings.model import AnswerBy, Settings
+from voice_games.wording.lines import Manner
 
 _VOLUME_STEP, _LOWEST_VOLUME = 1.3, 0.1
 _SPEED_STEP, _SPEEDS = 1.12, (0.6, 1.5)

@@ -21,9 +21,9 @@ from voice_games.hearing.interpreter import Interpreter, Question
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.room import Room
 from voice_games.hearing.utterance import Utterance
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import CHATTER
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import CHATTER
 
 
 @dataclass(frozen=True)

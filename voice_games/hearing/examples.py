@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from voice_games.hearing import thresholds as t
-from voice_games.hearing.imprint import Imprint
+from voice_games.hearing.features import Imprint
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from voice_games.hearing.recogniser import Grammar
-from voice_games.language.examples import sentences
-from voice_games.language.expectation import Expectation, Phrases
-from voice_games.language.language import Language
-from voice_games.language.lexicon import Lexicon
+from voice_games.understanding.examples import sentences
+from voice_games.understanding.expectation import Expectation, Phrases
+from voice_games.understanding.language import Language
+from voice_games.understanding.lexicon import Lexicon
 
 # Weights, where a common word has 1. The answers share theirs equally: the fewer, the likelier each.
 _ANSWERS, _LEAST_EACH, _MOST_EACH = 3200, 80, 800

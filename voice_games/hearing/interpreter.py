@@ -7,13 +7,13 @@ from functools import cached_property
 from voice_games.hearing import grammar, names
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.examples import Examples, Likeness
-from voice_games.hearing.imprint import imprint
+from voice_games.hearing.features import imprint
 from voice_games.hearing.judge import Judge, Judgement
 from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Transcript
 from voice_games.hearing.utterance import Utterance
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import MISS
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import MISS
 
 
 class Question:

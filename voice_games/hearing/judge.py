@@ -9,9 +9,9 @@ from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.examples import Likeness
 from voice_games.hearing.recogniser import Transcript
 from voice_games.hearing.votes import Tally, Votes, cast, tallied, with_examples, with_nearest
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import ANY_SOUND, CHATTER, MISS, Matcher
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from voice_games.audio.echo.gate import EchoGate
 from voice_games.audio.microphone import Booster
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, joined
 from voice_games.audio.transport import Block
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 if TYPE_CHECKING:
     from voice_games.hearing.ear import Began, Ear

@@ -9,9 +9,9 @@ from functools import lru_cache
 from voice_games.audio.samples import Samples
 from voice_games.hearing import grammar, thresholds
 from voice_games.hearing.recogniser import Grammar, Recogniser, Transcript
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import Matcher
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import Matcher
 
 _CONSULTED = 5  # transcripts of the first pass
 _SURE = 0.5  # the share of the votes that must announce a name, whichever it is

@@ -13,9 +13,9 @@ from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.language.expectation import Expectation, Verdict
-from voice_games.language.language import Language
-from voice_games.language.matcher import CHATTER
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import CHATTER
 
 LONGEST_SECONDS = 60
 _MOST_BYTES = 200_000_000  # more than that long a recording has in eight channels of 32 bits at 96 kHz

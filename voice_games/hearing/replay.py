@@ -8,7 +8,7 @@ from voice_games.audio.samples import FRAME, Samples, frame_levels
 from voice_games.audio.transport import Block
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 _RUN_OUT = 100 * FRAME  # for the gate to let go of what it holds, and the last word to end
 _SOUNDING = 0.01  # of the loudest frame; a loopback recording has a hiss of its own

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.examples import Likeness
 from voice_games.hearing.recogniser import Transcript
-from voice_games.language.expectation import Verdict
-from voice_games.language.matcher import Reading
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.matcher import Reading
 
 Votes = list[tuple[Reading, float]]  # the largest share first
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from voice_games.games.layout import Layout
-from voice_games.language.expectation import Expectation
-from voice_games.language.lines import Line, Manner
+from voice_games.understanding.expectation import Expectation
+from voice_games.wording.lines import Line, Manner
 
 
 @dataclass(frozen=True)

@@ -12,22 +12,22 @@ from voice_games.family.party import Lineup, Party, Wishes
 from voice_games.family.seats import Seats
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Facts, Question, fact
-from voice_games.host.curfew import Curfew
 from voice_games.host.effects import Forget, Remember, Save, Show
-from voice_games.host.opening import Opening
 from voice_games.host.outbox import Outbox
 from voice_games.host.play import snapshot
 from voice_games.host.play.match import Match
-from voice_games.host.setup import errands
+from voice_games.host.setup import side_dialogs
 from voice_games.host.setup.flows import Outcome, Setup
 from voice_games.host.setup.menu import Cast, Flow, Menu
 from voice_games.host.speech import Speech
+from voice_games.host.start_options import StartOptions
 from voice_games.host.states import State
-from voice_games.language.books import Book
-from voice_games.language.language import Language
-from voice_games.language.lines import Manner
-from voice_games.language.wording import Script, Wording
-from voice_games.settings import Settings
+from voice_games.host.time_limits import TimeLimits
+from voice_games.settings.model import Settings
+from voice_games.understanding.language import Language
+from voice_games.wording.books import Book
+from voice_games.wording.lines import Manner
+from voice_games.wording.wording import Script, Wording
 
 T = TypeVar("T")
 
@@ -45,13 +45,13 @@ class Answering:
 
 
 @dataclass(frozen=True)
-class Errand:
+class SideDialog:
     menu: Menu[Any]
     then: Callable[[Any], State | None]
 
 
 class Evening:
-    def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
+    def __init__(self, settings: Settings, opening: StartOptions, language: Language) -> None:
         self.settings, self.opening, self.language = opening.settings(settings), opening, language
         self.set_by_grown_up = settings
         self.habits = opening.habits
@@ -61,7 +61,7 @@ class Evening:
         self.pack = opening.pack or (opening.open_pack(chosen) if chosen else ())
         self.seed, self.notices = opening.seed, opening.notices
         self.outbox = Outbox()
-        self.answering, self.curfew = Answering(), Curfew(self.outbox)
+        self.answering, self.curfew = Answering(), TimeLimits(self.outbox)
         named = opening.players or settings.players
         self.party = Party(language.host.grammar["companions"], named, in_order=bool(opening.players))
 
@@ -71,7 +71,7 @@ class Evening:
         self.untold = unfinished.untold if unfinished else ()  # until the match goes on
         self.seated: Match | None = None  # the latest that the players have sat down to
         self.menu: Menu[Outcome] | None = None  # while it is open, the match waits
-        self.errand: Errand | None = None  # while it is open, both wait
+        self.errand: SideDialog | None = None  # while it is open, both wait
         self._owed: Facts = ()  # the news in the last save
 
         respellings = {name.casefold(): said for name, said in settings.pronounce.items()}
@@ -146,10 +146,10 @@ class Evening:
         self.speech.retold = frozenset().union(*(game.retold for game in cast.games))
 
     def run_errand(self, flow: Callable[[], Flow[T]], then: Callable[[T], State | None]) -> None:
-        self.errand = Errand(Menu(flow, self.speech.tell, self.lay), then)
+        self.errand = SideDialog(Menu(flow, self.speech.tell, self.lay), then)
 
     def ask_aside(self, question: Question, then: Callable[[str], State | None]) -> None:
-        self.run_errand(lambda: errands.ask(question), then)
+        self.run_errand(lambda: side_dialogs.ask(question), then)
 
     def undone_by(self, withdraw: Callable[[], None]) -> None:
         """A request may have been misheard. In a game, "undo" then takes it back and leaves the moves."""

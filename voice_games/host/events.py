@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.evening import Evening
-from voice_games.host.setup.errands import LEARN
+from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
-from voice_games.language.expectation import Expectation, Phrases, Stakes
-from voice_games.language.vocabulary import Vocabulary, without
+from voice_games.understanding.expectation import Expectation, Phrases, Stakes
+from voice_games.understanding.vocabulary import Vocabulary, without
 
 USUAL_PACK = "usual pack"
 NAMING = ("count", "piece", "called")  # the kinds of question that a first name answers

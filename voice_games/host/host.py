@@ -4,10 +4,10 @@ from voice_games.games.questions import fact
 from voice_games.host import events, machine, resting, triggers
 from voice_games.host.effects import Effect
 from voice_games.host.evening import Evening
-from voice_games.host.opening import Opening
-from voice_games.language.expectation import Verdict
-from voice_games.language.language import Language
-from voice_games.settings import Settings
+from voice_games.host.start_options import StartOptions
+from voice_games.settings.model import Settings
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.language import Language
 
 _TRIGGERS = {
     events.Started: "start",
@@ -17,7 +17,7 @@ _TRIGGERS = {
 
 
 class Host:
-    def __init__(self, settings: Settings, opening: Opening, language: Language) -> None:
+    def __init__(self, settings: Settings, opening: StartOptions, language: Language) -> None:
         self.evening = Evening(settings, opening, language)
         self._conversation = machine.Conversation(self.evening)
 

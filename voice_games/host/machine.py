@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from transitions import Machine
 
-from voice_games.host import agenda, prompts, replies, resting
+from voice_games.host import prompts, replies, resting, turns
 from voice_games.host.commands.table import obey
 from voice_games.host.evening import Evening
 from voice_games.host.states import (
@@ -20,7 +20,7 @@ from voice_games.host.states import (
     Gone,
     Holding,
     Leaving,
-    Lulling,
+    Lullaby,
     MovingOn,
     Narrating,
     Offering,
@@ -47,12 +47,12 @@ _OPEN: States = (Asking, Offering)
 _WAITING: States = (*_OPEN, Scanning, Checking)
 AWAKE: States = (*_WAITING, Holding, Narrating)
 _PUT: States = (*_OPEN, Scanning)
-_OBEYED: States = (MovingOn, *_PUT, Paused, Asleep, Lulling, Leaving)
+_OBEYED: States = (MovingOn, *_PUT, Paused, Asleep, Lullaby, Leaving)
 _PICKED: States = (MovingOn, Holding, Scanning, Paused)
 
 TABLE = (
     Row((Starting,), "start", resting.start, (MovingOn, Asleep)),
-    Row((MovingOn,), "next", agenda.advance, (*_PUT, Narrating, Asleep, Lulling, Leaving)),
+    Row((MovingOn,), "next", turns.advance, (*_PUT, Narrating, Asleep, Lullaby, Leaving)),
     # A clear answer
     Row((Asking,), "answer", replies.take_answer, (MovingOn, Holding, *_OPEN)),
     Row((Offering,), "answer", replies.take_offer, (MovingOn, Holding, Offering)),
@@ -88,7 +88,7 @@ TABLE = (
     Row(AWAKE, "command", obey, _OBEYED),
     Row((*AWAKE, Paused), "stop", resting.stop, (Asleep,)),
     *(Row((Paused,), trigger, resting.unpause, (MovingOn, Asleep)) for trigger in ("answer", "command")),
-    Row((Asleep, Lulling), "command", resting.wake, (MovingOn, Asleep)),
+    Row((Asleep, Lullaby), "command", resting.wake, (MovingOn, Asleep)),
     # One key: a switch for those who answer by it, and otherwise a button that pauses
     Row((*_OPEN, Checking), "press", replies.press_for_yes, (MovingOn, Holding, *_OPEN, Paused, Asleep)),
     Row((Scanning,), "press", replies.press_to_pick, _PICKED),
@@ -98,7 +98,7 @@ TABLE = (
     # The devices, and last words
     Row(AWAKE, "lost", resting.wait_for_device, (Unplugged,)),
     Row((Unplugged, *AWAKE), "back", resting.reconnect, (MovingOn,)),
-    *(Row((Lulling,), trigger, resting.end_lullaby, (Asleep, Gone)) for trigger in (*_CUT_SHORT, *_KEY)),
+    *(Row((Lullaby,), trigger, resting.end_lullaby, (Asleep, Gone)) for trigger in (*_CUT_SHORT, *_KEY)),
     *(Row((Leaving,), trigger, resting.quit_now, (Gone,)) for trigger in _CUT_SHORT),
 )
 
@@ -115,7 +115,7 @@ ENTRIES: dict[type[State], Callable[..., None]] = {
     Paused: prompts.fall_still,
     Unplugged: prompts.go_deaf,
     Asleep: prompts.sleep,
-    Lulling: prompts.lull,
+    Lullaby: prompts.lull,
     Leaving: prompts.narrate,
     Gone: prompts.leave,
 }
@@ -134,7 +134,7 @@ IGNORED: dict[type[State], tuple[str, ...]] = {
     Paused: ("spoken", "voice", "several", *_UNCLEAR, "lost", "back"),
     Asleep: ("spoken", *_HEARD, "stop", "lost", "back"),
     Unplugged: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost"),
-    Lulling: (*_HEARD, "back"),
+    Lullaby: (*_HEARD, "back"),
     Leaving: (*_HEARD, "command", *_KEY, "back"),
     Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back"),
 }

@@ -3,9 +3,9 @@
 from itertools import count
 
 from voice_games.host.effects import Effect, Listen, Save, Say, StartTimer
-from voice_games.language.expectation import Expectation
-from voice_games.language.lines import Line, Manner
-from voice_games.settings import NO_LIMIT
+from voice_games.settings.model import NO_LIMIT
+from voice_games.understanding.expectation import Expectation
+from voice_games.wording.lines import Line, Manner
 
 
 class Outbox:

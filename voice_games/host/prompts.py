@@ -6,8 +6,7 @@ from voice_games.games.questions import NO, PASS, YES, Fact, Question, Style, Va
 from voice_games.host import expectations
 from voice_games.host.effects import Prepare, Quit
 from voice_games.host.evening import Evening
-from voice_games.host.ladder import Ladder, Offer
-from voice_games.host.setup.errands import LEARN
+from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import (
     Asking,
     Asleep,
@@ -20,10 +19,11 @@ from voice_games.host.states import (
     State,
     Waiting,
 )
-from voice_games.language.expectation import Expectation
-from voice_games.language.lines import Line
-from voice_games.language.wording import Tone
-from voice_games.settings import NO_LIMIT
+from voice_games.host.yes_no import Offer, YesNoSearch
+from voice_games.settings.model import NO_LIMIT
+from voice_games.understanding.expectation import Expectation
+from voice_games.wording.lines import Line
+from voice_games.wording.wording import Tone
 
 CORRECTION_SECONDS = 0.8  # after the say-back, for "no, the fish!"
 SLOW_CORRECTION_SECONDS = 2.5
@@ -60,11 +60,11 @@ def again(evening: Evening, state: Engaged, tone: Tone = "again") -> Asking | Of
     return replace(state.behind if isinstance(state, Checking) else state, tone=tone)
 
 
-def ladder(evening: Evening, question: Question) -> Ladder:
+def ladder(evening: Evening, question: Question) -> YesNoSearch:
     match = evening.playing
     from_pack = match is not None and any(picture.groups for picture in match.game.pictures(match.public))
     key, groups = "offer-heading" if from_pack else "offer-group", expectations.groups_of(evening, question)
-    return Ladder.of(question, [Offer(fact(key, group=name), among) for name, among in groups.items()])
+    return YesNoSearch.of(question, [Offer(fact(key, group=name), among) for name, among in groups.items()])
 
 
 def advice(evening: Evening, state: Engaged) -> Fact:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from voice_games.games.questions import NO, PASS, YES, Style, fact
-from voice_games.host import agenda, prompts, resting, triggers
+from voice_games.host import prompts, resting, triggers, turns
 from voice_games.host.commands.general import take_back
 from voice_games.host.commands.table import obey
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
-from voice_games.host.setup.errands import LEARN
+from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import (
     Asking,
     Asleep,
@@ -23,8 +23,8 @@ from voice_games.host.states import (
     State,
     Waiting,
 )
-from voice_games.language.expectation import Verdict
-from voice_games.settings import NO_LIMIT
+from voice_games.settings.model import NO_LIMIT
+from voice_games.understanding.expectation import Verdict
 
 RETRY_SECONDS = 3.0  # a child who was not understood mostly tries again unasked
 MISSES = 2
@@ -159,7 +159,7 @@ def nudge(evening: Evening, state: Waiting) -> State:
     if evening.settings.doze_off and evening.answering.silences >= DOZING:
         return Asleep()
     if open.moves_on:
-        agenda.pick(evening, open.question)
+        turns.pick(evening, open.question)
         return MovingOn()
     if open.silences > 2:
         evening.speech.remark(fact("nap"))
@@ -237,7 +237,7 @@ def _accept(evening: Evening, state: Engaged, verdict: Verdict) -> State:
 
 def _move(evening: Evening, answer: str, follow_up: str | None = None) -> State:
     menu = None if evening.errand else evening.menu
-    agenda.take(evening, answer, tried=True)
+    turns.take(evening, answer, tried=True)
     question = evening.question
     if follow_up and question and question.style is Style.GUESS and follow_up in question.choices:
         evening.save()

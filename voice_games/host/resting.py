@@ -4,12 +4,12 @@ from voice_games import story
 from voice_games.family.party import Wishes
 from voice_games.games.protocol import Way
 from voice_games.games.questions import Fact, fact
-from voice_games.host import agenda, scenes
+from voice_games.host import scenes, turns
 from voice_games.host.evening import Evening
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import Cast
-from voice_games.host.states import Asleep, Gone, Lulling, MovingOn, Paused, State, Unplugged, engaged
-from voice_games.language.expectation import Verdict
+from voice_games.host.states import Asleep, Gone, Lullaby, MovingOn, Paused, State, Unplugged, engaged
+from voice_games.understanding.expectation import Verdict
 
 _ANOTHER_DAY_SECONDS = 4 * 3600
 
@@ -33,9 +33,9 @@ def start(evening: Evening, _: State) -> State:
     return MovingOn("again" if opening.resume else "")
 
 
-def wake(evening: Evening, state: Asleep | Lulling, verdict: Verdict) -> State | None:
+def wake(evening: Evening, state: Asleep | Lullaby, verdict: Verdict) -> State | None:
     if evening.curfew.lights_out:
-        if isinstance(state, Lulling):
+        if isinstance(state, Lullaby):
             return None
         evening.speech.remark(fact("lights-out"))
         return Asleep()
@@ -84,7 +84,7 @@ def sleep_deeply(*_: object) -> State:
     return Asleep()
 
 
-def end_lullaby(evening: Evening, state: Lulling, *_: object) -> State:
+def end_lullaby(evening: Evening, state: Lullaby, *_: object) -> State:
     return state.then
 
 
@@ -144,4 +144,4 @@ def _get_up(evening: Evening, greeting: Fact) -> Fact:
 
 def _warm_up(evening: Evening) -> None:
     if names := [name for name in evening.settings.warm_up if name not in evening.answering.warmed_up]:
-        agenda.warm_up(evening, names)
+        turns.warm_up(evening, names)

@@ -13,8 +13,8 @@ from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup
 from voice_games.host.setup.menu import Cast, Flow, Menu
-from voice_games.host.states import Asleep, Gone, Leaving, Lulling, State
-from voice_games.settings import NO_LIMIT
+from voice_games.host.states import Asleep, Gone, Leaving, Lullaby, State
+from voice_games.settings.model import NO_LIMIT
 
 
 def open_menu(evening: Evening, flow: Callable[..., Flow[Outcome]], *arguments: object) -> None:
@@ -204,4 +204,4 @@ def lull(evening: Evening, then: Asleep | Gone, retold: Match | None = None) -> 
         for told in story.bedtime.tale(tonight, retold.game, retold.public, cast):
             evening.speech.remark(told)
     evening.speech.remark(story.bedtime.lullaby(tonight))
-    return Lulling(then)
+    return Lullaby(then)

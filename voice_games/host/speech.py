@@ -7,11 +7,11 @@ from typing import Any
 from voice_games.games.questions import Fact, Facts, Value
 from voice_games.host.effects import Record
 from voice_games.host.outbox import Outbox
-from voice_games.language.books import Book
-from voice_games.language.expectation import Expectation
-from voice_games.language.lines import Line, Manner
-from voice_games.language.template import PLAYER_FIELDS
-from voice_games.language.wording import Script, Section, Tone
+from voice_games.understanding.expectation import Expectation
+from voice_games.wording.books import Book
+from voice_games.wording.lines import Line, Manner
+from voice_games.wording.template import PLAYER_FIELDS
+from voice_games.wording.wording import Script, Section, Tone
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voice_games.games.questions import NO, YES, Question, Style
-from voice_games.host.ladder import Ladder
-from voice_games.language.expectation import Verdict
-from voice_games.language.wording import Tone
+from voice_games.host.yes_no import YesNoSearch
+from voice_games.understanding.expectation import Verdict
+from voice_games.wording.wording import Tone
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Offering:
     """Its options are offered for a yes or a no. With no tone, only the next option is said."""
 
     open: OpenQuestion
-    ladder: Ladder
+    ladder: YesNoSearch
     tone: Tone | None = None
 
 
@@ -124,14 +124,14 @@ class Gone:
 
 
 @dataclass
-class Lulling:
+class Lullaby:
     """Tells a tale and plays a lullaby, and listens for little but "stop"."""
 
     then: Asleep | Gone
 
 
 Awake = Engaged | Narrating
-State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Lulling | Leaving | Gone
+State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Lullaby | Leaving | Gone
 
 
 def engaged(state: State) -> Engaged | None:

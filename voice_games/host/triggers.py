@@ -3,7 +3,7 @@
 from voice_games.games.questions import Style
 from voice_games.host.evening import Evening
 from voice_games.host.states import Scanning, State, Waiting
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 _LEFTOVER = Verdict("ignored", "chatter")
 

@@ -9,8 +9,8 @@ from voice_games.audio.transport import Block, Format
 from voice_games.hearing.listener import Listener
 from voice_games.host.effects import Listen
 from voice_games.host.events import Heard, SpeechBegan
-from voice_games.language.expectation import Verdict
 from voice_games.loop.channel import Post
+from voice_games.understanding.expectation import Verdict
 
 if TYPE_CHECKING:
     from voice_games.hearing.ear import Began, Ear

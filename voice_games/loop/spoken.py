@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from voice_games.audio.pump.wire import Pace
+from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.transport import Block, Format, Transport
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, LineBegan, Spoke
-from voice_games.language.lines import Line, Manner
 from voice_games.loop.channel import Post
 from voice_games.loop.listening import Listening
 from voice_games.loop.speaking import Speaking
-from voice_games.settings import Settings
+from voice_games.settings.model import Settings
 from voice_games.voice.narrator import Narrator
+from voice_games.wording.lines import Line, Manner
 
 if TYPE_CHECKING:
     from voice_games.hearing.ear import Ear

@@ -13,10 +13,10 @@ from voice_games.host.events import (
     Spoke,
     TimePassed,
 )
-from voice_games.language.expectation import Expectation
-from voice_games.language.language import Language
-from voice_games.language.matcher import match
 from voice_games.loop.channel import Post, Voice
+from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
+from voice_games.understanding.matcher import match
 
 
 class TypedChannel:

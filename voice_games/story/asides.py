@@ -14,9 +14,9 @@ from voice_games.games.garden import places_for
 from voice_games.games.levels import BIG, LITTLE
 from voice_games.games.protocol import AnyGame, Public
 from voice_games.games.questions import NO, YES, Facts, Question, Style, Value, fact
-from voice_games.language.books import Book
 from voice_games.story.chapters import is_talkative
 from voice_games.story.player import Player
+from voice_games.wording.books import Book
 
 _KIND = "aside"
 _FOR_ANYBODY = ("noise", "pick", "say")

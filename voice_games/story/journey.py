@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import AnyGame, Public
 from voice_games.games.questions import Facts, Question, fact
-from voice_games.language.language import Language
-from voice_games.settings import LONGEST_JOURNEY, USUAL_JOURNEY
+from voice_games.settings.model import LONGEST_JOURNEY, USUAL_JOURNEY
 from voice_games.story import asides, chapters, library
 from voice_games.story.asides import Asides
 from voice_games.story.chapters import Chapter, Games, Option
 from voice_games.story.library import Story
 from voice_games.story.player import Player, heroes
+from voice_games.understanding.language import Language
 
 NEARLY_THERE_MINUTES = 2
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from voice_games.language.books import Book
-from voice_games.language.language import Language
+from voice_games.understanding.language import Language
+from voice_games.wording.books import Book
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from voice_games.language.lines import Line, Manner
 from voice_games.voice.narrator import Narrator
+from voice_games.wording.lines import Line, Manner
 
 MOST_WAITING = 120
 Wish = tuple[Line, Manner]

@@ -10,11 +10,11 @@ import numpy as np
 import soxr
 
 from voice_games.audio.samples import Samples, joined, resampled, silence
-from voice_games.language.lines import BUDDY, HOST, Line, Manner
 from voice_games.voice import sounds
 from voice_games.voice.cache import FOLDER, DiskCache, MemoryCache, decode, encode, forget_speech
 from voice_games.voice.shaping import evened, limited
 from voice_games.voice.synthesiser import SENTENCE_PAUSE_S, Synthesiser
+from voice_games.wording.lines import BUDDY, HOST, Line, Manner
 
 # Raise this when the synthesiser's output changes, so that old entries on disk are not used.
 RENDERING = 2

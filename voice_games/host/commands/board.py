@@ -3,44 +3,44 @@
 from voice_games.games.levels import MIDDLE
 from voice_games.games.protocol import TOPICS
 from voice_games.games.questions import Facts, fact
-from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.play.match import Match
 from voice_games.host.states import State
 
 
-def whose_turn(order: Order, match: Match) -> State:
+def whose_turn(order: CommandCall, match: Match) -> State:
     asked = order.question.player if order.question else None
     return order.tell(fact("whose-turn", player=asked or match.public.player))
 
 
-def where_am_i(order: Order, match: Match) -> State:
+def where_am_i(order: CommandCall, match: Match) -> State:
     piece = order.subject if order.subject and order.subject in match.public.players else match.speaker
     return order.tell(*match.game.position(match.public, piece))
 
 
-def which_level(order: Order, match: Match) -> State:
+def which_level(order: CommandCall, match: Match) -> State:
     piece = order.subject or match.speaker
     return order.tell(fact("level-is", player=piece, level=match.public.help_levels.get(piece, MIDDLE)))
 
 
-def so_far(order: Order, match: Match) -> State:
+def so_far(order: CommandCall, match: Match) -> State:
     journey = order.evening.journey
     return order.tell(*(journey.recap() if journey else (fact(f"rules-{match.variant.name}"),)))
 
 
-def under(order: Order, match: Match) -> State:
+def under(order: CommandCall, match: Match) -> State:
     return (
         order.tell(*match.game.under(match.public, order.subject)) if order.subject else order.say("secret")
     )
 
 
-def look(order: Order, match: Match) -> State:
+def look(order: CommandCall, match: Match) -> State:
     if order.name == "how_long" and (journey := order.evening.journey):
         return order.tell(fact("minutes-left", minutes=journey.minutes_left))
     return order.tell(*match.game.look_at_table(match.public, order.name, order.subject, match.speaker))
 
 
-def last_move(order: Order) -> State:
+def last_move(order: CommandCall) -> State:
     """What was seen at a place is not told twice: remembering it is the game."""
     if (match := order.evening.playing) is None:
         return who_won(order)
@@ -56,7 +56,7 @@ def last_move(order: Order) -> State:
     return order.tell(*told or (fact("no-move"),), tone="watched")
 
 
-def explain(order: Order) -> State:
+def explain(order: CommandCall) -> State:
     evening, word, match = order.evening, order.subject, order.evening.playing
     if (game := evening.language.titles.game(word)) is not None:
         book = evening.book(game)
@@ -70,7 +70,7 @@ def explain(order: Order) -> State:
     return order.tell(fact("described-by-clue", clue=clues[0]) if clues else fact("cannot-explain"))
 
 
-def who_won(order: Order) -> State:
+def who_won(order: CommandCall) -> State:
     match = order.evening.seated
     if match is None or match.public.winners is None:
         return order.tell(fact("no-winner"))
@@ -81,7 +81,7 @@ def who_won(order: Order) -> State:
     )
 
 
-def games_won(order: Order) -> State:
+def games_won(order: CommandCall) -> State:
     """Only ever one player's count, so that nobody is ranked."""
     evening, match = order.evening, order.evening.table
 

@@ -9,14 +9,14 @@ from voice_games.games.levels import LEVELS
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import fact
-from voice_games.host import agenda, scenes
+from voice_games.host import scenes, turns
+from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.commands.closing import retime
-from voice_games.host.commands.order import Command, Order, in_game
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Setup
 from voice_games.host.states import State
-from voice_games.settings import MODES
+from voice_games.settings.model import MODES
 
 _WAYS = {"answer_words": "words", "answer_yes_no": "yes-no", "answer_switch": "switch", "answer_key": "key"}
 
@@ -32,7 +32,7 @@ def leave_game(evening: Evening, game: AnyGame | None = None, variant: Variant |
     return None
 
 
-def new_game(order: Order) -> State:
+def new_game(order: CommandCall) -> State:
     evening, match = order.evening, order.evening.playing
     game, variant = evening.language.titles.way(order.subject) or (None, None)
     if game and variant:
@@ -48,7 +48,7 @@ def new_game(order: Order) -> State:
     return order.proceed()
 
 
-def change_variant(order: Order) -> State:
+def change_variant(order: CommandCall) -> State:
     evening, game = order.evening, order.evening.game_in_hand
     if game is None:
         return order.say("no-game")
@@ -60,13 +60,13 @@ def change_variant(order: Order) -> State:
     return _switch(order, game, game.variant(order.subject))
 
 
-def play_together(order: Order) -> State:
+def play_together(order: CommandCall) -> State:
     evening = order.evening
     team = evening.setup.team_game(evening.language.titles.game(order.subject) or evening.game_in_hand)
     return _switch(order, *team) if team else order.say("no-team")
 
 
-def change_pack(order: Order) -> State:
+def change_pack(order: CommandCall) -> State:
     evening, name, packs = order.evening, order.subject, order.evening.opening.packs
     game = next((game for game in all_games().values() if game.takes_packs), None)
     if name is None or game is None:
@@ -95,7 +95,7 @@ def change_pack(order: Order) -> State:
     return order.once_sure("change-pack", change_and_play)
 
 
-def set_out(order: Order) -> State:
+def set_out(order: CommandCall) -> State:
     evening, minutes = order.evening, story.minutes_asked(order.subject)
     if evening.menu and evening.journey and (match := evening.waiting) and not order.subject:
         evening.menu = None
@@ -108,7 +108,7 @@ def set_out(order: Order) -> State:
     return order.say("minutes-left", minutes=evening.journey.minutes_left)
 
 
-def change_level(order: Order) -> State:
+def change_level(order: CommandCall) -> State:
     evening, match = order.evening, order.evening.table
     if match is None:
         return order.say("ask-later")
@@ -133,7 +133,7 @@ def change_level(order: Order) -> State:
     return order.whoever(match, "who-for", change)
 
 
-def change_mode(order: Order) -> State:
+def change_mode(order: CommandCall) -> State:
     evening, mode = order.evening, order.name.removeprefix("mode_")
     if evening.set_by_grown_up.calm and not MODES[mode].get("calm"):
         return order.say("still-bedtime")
@@ -145,7 +145,7 @@ def change_mode(order: Order) -> State:
     return order.proceed()
 
 
-def change_way_of_answering(order: Order) -> State:
+def change_way_of_answering(order: CommandCall) -> State:
     evening, way = order.evening, _WAYS[order.name]
     if way in evening.opening.cannot:
         return order.say("answer-cannot")
@@ -163,13 +163,13 @@ def change_way_of_answering(order: Order) -> State:
     return order.proceed()
 
 
-def set_hints(on: bool, order: Order) -> State:
+def set_hints(on: bool, order: CommandCall) -> State:
     order.evening.change_settings(hints=on)
     order.evening.remember(hints=on or None)
     return order.say("hints-on" if on else "hints-off")
 
 
-def change_voice(level: str, step: int, at_limit: str, order: Order) -> State:
+def change_voice(level: str, step: int, at_limit: str, order: CommandCall) -> State:
     habits, settings = order.evening.habits, order.evening.settings
     # Another mode's limit may have been passed, so it can take more than one step to make a difference.
     changes = (replace(habits, **{level: getattr(habits, level) + step * steps}) for steps in range(1, 40))
@@ -180,7 +180,7 @@ def change_voice(level: str, step: int, at_limit: str, order: Order) -> State:
     return order.again("")
 
 
-def roll_for_me(order: Order, match: Match) -> State:
+def roll_for_me(order: CommandCall, match: Match) -> State:
     if not match.game.has_die:
         return order.say("no-die")
     match.change_seats(match.speaker, rolls_by_itself=True)
@@ -188,21 +188,21 @@ def roll_for_me(order: Order, match: Match) -> State:
     return order.proceed()
 
 
-def roll_myself(order: Order, match: Match) -> State:
+def roll_myself(order: CommandCall, match: Match) -> State:
     match.change_seats(*match.public.players, rolls_by_itself=False)  # it is said out of turn, by anybody
     order.note("auto-off")
     return order.proceed()
 
 
-def learn_words(order: Order) -> State:
+def learn_words(order: CommandCall) -> State:
     if (match := order.evening.table) is None:
         return order.say("ask-later")
     return order.whoever(
-        match, "who-for", lambda piece: agenda.warm_up(order.evening, [match.seat(piece).called])
+        match, "who-for", lambda piece: turns.warm_up(order.evening, [match.seat(piece).called])
     )
 
 
-def _switch(order: Order, game: AnyGame, variant: Variant | None) -> State:
+def _switch(order: CommandCall, game: AnyGame, variant: Variant | None) -> State:
     match = order.evening.playing
     if match and (match.game, match.variant) == (game, variant):
         return order.say("already-playing")

@@ -6,7 +6,7 @@ from functools import partial
 from voice_games import story
 from voice_games.games.questions import fact
 from voice_games.host import resting, scenes
-from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.states import Asleep, Leaving, State
@@ -14,7 +14,7 @@ from voice_games.host.states import Asleep, Leaving, State
 _A_FEW_MINUTES = 3
 
 
-def last_turn(order: Order, match: Match) -> State:
+def last_turn(order: CommandCall, match: Match) -> State:
     """The round is played out, so that everybody has had as many turns."""
     evening = order.evening
     if evening.journey:
@@ -24,12 +24,12 @@ def last_turn(order: Order, match: Match) -> State:
     return order.say("last-round" if len(match.seats) - match.public.turn > 1 else "last-turn")
 
 
-def wind_up(order: Order) -> State:
+def wind_up(order: CommandCall) -> State:
     usual = story.NEARLY_THERE_MINUTES if order.name == "nearly_there" else _A_FEW_MINUTES
     return _wind_up(order, int(order.subject or usual))
 
 
-def forget(order: Order) -> State:
+def forget(order: CommandCall) -> State:
     evening = order.evening
 
     def delete() -> State:
@@ -49,7 +49,7 @@ def retime(evening: Evening, before: story.Journey, after: story.Journey) -> Non
     evening.save()
 
 
-def _wind_up(order: Order, minutes: int) -> State:
+def _wind_up(order: CommandCall, minutes: int) -> State:
     evening = order.evening
     if evening.journey and evening.playing:
         retime(evening, evening.journey, evening.journey.shorten(minutes))

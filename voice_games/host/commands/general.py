@@ -3,30 +3,30 @@
 from voice_games import story
 from voice_games.family import seats
 from voice_games.games.questions import Style, fact
-from voice_games.host import agenda, expectations, prompts, resting
+from voice_games.host import expectations, prompts, resting, turns
 from voice_games.host.commands import choices
-from voice_games.host.commands.order import SHORT_LIST, Command, Order
+from voice_games.host.commands.call import SHORT_LIST, Command, CommandCall
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
 from voice_games.host.states import Asking, Holding, Offering, Paused, State, engaged
 
 
-def again(order: Order) -> State:
+def again(order: CommandCall) -> State:
     order.evening.speech.repeat()
     return order.again("")
 
 
-def advise(order: Order) -> State:
+def advise(order: CommandCall) -> State:
     now = engaged(order.state)
     return order.tell(prompts.advice(order.evening, now)) if now else rules(order)
 
 
-def name_options(order: Order) -> State:
+def name_options(order: CommandCall) -> State:
     """A short list is in the question itself."""
     return order.again() if 0 < order.choices <= SHORT_LIST else advise(order)
 
 
-def rules(order: Order) -> State:
+def rules(order: CommandCall) -> State:
     evening, match = order.evening, order.evening.playing
     games = evening.games_in_hand
     game = evening.language.titles.game(order.subject) or (games[0] if len(games) == 1 else None)
@@ -37,7 +37,7 @@ def rules(order: Order) -> State:
     return order.again()
 
 
-def undo(order: Order) -> State:
+def undo(order: CommandCall) -> State:
     evening, match = order.evening, order.evening.playing
     if isinstance(order.state, Holding):
         return order.say("undone")
@@ -66,13 +66,13 @@ def take_back(evening: Evening) -> bool:
     return True
 
 
-def dont_know(order: Order) -> State:
+def dont_know(order: CommandCall) -> State:
     if order.question:
-        agenda.pick(order.evening, order.question)
+        turns.pick(order.evening, order.question)
     return order.proceed()
 
 
-def hint(order: Order) -> State:
+def hint(order: CommandCall) -> State:
     evening, style = order.evening, order.question.style if order.question else None
     if style is Style.RIDDLE:
         return dont_know(order)
@@ -86,7 +86,7 @@ def hint(order: Order) -> State:
     return order.again() if clue else order.say("hints-none")
 
 
-def narrow_down(order: Order) -> State:
+def narrow_down(order: CommandCall) -> State:
     """The child describes a picture in place of naming it."""
     if not isinstance(state := order.again(), Asking) or state.open.question.style is not Style.GUESS:
         return advise(order)
@@ -98,20 +98,20 @@ def narrow_down(order: Order) -> State:
     return Offering(state.open, ladder.starting_with(first) if set(first) & set(question.choices) else ladder)
 
 
-def comfort(order: Order) -> State:
+def comfort(order: CommandCall) -> State:
     order.evening.party.wishes.team = True
     order.note("comfort")
     return order.again("")
 
 
-def tell_a_story(order: Order) -> State:
+def tell_a_story(order: CommandCall) -> State:
     evening = order.evening
     cast = evening.players(evening.playing.seats if evening.playing else ())
     evening.remember(bedtimes=evening.habits.bedtimes + 1)  # so that the next tale is another
     return order.tell(*story.bedtime.tale(evening.habits.bedtimes, None, None, cast))
 
 
-def remark(order: Order) -> State:
+def remark(order: CommandCall) -> State:
     """Its reply, and what follows it, are a row of prompts/remarks.toml."""
     evening, then = order.evening, order.evening.language.remarks[order.name].then
     order.note(f"remark-{order.name}")

@@ -5,12 +5,12 @@ from functools import partial
 
 from voice_games.family import seats
 from voice_games.games.questions import fact
-from voice_games.host import agenda, scenes
+from voice_games.host import scenes, turns
 from voice_games.host.commands import seating
-from voice_games.host.commands.order import Command, Order
+from voice_games.host.commands.call import Command, CommandCall
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
-from voice_games.host.setup import errands
+from voice_games.host.setup import side_dialogs
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import NAMED
 from voice_games.host.states import MovingOn, State
@@ -19,14 +19,14 @@ _ALIKE = 0.5  # as "Mia" is to "Maya"
 _TRIES = 3  # at one name, before the piece is used
 
 
-def give_names(order: Order) -> State:
+def give_names(order: CommandCall) -> State:
     evening, names, table = order.evening, tuple(dict.fromkeys(order.verdict.names)), order.evening.table
     if not names:
         return wrong_name(order)
     if order.kind == "called" or (order.kind == "piece" and len(names) == 1):
         if order.kind == "piece":
             order.note("greeted-by-name", who=names[:1])
-        agenda.take(evening, NAMED + names[0])
+        turns.take(evening, NAMED + names[0])
         return MovingOn()
     if table and len(names) == 1:
         return _call(order, table, names[0])
@@ -43,7 +43,7 @@ def give_names(order: Order) -> State:
     return order.once_sure("change-players", partial(_change_players, evening, names))
 
 
-def wrong_name(order: Order) -> State:
+def wrong_name(order: CommandCall) -> State:
     evening, table = order.evening, order.evening.table
     if table:
         return order.whoever(table, "who-misnamed", partial(_ask_name, evening, table))
@@ -57,7 +57,7 @@ def wrong_name(order: Order) -> State:
     return MovingOn()
 
 
-def new_players(order: Order) -> State:
+def new_players(order: CommandCall) -> State:
     if order.evening.journey and order.evening.playing:
         return order.say("players-journey")
     return order.once_sure("change-players", partial(_change_players, order.evening, ()))
@@ -80,7 +80,7 @@ def _change_players(evening: Evening, names: tuple[str, ...]) -> None:
         scenes.open_menu(evening, Setup.any_game, *((match.game, match.variant) if match else ()))
 
 
-def _call(order: Order, match: Match, name: str) -> State:
+def _call(order: CommandCall, match: Match, name: str) -> State:
     evening = order.evening
     if seat := seats.find(match.seats, name):
         if seat in evening.party.kept(match.seats):
@@ -115,7 +115,7 @@ def _ask_name(evening: Evening, match: Match, piece: str) -> None:
         given = answer.removeprefix(NAMED) if answer.startswith(NAMED) else None
         _rename(evening, match, piece, None if given and seats.find(match.seats, given) else given)
 
-    return evening.ask_aside(errands.name_question("called-what", piece), take)
+    return evening.ask_aside(side_dialogs.name_question("called-what", piece), take)
 
 
 def _rename(evening: Evening, match: Match, piece: str, name: str | None) -> None:

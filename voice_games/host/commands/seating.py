@@ -6,18 +6,18 @@ from voice_games.family import seats
 from voice_games.family.seats import Seat
 from voice_games.games.levels import MIDDLE
 from voice_games.games.questions import NO, fact
-from voice_games.host import agenda, scenes
+from voice_games.host import scenes, turns
 from voice_games.host.commands import choices
-from voice_games.host.commands.order import Command, Order, in_game
+from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.evening import Evening
 from voice_games.host.play.match import Match
-from voice_games.host.setup import errands
+from voice_games.host.setup import side_dialogs
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import NAMED
 from voice_games.host.states import Asleep, State
 
 
-def join(order: Order) -> State:
+def join(order: CommandCall) -> State:
     evening, match = order.evening, order.evening.table
     away = evening.party.kept(match.seats) if match and order.name == "back" else ()
     meant = order.who or (away[0].called if away else None)
@@ -25,7 +25,7 @@ def join(order: Order) -> State:
         for name in names:
             seat_player(evening, name)
     elif match and order.name == "join" and (piece := _free_piece(match)):
-        evening.ask_aside(errands.name_question("called-new", piece), partial(_seat_newcomer, evening))
+        evening.ask_aside(side_dialogs.name_question("called-new", piece), partial(_seat_newcomer, evening))
     else:
         return order.say("join-how" if order.name == "join" else "welcome-back")
     return order.proceed()
@@ -58,7 +58,7 @@ def seat_player(evening: Evening, name: str) -> None:
     return None
 
 
-def leave(order: Order, match: Match) -> State:
+def leave(order: CommandCall, match: Match) -> State:
     piece = order.subject or match.speaker
     if _is_last(match, piece) or match.seat(piece).companion:
         return choices.new_game(order)
@@ -66,7 +66,7 @@ def leave(order: Order, match: Match) -> State:
     return order.proceed()
 
 
-def doze(order: Order, match: Match) -> State:
+def doze(order: CommandCall, match: Match) -> State:
     def hand_over(piece: str) -> State | None:
         if (seat := match.seat(piece)).companion:
             key = "seated-already" if order.evening.party.is_companion(seat) else "seat-kept"
@@ -81,18 +81,18 @@ def doze(order: Order, match: Match) -> State:
     return order.whoever(match, "who-asleep", hand_over)
 
 
-def skip(order: Order, match: Match) -> State:
+def skip(order: CommandCall, match: Match) -> State:
     if order.evening.errand and order.question and order.subject is None:  # only the side question is meant
-        agenda.pick(order.evening, order.question)
+        turns.pick(order.evening, order.question)
     elif order.subject in (None, match.public.player):
-        agenda.skip(order.evening, match)
+        turns.skip(order.evening, match)
     else:
         match.change_seats(order.subject, skips=True)
         order.note("skipped-next", player=order.subject)
     return order.proceed()
 
 
-def go_first(order: Order) -> State:
+def go_first(order: CommandCall) -> State:
     evening, table = order.evening, order.evening.table
 
     def put_first(name: str) -> None:

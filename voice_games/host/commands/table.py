@@ -1,10 +1,10 @@
 """Every command, gathered from the table that ends each module here."""
 
 from voice_games.host.commands import board, choices, closing, general, names, seating
-from voice_games.host.commands.order import Command, Order
+from voice_games.host.commands.call import Command, CommandCall
 from voice_games.host.evening import Evening
 from voice_games.host.states import Awake, MovingOn, State
-from voice_games.language.expectation import Verdict
+from voice_games.understanding.expectation import Verdict
 
 COMMANDS: dict[str, Command] = {
     name: command
@@ -15,7 +15,7 @@ _FOR_THE_ABSENT = ("join", "back", "games_won", "goes_first")
 
 
 def obey(evening: Evening, state: Awake, verdict: Verdict) -> State:
-    order, errand = Order(evening, state, verdict), evening.errand
+    order, errand = CommandCall(evening, state, verdict), evening.errand
     if order.name in evening.language.remarks:
         following = general.remark(order)
     elif order.absent and order.name not in _FOR_THE_ABSENT:

@@ -13,7 +13,7 @@ from voice_games.games.dice import Dice
 from voice_games.games.protocol import State
 from voice_games.games.questions import Fact, Facts
 from voice_games.host.play.match import Match
-from voice_games.settings import MODES, Settings
+from voice_games.settings.model import MODES, Settings
 from voice_games.story import Journey
 
 _CHOSEN = ("mode", "answer_by", "scan_seconds")

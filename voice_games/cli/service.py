@@ -1,0 +1,142 @@
+"""`voice-games service`: make this computer an always-on speaker, report on it, or undo that."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from ctypes.util import find_library
+from itertools import takewhile
+
+from voice_games.errors import Failure, UsageError
+
+if sys.platform != "linux":
+    raise Failure("The always-on speaker needs Linux with systemd. Here, run: voice-games --asleep")
+
+from voice_games.audio.local.launch import DeviceFailure
+from voice_games.models import store as models
+from voice_games.service import install as service
+from voice_games.service import record, unit
+from voice_games.service.fallbacks import settings_to_play_with
+from voice_games.service.rights import rights
+from voice_games.service.system import System, attempt
+from voice_games.settings.file import check_names
+from voice_games.settings.model import Settings
+from voice_games.settings.warnings import name_warnings
+from voice_games.storage import paths
+from voice_games.understanding.language import Language
+from voice_games.wording.lines import Line
+
+UNWATCHED_S = 30  # of rendering, with no terminal at which to cut it short
+
+
+def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players: str | None = None) -> int:
+    if action != "install" and (mode or players is not None):
+        raise UsageError("--mode and --players go with `voice-games service install`.")
+    if os.getuid() == 0 and os.environ.get("SUDO_USER", "root") != "root":
+        raise UsageError("Run this without sudo, as the user who has the sound. It asks when it needs sudo.")
+    system = System(dry_run, may_sudo=yes)
+    try:
+        if action == "install":
+            return _install(system, mode, players)
+        return _remove(system) if action == "remove" else _status()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Failure(
+            f"Could not use {error.filename or unit.config_folder()} ({error.strerror}). "
+            "Free some space or mend its permissions, and run this again."
+        ) from None
+
+
+def _install(system: System, mode: str | None, players: str | None) -> int:
+    settings, _ = settings_to_play_with({}, unattended=False)
+    arguments = []
+    if mode:
+        settings = settings.but(mode=mode)
+        arguments += ["--mode", mode]
+    if players is not None:
+        settings = settings.but(players=check_names(players.split(",")))
+        arguments.append(f"--players={','.join(settings.players)}")
+    if system.dry_run:
+        print(f"Would fetch the models into {paths.models_folder()}, and render the common lines.\n")
+        service.install(system, arguments, bool(settings.button))
+        return 0
+    _need_systemd()
+    models.ensure_recogniser()
+    models.ensure_voice(settings.voice)
+    complete = service.install(system, arguments, bool(settings.button))
+    render(settings)
+    for warning in (*name_warnings(settings), *_sound_warnings()):
+        print(f"Note: {warning}")
+    if not complete:
+        print("\nIt is running now, but the step marked `Not done` is still needed.")
+        return 1
+    print('\nIt is running, and will start at every boot. Say "let\'s play".')
+    return 0
+
+
+def render(settings: Settings) -> None:
+    """A small board speaks barely faster than it is heard, so it has its common lines ready."""
+    from rich.progress import track
+
+    from voice_games.cli.common_lines import render_common
+
+    def progress(lines: Sequence[Line]) -> Iterable[Line]:
+        if sys.stdout.isatty():
+            return track(lines, "Rendering", transient=True)
+        until = time.monotonic() + UNWATCHED_S
+        return takewhile(lambda _: time.monotonic() < until, lines)
+
+    print("Rendering the common lines, likeliest first. Ctrl+C skips the rest.", flush=True)
+    with suppress(KeyboardInterrupt):
+        render_common(settings, Language.load(), progress=progress)
+
+
+def _sound_warnings() -> list[str]:
+    return [] if find_library("portaudio") else [str(DeviceFailure("no portaudio", "it is not installed"))]
+
+
+def _need_systemd() -> None:
+    if (answer := attempt(*service.SYSTEMCTL, "show-environment")).returncode:
+        raise Failure(
+            f"This user's systemd cannot be reached ({' '.join(answer.stderr.split())}). "
+            "Log in directly or by SSH, not through su or sudo. "
+            "Without systemd, have the system start `voice-games --asleep`."
+        )
+
+
+def _remove(system: System) -> int:
+    if (done := record.load()) is None:
+        print("`voice-games service install` has installed nothing, so nothing was changed.")
+        if unit.path().exists():
+            by_hand = f"systemctl --user disable --now {unit.NAME}"
+            print(f"{unit.path()} was put there by hand. To stop it, run: {by_hand}")
+        return 0
+    if not system.dry_run:
+        _need_systemd()
+    if not service.remove(system, done):
+        return 1
+    if not system.dry_run:
+        print("\nIt is removed. The settings, saved games, models and rendered speech are kept.")
+    return 0
+
+
+def _status() -> int:
+    if not unit.path().exists():
+        print("It is not installed. To install it, run: voice-games service install")
+        return 1
+    _need_systemd()
+    active, enabled = service.state("is-active"), service.state("is-enabled") == "enabled"
+    lingers = rights()["linger"].held
+    at_boot = "yes" if enabled and lingers else "only once somebody logs in" if enabled else "no"
+    lines = unit.path().read_text(encoding="utf-8", errors="replace").splitlines()
+    print(f"Installed: {unit.path()}")
+    print("Command:  ", *(line.removeprefix("ExecStart=") for line in lines if line.startswith("ExecStart=")))
+    print(f"Running:   {'yes' if active == 'active' else 'no'} ({active or 'unknown'})")
+    print(f"At boot:   {at_boot}")
+    print(f"Faults:    journalctl --user-unit {unit.NAME}")
+    if active == "active" and enabled and lingers:
+        return 0
+    print("\nTo mend it, run `voice-games doctor`, then `voice-games service install` again.")
+    return 1

@@ -1,1 +1,0 @@
-"""Words to answers, and facts to sentences."""

@@ -1,0 +1,1 @@
+"""Picture packs: the shipped ones, and a parent's own word lists."""

@@ -1,0 +1,1 @@
+"""What a grown-up can choose, and the file that holds it."""

@@ -1,0 +1,81 @@
+"""The settings file, turned into Settings: strictly for a person, and as far as it goes for a box."""
+
+import contextlib
+import json
+import logging
+import os
+from pathlib import Path
+
+from voice_games.errors import UsageError
+from voice_games.settings.model import Settings
+from voice_games.settings.player_names import check_names
+from voice_games.storage import disk, paths
+from voice_games.storage.text_file import read_text
+
+__all__ = ["TEMPLATE", "check_names", "load_settings", "load_unattended"]
+
+log = logging.getLogger(__name__)
+
+TEMPLATE = Path(__file__).with_name("template.toml")
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """What the file says, or the defaults if there is none. Raises UsageError for a mistake in it."""
+    settings, faults = _load(path or paths.settings_file())
+    if faults:
+        raise UsageError(faults[0])
+    return settings
+
+
+def load_unattended(path: Path | None = None) -> tuple[Settings, list[str]]:
+    """What can be saved of the file, and its mistakes. It never raises, and no mistake makes it louder."""
+    path = path or paths.settings_file()
+    settings, faults = _load(path)
+    last_good = _last_good_limit()
+    if not faults and last_good < 1 and _is_lost(path):
+        faults = [f"{path} is empty, so the last volume limit holds. To lift it, set volume_limit there."]
+    if faults and last_good < settings.volume_limit:
+        settings = settings.but(volume_limit=last_good)
+    return settings, faults
+
+
+def _load(path: Path) -> tuple[Settings, list[str]]:
+    settings, faults = Settings.of(), []
+    if os.path.exists(path):  # noqa: PTH110 (never raises)
+        from voice_games.settings.reading import read_settings
+
+        try:
+            reading = read_settings(path, read_text(path))
+        except UsageError as error:
+            return settings, [str(error)]
+        for doubt in reading.doubts:
+            log.warning("%s", doubt)
+        settings, faults = Settings.of(**reading.chosen), reading.faults
+    if not faults and path == paths.settings_file() and not _is_lost(path):
+        _remember_limit(settings.volume_limit)
+    return settings, faults
+
+
+def _is_lost(path: Path) -> bool:
+    """A power cut while an editor saves leaves an empty file, and a missing disk leaves a link to nothing."""
+    try:
+        return path.stat().st_size == 0
+    except OSError:
+        return os.path.lexists(path)
+
+
+def _last_good_limit() -> float:
+    try:
+        limit = json.loads(paths.volume_limit_file().read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return 1.0
+    return limit if isinstance(limit, float) and 0 < limit < 1 else 1.0
+
+
+def _remember_limit(limit: float) -> None:
+    if limit != _last_good_limit():
+        path = paths.volume_limit_file()
+        with contextlib.suppress(OSError):  # a disk that cannot be written must not stop play
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with disk.replacing(path) as file:
+                file.write(json.dumps(limit).encode())
