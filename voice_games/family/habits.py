@@ -22,6 +22,13 @@ _OFTEN = 3  # times played, before a game can be a favourite
 
 
 @dataclass(frozen=True)
+class Result:
+    game: str
+    winners: tuple[str, ...]  # their names; nobody won if there are none
+    together: bool = False  # they played as one team
+
+
+@dataclass(frozen=True)
 class Habits:
     family: Seats = ()
     last_seed: int | None = None  # tells the latest game from older unfinished ones
@@ -30,6 +37,7 @@ class Habits:
     faster: int = 0
     members: tuple[Member, ...] = ()  # whoever played least lately comes first
     played: Mapping[str, int] = field(default_factory=dict)  # by game; the latest comes last
+    last_result: Result | None = None  # of the latest game that was played to its end
     riddles: tuple[str, ...] = ()  # heard already, oldest first
     journeys: int = 0
     bedtimes: int = 0
@@ -69,9 +77,15 @@ class Habits:
         moved = {old.casefold(): new for old, new in names.items() if self.member(old) in self.members}
         taken = {new.casefold() for new in moved.values()} - moved.keys()
         members = (each for each in self.members if each.name.casefold() not in taken)
+
+        def new(name: str) -> str:
+            return moved.get(name.casefold(), name)
+
+        result = self.last_result
         return replace(
             self,
-            members=tuple(replace(each, name=moved.get(each.name.casefold(), each.name)) for each in members),
+            members=tuple(replace(each, name=new(each.name)) for each in members),
+            last_result=result and replace(result, winners=tuple(map(new, result.winners))),
         )
 
     def table(self, variant: Variant, seated: Seats, unfinished: Public | None) -> Public:
@@ -88,6 +102,10 @@ class Habits:
         others = {name: times for name, times in self.played.items() if name != game.name}
         played = {**others, game.name: self.played.get(game.name, 0) + 1}
         habits = replace(self, played=played, riddles=self._riddles_with(public.riddles_heard))
+        if public.winners is not None:
+            names = tuple(seat.called for seat in players if seat.piece in public.winners)
+            together = any(way.together for way in game.variants if way.name == public.variant)
+            habits = replace(habits, last_result=Result(game.name, names, together))
         for seat in players:
             won, found = seat.piece in (public.winners or ()), game.things_won(public, seat.piece)
             habits = habits.with_member(habits.member(seat.called).after_game(won, found))
