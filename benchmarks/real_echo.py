@@ -19,8 +19,7 @@ from voice_games.cli.hear import question
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.hearing.recording import read_recording
-from voice_games.hearing.replay import blocks
+from voice_games.hearing.recording import blocks, read_recording
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
 

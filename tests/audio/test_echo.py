@@ -14,7 +14,7 @@ from voice_games.audio.echo.subtractor import Subtractor
 from voice_games.audio.samples import joined, resampled, rms
 from voice_games.cli.hear import question
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.replay import replay
+from voice_games.hearing.recording import replay
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
 from voice_games.wording.lines import Line, Manner

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 from tests.hearing.questions import ASLEEP, GUESS, ROLL, YES_NO, two_places
 from tests.support.table import Table
-from tests.support.voices import RATE, on_the_road, pause, road_noise, speak
+from tests.support.voices import MODELS, RATE, on_the_road, pause, road_noise, speak
 from voice_games.audio.samples import Samples
+from voice_games.cli.hear import Player
 from voice_games.hearing import detector
 from voice_games.hearing.detector import Detector
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.hearing.recording import judge_samples, verdicts
+from voice_games.hearing.recording import judge_samples
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 
@@ -33,6 +34,10 @@ def said(*parts: str | float) -> Samples:
     """Speech and pauses, with quiet round them."""
     sounds = [speak(part, "john", 1.15) if isinstance(part, str) else pause(part) for part in parts]
     return np.concatenate([pause(0.5), *sounds, pause(0.6)])
+
+
+def verdicts(recogniser: Recogniser, expectation: Expectation, sound: Samples) -> list[Verdict]:
+    return Player(recogniser, Language.load()).hear(expectation, sound)
 
 
 def timed(recogniser: Recogniser, expectation: Expectation, sound: Samples) -> list[tuple[float, Verdict]]:
@@ -122,7 +127,7 @@ def test_talk_is_ignored_and_an_answer_just_after_it_is_heard(recogniser: Recogn
 
 
 def test_short_words_are_still_noticed_after_minutes_of_road_noise() -> None:
-    detector, surest = Detector(), []
+    detector, surest = Detector(MODELS), []
     for turn in range(30):
         sound = np.concatenate([pause(5), speak("Roll!", ("john", "slt")[turn % 2]), pause(0.5)])
         sound += road_noise(len(sound) / RATE + 1, 0.02, turn)[: len(sound)]
@@ -132,7 +137,7 @@ def test_short_words_are_still_noticed_after_minutes_of_road_noise() -> None:
 
 def test_a_word_after_silence_is_as_plain_whatever_was_said_before() -> None:
     def surest(before: str) -> float:
-        detector = Detector()
+        detector = Detector(MODELS)
         list(detector.frames(np.resize(np.concatenate([speak(before), pause(4)]), 4 * RATE)))
         return max(frame.voice for frame in detector.frames(speak("Roll!", "slt")))
 

@@ -12,8 +12,7 @@ from tests.support.voices import pause, speak
 from voice_games.errors import Failure
 from voice_games.hearing import networks
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.examples import Examples
-from voice_games.hearing.features import warped
+from voice_games.hearing.examples import Examples, aligned_distance
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
 
@@ -98,12 +97,14 @@ def test_distance_is_symmetric_and_nothing_for_the_same_word_said_slower(seed, r
         x / np.linalg.norm(x, axis=1, keepdims=True)
         for x in (random.normal(size=(n, 96)) for n in (rows, other_rows))
     )
-    assert warped(one, other) == pytest.approx(warped(other, one))
-    assert warped(one, other) > 0.4
-    assert warped(one, one.repeat(2, axis=0)) == pytest.approx(0, abs=1e-6)
+    assert aligned_distance(one, other) == pytest.approx(aligned_distance(other, one))
+    assert aligned_distance(one, other) > 0.4
+    assert aligned_distance(one, one.repeat(2, axis=0)) == pytest.approx(0, abs=1e-6)
 
 
-@pytest.mark.parametrize("path", ["gone.onnx", "en_US-ljspeech-medium.onnx.json"])
-def test_a_missing_or_altered_network_is_explained(path):
-    with pytest.raises(Failure, match=r"speech detector would not start.*voice-games models"):
-        networks.session(replace(networks.SILERO, path=path))
+def test_a_missing_or_altered_network_is_explained(tmp_path):
+    (tmp_path / networks.SILERO).parent.mkdir()
+    (tmp_path / networks.SILERO).write_text("not a network")
+    for network, job in ((networks.SILERO, "speech detector"), (networks.EMBEDDING, "word learner")):
+        with pytest.raises(Failure, match=rf"{job} would not start.*voice-games models"):
+            networks.session(tmp_path, network)

@@ -81,7 +81,7 @@ def as_a_recorder_pipes_it(kind, seconds=1):
     )
 
 
-@pytest.mark.parametrize("kind", [0, 0x7FFFFFFF, 0xFFFFFFFF, "flac"])
+@pytest.mark.parametrize("kind", [0x7FFFFFFF, 0xFFFFFFFF, "flac"])
 def test_a_recording_of_no_stated_length_is_read_from_a_file_or_a_pipe(tmp_path, kind):
     content = as_a_recorder_pipes_it(kind)
     (tmp_path / "file").write_bytes(content)

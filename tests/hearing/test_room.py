@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.hearing.questions import GUESS, ROLL
-from tests.support.voices import RATE, on_the_road, pause, speak
+from tests.support.voices import MODELS, RATE, on_the_road, pause, speak
 from voice_games.audio.samples import resampled
 from voice_games.hearing.cleaner import is_narrow
 from voice_games.hearing.detector import Detector
@@ -95,8 +95,8 @@ def telephoned(sound):
 @pytest.mark.parametrize("text", ["No.", "Six."])
 def test_a_telephone_band_is_noticed(text):
     for sound in (child(text), on_the_road(child(text))):
-        assert is_narrow(list(Detector().frames(telephoned(sound))))
-        assert not is_narrow(list(Detector().frames(sound)))
+        assert is_narrow(list(Detector(MODELS).frames(telephoned(sound))))
+        assert not is_narrow(list(Detector(MODELS).frames(sound)))
 
 
 @pytest.mark.parametrize("voice", ["john", "cori"])

@@ -13,8 +13,7 @@ from voice_games.hearing import thresholds
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.examples import Examples
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.hearing.recording import hear_through, read_recording, settle
-from voice_games.hearing.replay import replay
+from voice_games.hearing.recording import hear_through, read_recording, replay, settle
 from voice_games.models.store import ensure_recogniser
 from voice_games.settings.model import Settings
 from voice_games.storage.paths import cache_folder

@@ -15,7 +15,7 @@ from voice_games.doctor.setup import set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.features import imprint
+from voice_games.hearing.examples import features
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.models import store as models
 from voice_games.packs.library import read_pack
@@ -86,7 +86,8 @@ def _check_detector(recogniser: Recogniser, language: Language) -> Generator[Fin
     try:
         ear = Ear(recogniser, language)
         ear.feed(silence(0.1, HEARING_RATE))
-        imprint(silence(0.5, HEARING_RATE))  # the word learner, which is otherwise loaded in mid-game
+        # The word learner is otherwise first loaded in mid-game.
+        features(silence(0.5, HEARING_RATE), recogniser.models_folder)
     except Failure as failure:
         yield Finding("fault", "Speech detector", str(failure))
         return None

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -38,9 +39,9 @@ class Frame:
 
 
 class _Silero:
-    def __init__(self, quiet: Samples) -> None:
+    def __init__(self, network: Any, quiet: Samples) -> None:
         """Until it has heard some quiet, it misses words that start at once."""
-        self._network = networks.session(networks.SILERO)
+        self._network = network
         self._inputs: dict[str, Any] = {
             "input": np.zeros((1, _CONTEXT), np.float32),
             "state": np.zeros((2, 1, 128), np.float32),
@@ -59,9 +60,10 @@ class _Silero:
 
 
 class Detector:
-    def __init__(self) -> None:
+    def __init__(self, models_folder: Path) -> None:
+        self._network = networks.session(models_folder, networks.SILERO)
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
-        self._silero = _Silero(_HUSH)
+        self._silero = _Silero(self._network, _HUSH)
         self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
         self._unheard: Samples = np.zeros(0, np.float32)  # less than a window
         self._latest: Samples = np.zeros(WINDOW, np.float32)
@@ -97,7 +99,7 @@ class Detector:
 
     def _rest(self) -> float:
         if self._silero.age > _WARM_UP:  # or it would wake with the last word still in mind
-            self._silero = _Silero(_HUSH)
+            self._silero = _Silero(self._network, _HUSH)
         return 0.0
 
     def _only_hums(self) -> bool:
@@ -112,5 +114,5 @@ class Detector:
         if self._silero.age * WINDOW >= t.STALE_AFTER * FRAME and self._voice < t.VOICED:
             lately = list(self.history)[-_WARM_UP * WINDOW // FRAME :]
             if all(frame.voice < t.VOICED for frame in lately):
-                self._silero = _Silero(np.concatenate([frame.samples for frame in lately]))
+                self._silero = _Silero(self._network, np.concatenate([frame.samples for frame in lately]))
         return self._silero.hear(window)

@@ -17,7 +17,7 @@ from voice_games.audio.samples import FRAME, Samples
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.detector import Detector, Frame
 from voice_games.hearing.examples import Examples
-from voice_games.hearing.interpreter import Interpreter, Question
+from voice_games.hearing.interpreter import Decoding, Interpreter
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.room import Room
 from voice_games.hearing.utterance import Utterance
@@ -49,8 +49,13 @@ class _Turn:
 
 class Ear:
     def __init__(self, recogniser: Recogniser, language: Language, examples: Examples | None = None) -> None:
-        self._question = Question(Expectation(), recogniser, language)
-        self._detector, self._room, self._examples = Detector(), Room(), examples or Examples()
+        self._models_folder = recogniser.models_folder
+        self._decoding = Decoding(Expectation(), recogniser, language)
+        self._detector, self._room, self._examples = (
+            Detector(self._models_folder),
+            Room(),
+            examples or Examples(),
+        )
         self._turn: _Turn | None = None
         self._unclaimed = 0  # the latest frames, which belong to no utterance
 
@@ -62,14 +67,14 @@ class Ear:
 
     def expect(self, expectation: Expectation) -> None:
         """Listen for something else. An utterance under way is judged against it, from its start."""
-        if expectation != self._question.expectation:
-            self._question = Question(expectation, self._question.recogniser, self._question.language)
+        if expectation != self._decoding.expectation:
+            self._decoding = Decoding(expectation, self._decoding.recogniser, self._decoding.language)
             if self._turn:
-                self._turn.words = Interpreter(self._turn.utterance, self._question, self._examples)
+                self._turn.words = Interpreter(self._turn.utterance, self._decoding, self._examples)
 
     def feed(self, samples: Samples) -> Events:
         """Hear any amount of 16 kHz mono sound."""
-        asked, resting = self._question.expectation, self._question.language.lexicon.resting
+        asked, resting = self._decoding.expectation, self._decoding.language.lexicon.resting
         frames = self._detector.frames(samples, dozing=asked.occasion in resting and not asked.any_sound)
         return [event for frame in frames for event in self._step(frame)]
 
@@ -88,12 +93,12 @@ class Ear:
 
     def survey(self, samples: Samples) -> None:
         """Get to know the room in a recording, before hearing it."""
-        self._room.survey(list(Detector().frames(samples)))
+        self._room.survey(list(Detector(self._models_folder).frames(samples)))
 
     def forget(self) -> None:
         """Drop all that has been learnt of the room and the players."""
         self.reset()
-        self._detector, self._room, self._examples = Detector(), Room(), Examples()
+        self._detector, self._room, self._examples = Detector(self._models_folder), Room(), Examples()
 
     def _step(self, frame: Frame) -> Events:
         self._room.note(frame)
@@ -115,7 +120,7 @@ class Ear:
         """`announced`: it takes the place of a fainter voice, and of the verdict that was owed on that."""
         lead_in = t.LEAD_IN if self._turn else self._unclaimed
         utterance = Utterance(list(self._detector.history), lead_in, self._room.backdrop(), announced)
-        self._turn = _Turn(utterance, Interpreter(utterance, self._question, self._examples), utterance.near)
+        self._turn = _Turn(utterance, Interpreter(utterance, self._decoding, self._examples), utterance.near)
         return [Began()] if utterance.near and not announced else []
 
     def _overhear(self, turn: _Turn) -> Events:

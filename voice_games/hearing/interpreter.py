@@ -6,8 +6,7 @@ from functools import cached_property
 
 from voice_games.hearing import grammar, names
 from voice_games.hearing import thresholds as t
-from voice_games.hearing.examples import Examples, Likeness
-from voice_games.hearing.features import imprint
+from voice_games.hearing.examples import Examples, Features, Likeness, features
 from voice_games.hearing.judge import Judge, Judgement
 from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Transcript
 from voice_games.hearing.utterance import Utterance
@@ -16,7 +15,7 @@ from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import MISS
 
 
-class Question:
+class Decoding:
     """An expectation, with all that is needed to hear replies to it."""
 
     def __init__(self, expectation: Expectation, recogniser: Recogniser, language: Language) -> None:
@@ -36,10 +35,10 @@ class Question:
 
 
 class Interpreter:
-    def __init__(self, utterance: Utterance, question: Question, examples: Examples) -> None:
+    def __init__(self, utterance: Utterance, decoding: Decoding, examples: Examples) -> None:
         self.judgement: Judgement | None = None  # of the words so far
         self.decoded = 0  # frames that the decoder has had in this pass
-        self._utterance, self._question, self._examples = utterance, question, examples
+        self._utterance, self._decoding, self._examples = utterance, decoding, examples
         self._decoder: Decoder | None = None  # only during a pass
         self._transcripts: Sequence[Transcript] = ()
         self._likenesses: dict[str, Likeness] = {}
@@ -48,15 +47,15 @@ class Interpreter:
         self._told: Judgement | None = None
 
     def catch_up(self) -> Decoder:
-        if self._decoder is None or self._utterance.outgrown:
-            self._decoder, self.decoded = self._question.recogniser.decoder(self._question.grammar), 0
+        if self._decoder is None or self._utterance.too_loud:
+            self._decoder, self.decoded = self._decoding.recogniser.decoder(self._decoding.grammar), 0
         if self.decoded < len(self._utterance):
             self._decoder.feed(self._utterance.sound(self.decoded))
             self.decoded = len(self._utterance)
         return self._decoder
 
     def is_talk(self) -> bool:
-        return self._question.judge.is_talk(self.catch_up().so_far())
+        return self._decoding.judge.is_talk(self.catch_up().so_far())
 
     def look(self) -> Judgement:
         """End the pass, and judge the words so far."""
@@ -64,55 +63,54 @@ class Interpreter:
             decoder = self.catch_up()
             self._transcripts, self._likenesses = decoder.finish(), {}
             self._second = self._nearest = None
-            self._question.recogniser.give_back(self._question.grammar, decoder)
+            self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self._decoder, self.decoded = None, 0
             self.judgement = self._weigh()
             if self._examples_may_help(self.judgement):
-                asked = self._question.expectation
-                said = imprint(self._utterance.word())
-                self._likenesses = self._examples.compare(asked.speaker, asked.answers, said)
+                asked = self._decoding.expectation
+                self._likenesses = self._examples.compare(asked.speaker, asked.answers, self._features())
                 self.judgement = self._weigh()
         return self.judgement
 
     def study(self) -> Judgement:
         """A look, and where that leaves doubt, a second opinion."""
         if self.look().doubtful:
-            decoder = self._question.recogniser.decoder(self._question.grammar)
+            decoder = self._decoding.recogniser.decoder(self._decoding.grammar)
             self._second = decoder.second_opinion(self._utterance.sound())
-            self._question.recogniser.give_back(self._question.grammar, decoder)
+            self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self.judgement = self._weigh()
-        if self.look().obscure and self._nearest is None and self._question.shortlist:
-            decoder = self._question.recogniser.decoder(self._question.shortlist)
+        if self.look().obscure and self._nearest is None and self._decoding.shortlist:
+            decoder = self._decoding.recogniser.decoder(self._decoding.shortlist)
             decoder.feed(self._utterance.sound())
             self._nearest = decoder.finish()
-            self._question.recogniser.give_back(self._question.shortlist, decoder)
+            self._decoding.recogniser.give_back(self._decoding.shortlist, decoder)
             self.judgement = self._weigh()
         return self.look()
 
     def verdict(self) -> Verdict:
-        question, judgement = self._question, self.look()
+        decoding, judgement = self._decoding, self.look()
         self._told = judgement if judgement.complete else self.study()
         verdict = names.second_pass(
             self._told.verdict,
             self._transcripts,
             self._utterance.sound,
-            question.recogniser,
-            question.expectation,
-            question.language,
+            decoding.recogniser,
+            decoding.expectation,
+            decoding.language,
         )
         return replace(verdict, near=self._utterance.conditions().plainly_a_player)
 
     def learn(self) -> None:
         """Keep the utterance as an example, if it is known what it was and everybody could hear that."""
-        asked, judgement = self._question.expectation, self._told
+        asked, judgement = self._decoding.expectation, self._told
         if judgement is None or asked.secret or not self._utterance.is_one_word:
             return
         if lesson := self._taught(judgement) or self._said_clearly(judgement):
-            self._examples.keep(asked.speaker, lesson[0], imprint(self._utterance.word()), own=lesson[1])
+            self._examples.keep(asked.speaker, lesson[0], self._features(), own=lesson[1])
 
     def _taught(self, judgement: Judgement) -> tuple[str, bool] | None:
         """The answer that was asked for, and whether the sound for it is the player's own."""
-        asked, verdict = self._question.expectation, judgement.verdict
+        asked, verdict = self._decoding.expectation, judgement.verdict
         if asked.teaches is None:
             return None
         if asked.any_sound:
@@ -127,19 +125,22 @@ class Interpreter:
         verdict = judgement.verdict
         if not judgement.complete or verdict.meaning != "answer" or verdict.answer is None:
             return None
-        wordings = self._question.expectation.answers.get(verdict.answer, ())
+        wordings = self._decoding.expectation.answers.get(verdict.answer, ())
         said = next((transcript.text for transcript in self._transcripts), "")
         return (verdict.answer, False) if said in map(str.casefold, wordings) else None
 
     def _examples_may_help(self, judgement: Judgement) -> bool:
         """Comparing takes time, so a clear word is compared only where it may be a player's own sound."""
-        asked = self._question.expectation
+        asked = self._decoding.expectation
         if asked.any_sound or self._utterance.length > t.LONGEST_EXAMPLE:
             return False
         return self._examples.has(asked.speaker, asked.answers, own=judgement.complete)
 
+    def _features(self) -> Features:
+        return features(self._utterance.word(), self._decoding.recogniser.models_folder)
+
     def _weigh(self) -> Judgement:
         opinions = [self._transcripts] if self._second is None else [self._transcripts, self._second]
-        return self._question.judge.weigh(
+        return self._decoding.judge.weigh(
             opinions, self._utterance.conditions(), self._likenesses, self._nearest or ()
         )

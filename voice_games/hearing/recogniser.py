@@ -93,6 +93,7 @@ class Recogniser:
             raise Failure(f"The speech recogniser would not start ({error}). Reinstall vosk.") from error
         vosk.SetLogLevel(-2)
         self._vosk = vosk
+        self.models_folder = model_folder.parent  # the ear's other networks lie beside Vosk's
         self._spares: dict[Grammar, Decoder] = {}
         self._known: dict[str, bool] = {}
         try:

@@ -1,17 +1,18 @@
 """Judges a whole recording through the very path that live speech takes."""
 
 import io
-import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import soundfile
 
-from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, frame_levels, resampled
+from voice_games.audio.transport import Block
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
+from voice_games.hearing.listener import Listener
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
@@ -21,11 +22,13 @@ LONGEST_SECONDS = 60
 _MOST_BYTES = 200_000_000  # more than that long a recording has in eight channels of 32 bits at 96 kHz
 _HEADERS = 1_000_000  # bytes; a cover picture may come before the sound
 _BLOCK = 2 * FRAME
+_RUN_OUT = 100 * FRAME  # silence after a replay, so that the echo gate empties and the last word ends
+_SOUNDING = 0.01  # of the loudest frame; a loopback recording has a hiss of its own
 
 
 class _Stream(soundfile.SoundFile):  # type: ignore[misc]
     def seekable(self) -> bool:
-        """Or it would seek after reading, which fails in a FLAC file of no stated length."""
+        """Otherwise soundfile seeks after reading, which fails in a FLAC file of no stated length."""
         return False
 
 
@@ -34,44 +37,28 @@ def read_recording(path: Path, longest_seconds: int = LONGEST_SECONDS) -> Sample
     try:
         with path.open("rb") as stream:
             content = _read(stream, longest_seconds)
-        with _Stream(io.BytesIO(_with_length(content))) as file:
-            rate, mono = file.samplerate, _mono(file, longest_seconds * file.samplerate + 1)
+        with _Stream(io.BytesIO(content)) as file:
+            rate = file.samplerate
+            channels = file.read(longest_seconds * rate + 1, dtype="float32", always_2d=True)
     except OSError as error:
         raise Failure(
             f"{path} cannot be opened ({error.strerror}). Check its name and permissions."
         ) from error
     except (soundfile.SoundFileError, ValueError, MemoryError) as error:
         raise Failure(f"{path} is empty, damaged or not sound. Give a WAV, FLAC or Ogg file.") from error
-    if not len(mono):
+    if not len(channels):
         raise Failure(f"{path} holds no sound. Record it again.")
-    if len(mono) > longest_seconds * rate:
+    if len(channels) > longest_seconds * rate:
         raise Failure(f"{path} is longer than {longest_seconds} seconds. Cut it down.")
-    return resampled(mono, rate, HEARING_RATE)
+    return resampled(np.nan_to_num(channels).clip(-1, 1).mean(axis=1), rate, HEARING_RATE)
 
 
 def _read(stream: BinaryIO, seconds: int) -> bytes:
-    """The sound library must seek, and a pipe cannot. One that never ends is read only past the limit."""
+    """soundfile cannot read FLAC from a pipe. A recorder that never stops is read to just past the limit."""
     start = stream.read(32)
     plain_wav = len(start) == 32 and start[8:16] == b"WAVEfmt "
     most = int.from_bytes(start[28:], "little") * seconds + _HEADERS if plain_wav else _MOST_BYTES
     return start + stream.read(min(most, _MOST_BYTES))
-
-
-def _mono(file: soundfile.SoundFile, most: int) -> Samples:
-    channels = file.read(most, dtype="float32", always_2d=True)
-    return np.asarray(np.nan_to_num(channels).clip(-1, 1).mean(axis=1), np.float32)
-
-
-def _with_length(content: bytes) -> bytes:
-    """A recorder that writes to a pipe, or is cut off, leaves a length of nothing in its WAV header."""
-    at = 12
-    while content[:4] == b"RIFF" and at + 8 <= len(content):
-        name, size = struct.unpack_from("<4sI", content, at)
-        if name == b"data" and size == 0:
-            whole, rest = struct.pack("<I", len(content) - 8), struct.pack("<I", len(content) - at - 8)
-            return b"".join([b"RIFF", whole, content[8 : at + 4], rest, content[at + 8 :]])
-        at += 8 + size + size % 2
-    return content
 
 
 def hear_through(ear: Ear, samples: Samples) -> list[Verdict]:
@@ -81,16 +68,11 @@ def hear_through(ear: Ear, samples: Samples) -> list[Verdict]:
     return [event for event in [*events, *ear.finish()] if isinstance(event, Verdict)]
 
 
-def verdicts(recogniser: Recogniser, expectation: Expectation, samples: Samples) -> list[Verdict]:
-    """The same, heard by a fresh ear."""
-    ear = Ear(recogniser, Language.load())
-    ear.expect(expectation)
-    return hear_through(ear, samples)
-
-
 def judge_samples(recogniser: Recogniser, expectation: Expectation, samples: Samples) -> Verdict:
     """What a game would end up acting on, had these 16 kHz mono samples been the reply."""
-    return settle(verdicts(recogniser, expectation, samples))
+    ear = Ear(recogniser, Language.load())
+    ear.expect(expectation)
+    return settle(hear_through(ear, samples))
 
 
 def settle(heard: Iterable[Verdict]) -> Verdict:
@@ -111,3 +93,21 @@ def _rank(verdict: Verdict) -> int:
     if verdict.outcome == "accepted":
         return 4 if verdict.meaning == "answer" else 3
     return 2 if verdict.outcome == "unsure" else int(verdict.meaning != "chatter")
+
+
+def replay(ear: Ear, heard: Samples, played: Samples, talk_over: bool = True) -> list[Verdict]:
+    """The verdicts through the echo path. The two sounds are at 16 kHz, and begin at the same instant."""
+    listener = Listener(ear, talk_over)
+    events = [event for block in blocks(heard, played) for event in listener.feed(block)]
+    return [event for event in (*events, *ear.finish()) if isinstance(event, Verdict)]
+
+
+def blocks(heard: Samples, played: Samples) -> Iterator[Block]:
+    """A recording does not say which sounds are words, so all of them count as the host's voice."""
+    played = played[: len(heard)]
+    length = len(heard) + _RUN_OUT
+    heard, played = (np.pad(side, (0, length - len(side))) for side in (heard, played))
+    levels = frame_levels(played, FRAME)
+    for index, sounding in enumerate((levels > _SOUNDING * levels.max()).tolist()):
+        frame = slice(index * FRAME, (index + 1) * FRAME)
+        yield Block(heard[frame], played[frame], sounding)

@@ -7,10 +7,10 @@ import numpy as np
 
 from voice_games.audio.samples import FRAME, Samples
 from voice_games.hearing import thresholds as t
+from voice_games.hearing.cleaner import Cleaner
 from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.detector import Frame
 from voice_games.hearing.room import Backdrop
-from voice_games.hearing.take import Take
 
 
 class Utterance:
@@ -18,13 +18,13 @@ class Utterance:
         """`history` ends at the onset, and its last `lead_in` frames belong to no earlier utterance."""
         self.backdrop = backdrop
         self.near = near or history[-1].loudness > backdrop.bar
-        self._among_others = self.near and backdrop.talking
+        self._amid_talk = self.near and backdrop.talking
         spoken = self._spoken_already(history[-lead_in:])
         lead = history[-min(lead_in, max(t.LEAD_IN, spoken + t.LATE)) :]
         # A clatter, or a word that has stopped, must not be filtered against.
-        loudest = backdrop.reach if self._among_others else backdrop.floor * t.STEADY
+        loudest = backdrop.reach if self._amid_talk else backdrop.floor * t.STEADY
         room = [frame for frame in history[: -max(t.LATE, spoken)] if frame.loudness <= loudest]
-        self._take = Take(lead, spoken, room, self._among_others)
+        self._cleaner = Cleaner(lead, spoken, room, self._amid_talk)
 
         self.age = 0
         self.voiced = 1
@@ -37,12 +37,12 @@ class Utterance:
         self._after_a_pause = all(frame.voice < t.ONSET for frame in history[-t.KEPT_PAUSE : -1])
 
     def __len__(self) -> int:
-        return len(self._take.frames)
+        return len(self._cleaner.frames)
 
     @property
     def length(self) -> int:
         """From the first sound of the voice to its last."""
-        return self._last - self._take.first + 1
+        return self._last - self._cleaner.first + 1
 
     @property
     def is_one_word(self) -> bool:
@@ -56,18 +56,18 @@ class Utterance:
 
     @property
     def noisy(self) -> bool:
-        return self._take.floor > self._take.peak * t.NOISY or self._talked_over
+        return self._cleaner.floor > self._cleaner.peak * t.NOISY or self._talked_over
 
     @property
-    def outgrown(self) -> bool:
-        return self._take.outgrown
+    def too_loud(self) -> bool:
+        return self._cleaner.too_loud
 
     def conditions(self) -> Conditions:
         near = self.near and self._stands_out()
         return Conditions(
             self._voice,
             self.noisy,
-            self._take.narrow,
+            self._cleaner.narrow,
             near,
             plainly_a_player=near and self.backdrop.known,
             clouded=self._clouded,
@@ -96,26 +96,26 @@ class Utterance:
             self._last = len(self)
         else:
             self.quiet += 1
-        self._take.add(frame, self.quiet)
-        self._earlier = max(self._earlier, self._take.frames[-t.LATE].loudness)
+        self._cleaner.add(frame, self.quiet)
+        self._earlier = max(self._earlier, self._cleaner.frames[-t.LATE].loudness)
 
     def sound(self, start: int = 0) -> Samples:
         """From that frame on, ready for the recogniser."""
         if start == 0:
-            self._take.begin_pass(self._talked_over)
-        return self._take.sound(start)
+            self._cleaner.begin_pass(self._talked_over)
+        return self._cleaner.sound(start)
 
     def word(self) -> Samples:
         """The sound from the first strong frame to the last, with its soft edges."""
         strong = max(self.loudest * t.STRONG, min(self.backdrop.reach, self.loudest / 2))
-        among = range(max(self._take.first - t.LATE, 0), self._last + 1)
-        places = [at for at in among if self._take.frames[at].loudness >= strong] or [self._take.first]
+        among = range(max(self._cleaner.first - t.LATE, 0), self._last + 1)
+        places = [at for at in among if self._cleaner.frames[at].loudness >= strong] or [self._cleaner.first]
         start, end = max(places[0] - t.MARGIN_BEFORE, 0), places[-1] + t.MARGIN_AFTER
         return self.sound()[start * FRAME : end * FRAME]
 
     @property
     def _talked_over(self) -> bool:
-        return self._among_others and self._clouded
+        return self._amid_talk and self._clouded
 
     @property
     def _clouded(self) -> bool:
@@ -127,9 +127,9 @@ class Utterance:
         return min(self.backdrop.reach, self.loudest * t.RESUMES)
 
     def _goes_on(self, frame: Frame) -> bool:
-        if frame.voice < t.VOICED or frame.level <= self._take.peak * t.FADED:
+        if frame.voice < t.VOICED or frame.level <= self._cleaner.peak * t.FADED:
             return False
-        if not self._among_others:
+        if not self._amid_talk:
             drowned = self.near and self.backdrop.lively and self._soft > t.SOFT_SYLLABLE
             return frame.loudness > self.backdrop.floor * t.HOLDS and not drowned
         resumes = self._distinct if self.quiet >= t.GAP else 0.0
@@ -137,7 +137,7 @@ class Utterance:
 
     def _stands_out(self) -> bool:
         if not self.backdrop.known:  # then it is measured against its own gaps, and what followed it
-            heard = [frame.loudness for frame in self._take.frames if frame.loudness]
+            heard = [frame.loudness for frame in self._cleaner.frames if frame.loudness]
             return self.loudest > float(np.quantile(heard or [0], t.GAPS_QUANTILE)) * t.OVER_ITS_GAPS
         return not self.backdrop.lively or self.loudest > self.backdrop.reach * t.PLAINLY
 
@@ -145,7 +145,7 @@ class Utterance:
         """For how many frames. Silero is late, and the first syllable need not be the one that stands out."""
         back = [frame.loudness for frame in reversed(lately[-t.LEAD_IN :])]
         over = [at for at, loudness in enumerate(back) if loudness > self.backdrop.reach]
-        spoken = over[-1] + 1 if over and self._among_others else 1
+        spoken = over[-1] + 1 if over and self._amid_talk else 1
         least = max(self.backdrop.din * t.HOLDS, back[0] * t.FADED)
         rising = takewhile(lambda loudness: loudness > least, back[spoken : spoken + t.LATE])
         return spoken + len(list(rising))
