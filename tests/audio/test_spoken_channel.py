@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.fake_audio import SPEAKER_ONLY, FakeAudio
 from tests.support.voices import RATE, pause, speak
-from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.samples import FRAME, frame_levels, joined
+from voice_games.audio.transport import Pace
 from voice_games.cli.hear import question
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear

@@ -17,7 +17,7 @@ from voice_games.settings.model import Settings
 
 def typed(monkeypatch, tmp_path, lines, **request):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
-    status = playing.run(playing.Request(text=True, events=tmp_path / "events", **request), Settings())
+    status = playing.run(playing.Request(events=tmp_path / "events", **request), Settings())
     return status, Reply(read_events(tmp_path / "events"))
 
 

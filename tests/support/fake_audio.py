@@ -5,9 +5,8 @@ from collections import deque
 
 import numpy as np
 
-from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.samples import FRAME, HEARING_RATE, joined
-from voice_games.audio.transport import Block, Format
+from voice_games.audio.transport import Block, Format, Pace
 
 BOTH, SPEAKER_ONLY = Format(HEARING_RATE, HEARING_RATE), Format(HEARING_RATE, None)
 

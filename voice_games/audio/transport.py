@@ -1,11 +1,29 @@
-"""All that the game knows of a speaker and a microphone. `Device` is the real one."""
+"""All that the game knows of a speaker and a microphone. It is light to import, even for typed play."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from enum import IntEnum
+from typing import TYPE_CHECKING, Protocol
 
-from voice_games.audio.local.pump.wire import Pace
-from voice_games.audio.samples import Samples
+from voice_games.errors import Failure
+
+if TYPE_CHECKING:
+    from voice_games.audio.samples import Samples
+    from voice_games.settings.model import Settings
+
+
+class TransportFailure(Failure):
+    lacks_microphone = False  # If so, the speaker may still open alone.
+
+
+class Pace(IntEnum):
+    """How often blocks are wanted. Waking a thread costs more processor time than handling its block."""
+
+    PROMPT = 0  # Somebody is speaking, so each block is wanted at once.
+    EASY = 1  # Blocks may come several at a time.
+    DOZING = 2  # The host is paused or asleep, so blocks may be long.
 
 
 @dataclass(frozen=True)
@@ -57,6 +75,10 @@ class Transport(Protocol):
         """Play more softly, or as loud as before."""
 
     def set_pace(self, pace: Pace) -> None:
-        """To or from `DOZING`, the device is opened again and a moment is lost."""
+        """To or from `DOZING`, a moment of sound may be lost."""
 
     def close(self) -> None: ...
+
+
+# It is given the settings, and whether the microphone is wanted. It may raise `TransportFailure`.
+OpenTransport = Callable[["Settings", bool], Transport]

@@ -3,7 +3,7 @@
 import argparse
 import math
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from voice_games.errors import UsageError
 from voice_games.settings.model import LONGEST_JOURNEY, MODES, USUAL_JOURNEY
@@ -24,8 +24,8 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[:1].upper()}{message[1:]}. See: {self.prog} --help")
 
-    def format_help(self) -> str:
-        return super().format_help() + (_games() if self.lists_games else "")
+    def print_help(self, file: object = None) -> None:
+        print(self.format_help() + (_games() if self.lists_games else ""), end="")
 
 
 def _games() -> str:
@@ -56,35 +56,33 @@ def _example(text: str) -> tuple[str, str]:
     return word.strip(), file
 
 
-def _group() -> _Parser:
-    # With no defaults, an option counts the same before and after the command's name.
-    return _Parser(add_help=False, argument_default=argparse.SUPPRESS)
+def _option(flag: str, text: str, **details: Any) -> _Parser:
+    """An option for several commands. With no default, it counts the same before and after their names."""
+    shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument(flag, help=text, **details)
+    return shared
 
 
 def parser() -> argparse.ArgumentParser:
-    verbose = _group()
-    verbose.add_argument("--verbose", action="store_true", help="log details for a bug report (never audio)")
-    mode = _group()
-    mode.add_argument("--mode", choices=list(MODES), type=str.lower, help="a set of defaults (default: home)")
-    seed = _group()
-    seed.add_argument("--seed", type=int, metavar="N", help="the same seed and answers give the same game")
-    pack = _group()
-    pack.add_argument("--pack", metavar="PACK", help="other pictures: a pack's name, or a file of your own")
-    variant = _group()
-    variant.add_argument("--variant", metavar="V", help="a way to play the game, from the list below")
-    players = _group()
-    players.add_argument("--players", metavar="Mia,Sam", help="the players' names; the first one starts")
-    playing = _group()
-    playing.add_argument("--text", action="store_true", help="type and read, with no audio and no model")
-    playing.add_argument("--events", type=Path, metavar="FILE", help="write public events as JSON Lines")
-    playing.add_argument("--hints", action="store_true", help="allow clues to the pictures")
-    playing.add_argument(
-        "--answer-by", choices=["words", "yes-no", "switch", "key"], help="how players answer"
-    )
-    devices = _group()
-    devices.add_argument("--speaker", metavar="NAME", help="part of a name from: voice-games devices")
-    devices.add_argument("--microphone", metavar="NAME", help="likewise")
-    options = [mode, playing, devices, pack]
+    verbose = _option("--verbose", "log details for a bug report (never audio)", action="store_true")
+    mode = _option("--mode", "a set of defaults (default: home)", choices=list(MODES), type=str.lower)
+    seed = _option("--seed", "the same seed and answers give the same game", type=int, metavar="N")
+    pack = _option("--pack", "other pictures: a pack's name, or a file of your own", metavar="PACK")
+    variant = _option("--variant", "a way to play the game, from the list below", metavar="V")
+    players = _option("--players", "the players' names; the first one starts", metavar="Mia,Sam")
+    devices = [
+        _option("--speaker", "part of a name from: voice-games devices", metavar="NAME"),
+        _option("--microphone", "likewise", metavar="NAME"),
+    ]
+    options = [
+        mode,
+        _option("--text", "type and read, with no audio and no model", action="store_true"),
+        _option("--events", "write public events as JSON Lines", type=Path, metavar="FILE"),
+        _option("--hints", "allow clues to the pictures", action="store_true"),
+        _option("--answer-by", "how players answer", choices=["words", "yes-no", "switch", "key"]),
+        *devices,
+        pack,
+    ]
 
     top = _Parser(
         prog="voice-games",
@@ -115,7 +113,7 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument("game", metavar="GAME", nargs="?", help="from the list below (default: the first)")
     demo.add_argument("--journey", type=_minutes, metavar="MINUTES", help="record a journey instead")
     demo.add_argument("--out", type=Path, required=True, metavar="FILE", help="the WAV file to write")
-    doctor = command("doctor", "check the models, settings and devices, and say how to mend them", devices)
+    doctor = command("doctor", "check the models, settings and devices, and say how to mend them", *devices)
     doctor.add_argument(
         "--setup", action="store_true", help="find the speaker and microphone that work, and save them"
     )

@@ -1,13 +1,14 @@
 """Opens the best channel to be had: a spoken one, or else a voice for typed play."""
 
 import logging
-from contextlib import ExitStack
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from voice_games.audio.transport import OpenTransport, TransportFailure
 from voice_games.errors import Failure
-from voice_games.host.effects import Say
+from voice_games.host.effects import Effect, Forget, Say
 from voice_games.loop.channel import Post
 from voice_games.loop.typed import TypedChannel
 from voice_games.models import store as models
@@ -24,84 +25,81 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-TYPE_INSTEAD = "I can't listen, so type your answers instead, one a line."
 
+class Channels:
+    """The typed channel, and the spoken one once `open` has succeeded."""
 
-def open_audio(
-    settings: Settings, language: Language, post: Post, typed: TypedChannel, stack: ExitStack, asleep: bool
-) -> "SpokenChannel | None":
-    """The live channel. Failing that, it says why, and gives typed play a voice if it can.
+    def __init__(self, settings: Settings, language: Language, post: Post) -> None:
+        self._settings, self._language, self._post = settings, language, post
+        self.typed = TypedChannel(post, language)
+        self.spoken: SpokenChannel | None = None
+        self._opened: list[SpokenChannel] = []
 
-    Nobody types at an always-on speaker. So when `asleep` it waits for a speaker, and does without a
-    microphone until one is plugged in.
-    """
-    from voice_games.audio.local.launch import DeviceFailure
-
-    faults: list[Failure] = []
-    found: list[Path] = []
-    for ensure in (partial(models.ensure_voice, settings.voice), partial(models.ensure_recogniser)):
+    def open(self, open_transport: OpenTransport, unattended: bool) -> None:
+        """Falls back on typing, unless nobody is there to type."""
+        voice = None
         try:
-            found.append(ensure())
+            voice = models.ensure_voice(self._settings.voice)
+            load_ear = partial(self._load_ear, models.ensure_recogniser())
+            self.spoken = self._connect(open_transport, self._post, voice, load_ear, self._no_microphone())
         except Failure as failure:
-            if asleep or failure.exit_status != 1:
+            if unattended or failure.exit_status != 1:
                 raise
-            faults.append(failure)
-    notice: Say | None = _no_microphone(settings, language)
-    if not faults:
+            self.fall_back(open_transport if voice else None, failure)
+
+    def fall_back(self, open_transport: OpenTransport | None, failure: Failure) -> None:
+        """Say why answers must be typed, and let the host go on speaking if it can."""
+        self.close()
+        reasons = [str(failure)]
+        deaf = isinstance(failure, TransportFailure) and failure.lacks_microphone
         try:
-            return _connect(settings, post, stack, found[0], (found[1], language), notice, patient=asleep)
-        except Failure as failure:
-            if asleep:
-                raise
-            faults.append(failure)
-    if not (isinstance(faults[0], DeviceFailure) and faults[0].lacks_microphone):
-        notice = None
-    faults += lend_voice(settings, typed, stack, notice) if found and found[0].is_file() else ()
-    log.warning("%s", "\n".join((*dict.fromkeys(map(str, faults)), TYPE_INSTEAD)))
-    return None
+            if open_transport:
+                voice = models.ensure_voice(self._settings.voice)
+                notice = self._no_microphone() if deaf else None
+                self.typed.voice = self._connect(open_transport, self.typed.from_voice, voice, None, notice)
+        except Failure as no_voice:
+            reasons.append(str(no_voice))
+        log.warning(
+            "%s\nI can't listen, so type your answers instead, one a line.", "\n".join(dict.fromkeys(reasons))
+        )
 
+    def forget(self, effect: Effect) -> None:
+        """A sink. Sentences that were rendered hold the family's names."""
+        if isinstance(effect, Forget):
+            from voice_games.voice.cache import forget_speech
 
-def lend_voice(
-    settings: Settings, typed: TypedChannel, stack: ExitStack, notice: Say | None = None
-) -> list[Failure]:
-    """Lets typed play speak, or gives the reason why it cannot."""
-    try:
-        voice = models.ensure_voice(settings.voice)
-        typed.voice = _connect(settings, typed.from_voice, stack, voice, None, notice)
-    except Failure as failure:
-        return [failure]
-    return []
+            for channel in self._opened:
+                channel.forget()
+            forget_speech(paths.cache_folder())
 
+    def close(self) -> None:
+        for channel in self._opened:
+            channel.close()
 
-def _connect(
-    settings: Settings,
-    post: Post,
-    stack: ExitStack,
-    voice: Path,
-    hearing: tuple[Path, Language] | None,
-    notice: Say | None,
-    patient: bool = False,
-) -> "SpokenChannel":
-    from voice_games.audio.local.device import Device
-    from voice_games.loop.spoken import SpokenChannel
-    from voice_games.voice.narrator import Narrator
+    def _connect(
+        self,
+        open_transport: OpenTransport,
+        post: Post,
+        voice: Path,
+        load_ear: "Callable[[], Ear] | None",
+        notice: Say | None,
+    ) -> "SpokenChannel":
+        from voice_games.loop.spoken import SpokenChannel
+        from voice_games.voice.narrator import Narrator
 
-    narrator = Narrator(voice, paths.cache_folder())
-    device = Device(settings.speaker, settings.microphone, record=hearing is not None, patient=patient)
-    load_ear = partial(_load_ear, *hearing) if hearing else None
-    channel = SpokenChannel(settings, post, device, narrator, load_ear, notice)
-    stack.callback(channel.close)
-    return channel
+        narrator = Narrator(voice, paths.cache_folder())
+        transport = open_transport(self._settings, load_ear is not None)
+        self._opened.append(SpokenChannel(self._settings, post, transport, narrator, load_ear, notice))
+        return self._opened[-1]
 
+    def _load_ear(self, model_folder: Path) -> "Ear":
+        from voice_games.hearing.ear import Ear
+        from voice_games.hearing.recogniser import Recogniser
 
-def _load_ear(model_folder: Path, language: Language) -> "Ear":
-    from voice_games.hearing.ear import Ear
-    from voice_games.hearing.recogniser import Recogniser
+        return Ear(Recogniser(model_folder, paths.cache_folder()), self._language)
 
-    return Ear(Recogniser(model_folder, paths.cache_folder()), language)
-
-
-def _no_microphone(settings: Settings, language: Language) -> Say:
-    wording = language.book("doctor").say["notice-microphone"][USUAL][0]
-    manner = Manner(settings.speed, min(settings.volume, settings.volume_limit), lead_in=settings.lead_in)
-    return Say(0, Filler((language.host,), {}).lines(wording, {}, {}), manner)
+    def _no_microphone(self) -> Say:
+        settings, language = self._settings, self._language
+        wording = language.book("doctor").say["notice-microphone"][USUAL][0]
+        manner = Manner(settings.speed, min(settings.volume, settings.volume_limit), lead_in=settings.lead_in)
+        return Say(0, Filler((language.host,), {}).lines(wording, {}, {}), manner)

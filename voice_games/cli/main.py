@@ -1,115 +1,100 @@
-"""Arguments to objects. Each command is imported only when it is run, so that all of them start at once."""
+"""Runs the command that was asked for. Each is imported only then, so that all of them start at once."""
 
+import errno
+import io
 import logging
 import os
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import fields
+from importlib import import_module
 from typing import Any
 
+from voice_games.audio.transport import OpenTransport
 from voice_games.cli.arguments import parser
-from voice_games.cli.output import guarded_output
 from voice_games.errors import Failure, UsageError
 from voice_games.settings.model import Settings
 
-_SETTINGS = ("mode", "hints", "pack", "answer_by", "speaker", "microphone")
-_GAMES = (None, "play", "journey", "resume")
 log = logging.getLogger("voice_games")
+
+_SETTINGS = ("mode", "hints", "pack", "answer_by", "speaker", "microphone")
+# How to call `run` in each command's module. The commands that are not here play a game.
+_COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
+    "demo": lambda run, a: run(out=a.out, settings=_settings(a), **_demo_options(a)),
+    "devices": lambda run, a: run(),
+    "doctor": lambda run, a: run(a.setup, _given(a, "speaker", "microphone")),
+    "hear": lambda run, a: run(a.choices, a.files, _settings(a), **_given(a, "examples", "played")),
+    "models": lambda run, a: run(a.action, a.name, _settings(a)),
+    "pack": lambda run, a: run(a.checked, _settings(a)),
+    "service": lambda run, a: run(a.action, a.dry_run, a.yes, **_given(a, "mode", "players")),
+    "settings": lambda run, a: run(),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # A game is saved at every move, so being told to stop is a normal end.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    playing = False
-    with guarded_output() as output:
-        try:
-            arguments = parser().parse_args(argv)
-            playing = arguments.command in _GAMES and not arguments.version
-            _start_log("verbose" in arguments)
-            status = _run(arguments)
-        except SystemExit as done:  # --help
-            status = int(done.code or 0)
-        except Failure as failure:
-            print(failure, file=sys.stderr)
-            status = failure.exit_status
-        except KeyboardInterrupt:
-            status = 0 if playing else 1
-        except BrokenPipeError:
-            status = 1
-    # A game is heard, and needs no captions. Any other command's output is its result.
-    return status or int(output.lost and not playing)
+    _prepare_output()
+    try:
+        return _run(parser().parse_args(argv))
+    except SystemExit as done:  # --help
+        return int(done.code or 0)
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 1
+    except Failure as failure:
+        return _tell(failure)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        return _tell(Failure(f"{error.strerror}. Free some space, or send the output elsewhere."))
+    finally:
+        _drop_unwritten_output()
 
 
 def _run(arguments: Namespace) -> int:
+    _start_log("verbose" in arguments)
     if arguments.version:
         print(f"voice-games {_version()}")
         return 0
-    match arguments.command:
-        case "doctor":
-            from voice_games.cli import doctor
-
-            return doctor.run(arguments.setup, _given(arguments, "speaker", "microphone"))
-        case "service":
-            from voice_games.cli import service
-
-            options = _given(arguments, "mode", "players")
-            return service.run(arguments.action, arguments.dry_run, arguments.yes, **options)
-        case "devices":
-            from voice_games.cli import devices
-
-            return devices.run()
-        case "settings":
-            from voice_games.cli import settings
-
-            return settings.run()
-        case "models":
-            from voice_games.cli import models
-
-            return models.run(arguments.action, arguments.name, _settings(arguments))
-        case "pack":
-            from voice_games.cli import pack
-
-            return pack.run(arguments.checked, _settings(arguments))
-        case "hear":
-            from voice_games.cli import hear
-
-            options = _given(arguments, "examples", "played")
-            return hear.run(arguments.choices, arguments.files, _settings(arguments), **options)
-        case "demo":
-            return _demo(arguments)
-    return _play(arguments)
+    if call := _COMMANDS.get(arguments.command):
+        return call(import_module(f"voice_games.cli.{arguments.command}").run, arguments)
+    try:
+        return _play(arguments, None if "text" in arguments else _sound_card(patient=arguments.asleep))
+    except KeyboardInterrupt:  # A game is saved at every move, so being told to stop is a normal end.
+        return 0
 
 
-def _demo(arguments: Namespace) -> int:
-    from voice_games.cli import demo
+def _sound_card(patient: bool) -> OpenTransport:
+    from voice_games.audio.local import launch
+
+    launch.start_early()  # PortAudio loads in its own process while the rest is imported.
+    from voice_games.audio.local.device import Device
+
+    return lambda settings, record: Device(settings.speaker, settings.microphone, record, patient)
+
+
+def _play(arguments: Namespace, open_transport: OpenTransport | None) -> int:
+    from voice_games.cli import play
+    from voice_games.service.fallbacks import settings_to_play_with
+
+    # Somebody at a terminal can mend a mistake in the settings. An always-on speaker says so, and plays on.
+    unattended = arguments.asleep and "text" not in arguments and not os.isatty(0)
+    settings, arguments.notices = settings_to_play_with(_given(arguments, *_SETTINGS), unattended)
+    log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
+    arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
+    request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
+    return play.run(request, settings, open_transport)
+
+
+def _demo_options(arguments: Namespace) -> dict[str, Any]:
     from voice_games.games.catalogue import all_games
 
     if arguments.journey and _given(arguments, "game", "variant"):
         raise UsageError("A journey chooses its own games. Give either a game or --journey.")
-    game = next(iter(all_games())) if arguments.game is None else arguments.game
-    options = dict.fromkeys(("variant", "players", "seed")) | _given(
-        arguments, "variant", "players", "seed", "journey"
-    )
-    return demo.run(game, arguments.out, _settings(arguments), **options)
-
-
-def _play(arguments: Namespace) -> int:
-    if "text" not in arguments:
-        from voice_games.audio.local import launch
-
-        launch.start_early()  # PortAudio loads in its own process while the rest is imported
-    from voice_games.cli import play
-    from voice_games.service.fallbacks import settings_to_play_with
-
-    # Somebody at a terminal can read a mistake and mend it. A box can only say so, and play on.
-    by_hand = "text" in arguments or not arguments.asleep or os.isatty(0)
-    settings, arguments.notices = settings_to_play_with(_given(arguments, *_SETTINGS), unattended=not by_hand)
-    log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
-    arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
-    request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
-    return play.run(request, settings)
+    defaults = {"game": next(iter(all_games())), "variant": None, "players": None, "seed": None}
+    return defaults | _given(arguments, *defaults, "journey")
 
 
 def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -140,3 +125,28 @@ def _start_log(verbose: bool) -> None:
 
         log.setLevel(logging.DEBUG)
         log.debug("voice-games %s, Python %s, %s", _version(), platform.python_version(), platform.platform())
+
+
+def _tell(failure: Failure) -> int:
+    with suppress(OSError):
+        print(failure, file=sys.stderr)
+    return failure.exit_status
+
+
+def _prepare_output() -> None:
+    # If a standard stream were left closed, its number would go to the next file opened, such as a save.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    sys.stdout, sys.stderr = sys.stdout or os.fdopen(1, "w"), sys.stderr or os.fdopen(2, "w")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it again on exit, and complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,9 +1,9 @@
 """For those who look: what was said, what was heard, and the public state of the game."""
 
+import logging
 import os
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from voice_games.host.effects import Effect, Record, Show
@@ -11,6 +11,8 @@ from voice_games.loop.keyboard import is_terminal
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+log = logging.getLogger(__name__)
 
 
 def captions_for(plain: bool, typed: bool) -> "Captions":
@@ -25,14 +27,19 @@ class Captions:
         self.typed = typed
         self._board: Show | None = None
         self._shown: Show | None = None
+        self._failed = False
 
     def __call__(self, effect: Effect) -> None:
         if isinstance(effect, Show):
             self._board = effect
-        elif isinstance(effect, Record):
-            # Typed play ends when its reader has left. Spoken play needs no reader.
-            with suppress(*(() if self.typed else (BrokenPipeError,))):
+        elif isinstance(effect, Record) and not self._failed:
+            try:
                 self._event(effect.event)
+            except OSError as error:
+                if self.typed and isinstance(error, BrokenPipeError):
+                    raise  # Typed play ends when its reader has left.
+                self._failed = True
+                log.warning("No more captions can be written: %s. The game goes on.", error.strerror)
 
     def close(self) -> None:
         pass

@@ -18,9 +18,3 @@ class Channel(Protocol):
     def prepare(self, effect: Prepare) -> None: ...
 
     def listen(self, effect: Listen) -> None: ...
-
-
-class Voice(Channel, Protocol):
-    """A channel that really speaks, and so keeps sounds."""
-
-    def forget(self) -> None: ...

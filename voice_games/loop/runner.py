@@ -35,7 +35,7 @@ class Inbox:
 
 
 class Runner:
-    """Without a clock, a breath passes at once and no other timer ever runs out."""
+    """Without a clock, a short pause between sentences ends at once, and no other timer runs out."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Runner:
 
     def _handle(self, event: Event) -> None:
         if self._clock:
-            if isinstance(event, TimePassed):  # reckoned by a channel that knows of no clock
+            if isinstance(event, TimePassed):  # This is only the typed channel's estimate.
                 return
             then, self._then = self._then, self._now()
             self._host.handle(TimePassed(self._then - then))

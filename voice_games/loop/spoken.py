@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from voice_games.audio.local.pump.wire import Pace
-from voice_games.audio.transport import Block, Format, Transport
+from voice_games.audio.transport import Block, Format, Pace, Transport
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, LineBegan, Spoke
 from voice_games.loop.channel import Post

@@ -35,7 +35,6 @@ class Request:
     asleep: bool = False
     journey: bool = False
     minutes: float = USUAL_JOURNEY
-    text: bool = False
     events: Path | None = None
     notices: Facts = ()
 

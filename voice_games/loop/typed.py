@@ -13,7 +13,7 @@ from voice_games.host.events import (
     Spoke,
     TimePassed,
 )
-from voice_games.loop.channel import Post, Voice
+from voice_games.loop.channel import Channel, Post
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import match
@@ -22,12 +22,12 @@ from voice_games.understanding.matcher import match
 class TypedChannel:
     """Its lines count as said at once, unless it has a `voice` to say them with.
 
-    It has no clock, so time is reckoned from the words.
+    It has no clock, so time is estimated from the words.
     """
 
     def __init__(self, post: Post, language: Language) -> None:
         self._language = language
-        self.voice: Voice | None = None
+        self.voice: Channel | None = None
         self._post = post
         self._listen = Listen(0, Expectation())
         self._saying: Say | None = None

@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 from voice_games.audio.local import server
 from voice_games.audio.local.launch import DeviceFailure
-from voice_games.audio.local.pump.wire import Pace
 from voice_games.audio.local.stream import Stream, has_microphone
 from voice_games.audio.samples import Samples
-from voice_games.audio.transport import Client, Format
+from voice_games.audio.transport import Client, Format, Pace
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from voice_games.errors import Failure
+from voice_games.audio.transport import TransportFailure
 
 TICK_S = 0.5
 HUNG_S, HUNG_OPENING_S = 2.5, 45.0  # a little longer than the pump gives its device
@@ -31,7 +31,7 @@ _FAULTS = {
 }
 
 
-class DeviceFailure(Failure):
+class DeviceFailure(TransportFailure):
     def __init__(self, fault: str, detail: str = "") -> None:
         super().__init__(_FAULTS[fault].format(detail=detail))
         self.fault = fault

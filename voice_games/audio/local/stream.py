@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from voice_games.audio.local import launch, server
-from voice_games.audio.local.pump.wire import BLOCK, DIP, HUSH, ORDER, PLAY_SOUND, PLAY_SPEECH, SET_PACE, Pace
+from voice_games.audio.local.pump.wire import BLOCK, DIP, HUSH, ORDER, PLAY_SOUND, PLAY_SPEECH, SET_PACE
 from voice_games.audio.microphone import ChannelPicker
 from voice_games.audio.samples import Samples
-from voice_games.audio.transport import Block, Format
+from voice_games.audio.transport import Block, Format, Pace
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,8 @@ from typing import Any, BinaryIO
 
 from voice_games.audio.local.pump.callbacks import Pump
 from voice_games.audio.local.pump.opening import Json, Opener, Refusal, find_device, negotiate
-from voice_games.audio.local.pump.wire import DIP, HUSH, ORDER, PLAY_SPEECH, SET_PACE, Pace
+from voice_games.audio.local.pump.wire import DIP, HUSH, ORDER, PLAY_SPEECH, SET_PACE
+from voice_games.audio.transport import Pace
 
 OPENING_LIMIT_S = 10.0
 STALL_LIMIT_S = 2.0

@@ -8,7 +8,8 @@ from collections import deque
 from typing import Any
 
 from voice_games.audio.local.pump.playlist import Playlist
-from voice_games.audio.local.pump.wire import BLOCK, WIDTH, Pace
+from voice_games.audio.local.pump.wire import BLOCK, WIDTH
+from voice_games.audio.transport import Pace
 
 BATCH = 5
 BACKLOG_LIMIT = 4_000_000  # bytes

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from voice_games.audio.local.pump.callbacks import Pump, Relay
-from voice_games.audio.local.pump.wire import Pace
+from voice_games.audio.transport import Pace
 
 # A block's length, then the microphone's and the speaker's buffers. The speaker's is longer than it need
 # be: each time that it runs dry, the echo moves.

@@ -5,7 +5,6 @@ goes out for each callback. Sound is float32.
 """
 
 import struct
-from enum import IntEnum
 
 WIDTH = 4  # bytes in a sample
 
@@ -15,11 +14,3 @@ PLAY_SOUND, PLAY_SPEECH, HUSH, SET_PACE, DIP = range(5)
 # The last piece begun, whether speech was played, whether sound was dropped, and the lengths in bytes
 # of what was recorded and what was played. Silence is not sent as played.
 BLOCK = struct.Struct("=Q??II")
-
-
-class Pace(IntEnum):
-    """Waking up costs more processor time than the work does, so nobody is woken more than is useful."""
-
-    PROMPT = 0  # every block is sent at once
-    EASY = 1  # blocks are sent several at a time
-    DOZING = 2  # the device itself is opened with long blocks
