@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "audio": set(),
     "hearing": {"audio", "storage", "models", *WORDS},
     "voice": {"audio", *WORDS},
-    "storage": {"games", *WORDS},
+    "storage": {"family", "games", *WORDS},
     "models": {"storage"},
     "packs": {"games", "storage", *WORDS},
     "loop": {"games", "story", "family", "host", "hearing", "voice", "audio", *WORDS, *FILES},

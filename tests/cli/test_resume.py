@@ -129,7 +129,7 @@ def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_
 
         before, saves = Reply(read_events(home / "events")), Saves(home / "saves")
         saved = saves.latest(snapshot.from_data)
-        assert saves.notices == []
+        assert not (home / "saves" / "damaged").exists()
         if saved is None:
             assert before.of("end")
             continue

@@ -1,29 +1,47 @@
 """What the first release stored, or read, still opens whole."""
 
 import csv
+import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from tests.support.table import LANGUAGE
+from tests.support.table import LANGUAGE, Table
 from voice_games.games.pictures import Picture
+from voice_games.host.play import snapshot
 from voice_games.packs.library import load_pack
 from voice_games.settings.file import load_settings
 from voice_games.settings.model import Settings
 from voice_games.storage import paths
-from voice_games.storage.habits import load_habits, save_habits
+from voice_games.storage.store import Store
 
 SAMPLES = Path(__file__).with_name("released")
 
 
-def test_habits_of_version_one():
+def test_habits_of_version_one(caplog):
     shutil.copy(SAMPLES / "habits-1.json", paths.habits_file())
-    habits = load_habits()
-    assert [seat["name"] for seat in habits["family"]] == ["Mia", "Zoë"]
-    assert (habits["louder"], habits["faster"], habits["last_seed"]) == (1, -1, 1)
-    save_habits(habits)
-    assert paths.habits_file().read_bytes() == (SAMPLES / "habits-1.json").read_bytes()
+    habits = Store().load_habits()
+    assert [(seat.piece, seat.name) for seat in habits.family] == [("robin", "Mia"), ("owl", "Zoë")]
+    assert (habits.louder, habits.faster, habits.last_seed, caplog.messages) == (1, -1, 1, [])
+
+
+def test_habits_with_every_field_set_are_all_there_after_a_change(home, caplog):
+    shutil.copytree(SAMPLES / "home", home, dirs_exist_ok=True)
+    before, store = json.loads(paths.habits_file().read_bytes())["habits"], Store()
+    assert all(before.values())
+    store.remember(replace(store.load_habits(), louder=2))
+    after = json.loads(paths.habits_file().read_bytes())["habits"]
+    assert ({name: after[name] for name in before}, caplog.messages) == (before | {"louder": 2}, [])
+
+
+def test_an_unfinished_journey_goes_on(home, caplog):
+    shutil.copytree(SAMPLES / "home", home, dirs_exist_ok=True)
+    table = Table.resumed(Store().latest_game(snapshot.from_data))
+    assert [seat.name for seat in table.match.seats] == ["Mia", "Leo", "Zoë"] and table.match.moves
+    assert "rocket" in table.all.text and not caplog.messages
+    assert table.play().all.of("end")
 
 
 def test_settings_with_every_key_set():

@@ -1,17 +1,13 @@
 import errno
 import json
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_games.errors import Failure
-from voice_games.storage import disk, paths, save_format
-from voice_games.storage.habits import forget_habits, load_habits, save_habits
+from voice_games.storage import save_format
 from voice_games.storage.saves import GAMES_KEPT, Saves
 
 JSON = st.recursive(
@@ -62,13 +58,6 @@ def test_damage_never_yields_a_different_game(data):
         assert saved[:end] != save_format.encode(game)
 
 
-def test_an_old_version_is_migrated(monkeypatch):
-    old = save_format.encode({"turn": 1})
-    monkeypatch.setattr(save_format, "VERSION", 2)
-    monkeypatch.setattr(save_format, "MIGRATIONS", {1: lambda game: {"turns": [game["turn"]]}})
-    assert save_format.decode(old) == {"turns": [1]}
-
-
 def test_secrets_cannot_be_seen_by_a_glance_or_by_other_users(folder):
     play_and_exit(folder, {"hidden": "sandpit"})
     (path,) = files(folder)
@@ -101,7 +90,7 @@ def test_unfinished_games_wait_behind_a_new_one_up_to_a_limit(folder):
 
 
 @pytest.mark.parametrize("damage", [b"", b"\0" * 99, b"[]", b'{"version": "1"}', b"[" * 99_999], ids=len)
-def test_a_damaged_save_is_set_aside_and_the_one_before_used(folder, damage):
+def test_a_damaged_save_is_set_aside_and_the_one_before_used(folder, damage, caplog):
     play_and_exit(folder, {"turn": 1}, {"turn": 2})
     files(folder)[-1].write_bytes(damage)
     saves = Saves(folder)
@@ -110,15 +99,15 @@ def test_a_damaged_save_is_set_aside_and_the_one_before_used(folder, damage):
     saves.finish()
     (aside,) = (folder / "damaged").iterdir()
     assert aside.read_bytes() == damage
-    assert saves.notices == [f"A damaged save was set aside at {aside}."]
+    assert caplog.messages == [f"A damaged save was set aside at {aside}."]
     assert saves.latest() is None
 
 
-def test_a_game_that_the_host_cannot_open_counts_as_damaged(folder):
+def test_a_game_that_the_host_cannot_open_counts_as_damaged(folder, caplog):
     play_and_exit(folder, {"turn": "1"}, {"turn": "two"})
     saves = Saves(folder)
     assert saves.latest(lambda game: int(game["turn"])) == {"turn": "1"}
-    assert len(saves.notices) == 1
+    assert len(caplog.messages) == 1
 
 
 def test_a_newer_version_is_refused_and_outlasts_any_number_of_games(folder):
@@ -189,85 +178,6 @@ def test_a_copy_that_looked_long_ago_does_not_undo_later_play(folder):
     slow.write({"turn": 2})
     slow.finish()
     assert finish_all(folder) == [{"turn": 9}]
-
-
-def test_tidying_spares_a_game_whose_first_save_lands_meanwhile(folder, monkeypatch):
-    folder.mkdir()
-    (folder / "late.lock").touch()
-    try_lock = disk.try_lock
-
-    def after_the_owner_has_saved_and_gone(path):
-        if path.stem == "late":
-            (folder / "99-late.json").write_bytes(save_format.encode({"by": "late"}))
-        return try_lock(path)
-
-    monkeypatch.setattr(disk, "try_lock", after_the_owner_has_saved_and_gone)
-    play_and_exit(folder, {"by": "tidy"})
-    assert Saves(folder).latest() == {"by": "late"}
-
-
-def test_real_processes_can_save_at_once(folder):
-    program = (
-        "import pathlib, sys; from voice_games.storage.saves import Saves\n"
-        "saves = Saves(pathlib.Path(sys.argv[1]))\n"
-        "for turn in range(40):\n"
-        "    saves.write({'by': sys.argv[2], 'turn': turn})\n"
-        "    looker = Saves(saves.folder)\n"
-        "    assert looker.latest() and not looker.notices"
-    )
-    root = Path(__file__).parents[2]
-    copies = [subprocess.Popen([sys.executable, "-c", program, folder, name], cwd=root) for name in "abc"]
-    assert [copy.wait() for copy in copies] == [0, 0, 0]
-    assert sorted((game["by"], game["turn"]) for game in finish_all(folder)) == [(name, 39) for name in "abc"]
-
-
-def test_habits_come_back():
-    assert load_habits() == {}
-    save_habits({"players": ["Zoë"], "volume": 0.5})
-    assert load_habits() == {"players": ["Zoë"], "volume": 0.5}
-
-
-@pytest.mark.parametrize("damage", [b"", b"\xff", b"[1]", b'{"version": 1, "habits": 3}'])
-def test_damaged_habits_are_no_habits(damage):
-    paths.habits_file().write_bytes(damage)
-    assert load_habits() == {}
-
-
-def test_newer_habits_are_left_alone():
-    newer = '{"version": 2, "habits": {"volume": 11}}'
-    paths.habits_file().write_text(newer)
-    save_habits({"volume": 0.5})
-    assert (load_habits(), paths.habits_file().read_text()) == ({}, newer)
-
-
-@pytest.mark.parametrize(
-    ("absurd", "kept"),
-    [
-        ('"louder": 99999', {"louder": 30}),
-        ('"faster": -99999', {"faster": -30}),
-        ('"louder": "very"', {"louder": 0}),
-        ('"louder": 1e999', {}),
-        ('"last_seed": NaN', {}),
-        ('"heard": ["\\udc80"]', {}),
-    ],
-)
-def test_an_absurd_habit_costs_only_itself(absurd, kept):
-    paths.habits_file().write_text(f'{{"version": 1, "habits": {{"new": [1], {absurd}}}}}')
-    assert load_habits() == {"new": [1], **kept}
-
-
-def test_a_family_can_be_forgotten_with_its_damaged_saves(home):
-    saves = Saves(paths.saves_folder())
-    saves.write({"by": "Mia"})
-    saves.set_aside()
-    saves.write({"by": "Mia"})
-    save_habits({"family": ["Mia"]})
-    for _ in range(2):
-        saves.forget()
-        forget_habits()
-    assert list(home.iterdir()) == []
-    saves.write({"by": "Sam"})
-    assert saves.latest() == {"by": "Sam"}
 
 
 @pytest.mark.parametrize("opened", [False, True])

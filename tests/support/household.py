@@ -11,8 +11,7 @@ from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.sinks import Keeper
 from voice_games.loop.spoken import SpokenChannel
 from voice_games.loop.starting import first_opening
-from voice_games.storage import paths
-from voice_games.storage.saves import Saves
+from voice_games.storage.store import Store
 from voice_games.understanding.matcher import CHATTER, match
 
 LONGEST_TALK = 10  # seconds, after which the real ear cuts in
@@ -23,11 +22,11 @@ class Household:
     def __init__(self, request, settings, language):
         self.language, self.effects, self.timers = language, [], []
         self.card, self._ear, self._talk_ends = ClockworkCard(), ToldEar(), NEVER
-        self._saves, self._inbox = Saves(paths.saves_folder()), Inbox()
-        self.host = Host(settings, first_opening(request, settings, self._saves, language), language)
+        self._store, self._inbox = Store(), Inbox()
+        self.host = Host(settings, first_opening(request, settings, self._store, language), language)
         post, now = self._inbox.post, lambda: self.card.now
         self._channel = SpokenChannel(settings, post, self.card, MuteVoice(), lambda: self._ear, now=now)
-        sinks = [Keeper(self._saves, post), self._watch]
+        sinks = [Keeper(self._store, post), self._watch]
         self.runner = Runner(self.host, self._inbox, self._channel, sinks, clock=True, now=now)
 
     def start(self):
@@ -87,7 +86,7 @@ class Household:
 
     def kill(self):
         self._channel.close()
-        self._saves.begin()  # all that a dead process does: its lock is freed
+        self._store.saves.begin()  # all that a dead process does: its lock is freed
 
     @property
     def _next_due(self):

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from voice_games.family.habits import Habits
 from voice_games.games.catalogue import all_games
 from voice_games.loop.prerender import Rehearsal, common_lines
 from voice_games.models import store as models
 from voice_games.packs.library import load_pack
 from voice_games.settings.model import Settings
 from voice_games.storage import paths
-from voice_games.storage.habits import load_habits
+from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
 from voice_games.wording.lines import Line
@@ -28,7 +27,7 @@ def render_common(
     `progress` is handed the lines and gives them back one by one, as `rich.progress.track` does.
     """
     narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
-    manner = Habits.from_data(load_habits()).manner(settings)
+    manner = Store().load_habits().manner(settings)
     lines = likely_lines(settings, language, tuple(players or settings.players))
     for line in progress(lines):
         narrator.store(line, manner)

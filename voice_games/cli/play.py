@@ -22,8 +22,7 @@ from voice_games.loop.sinks import Background, EventFile, Keeper, log_effect
 from voice_games.loop.starting import Recovery, Request, first_opening
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings.model import Settings
-from voice_games.storage import paths
-from voice_games.storage.saves import Saves
+from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
 
 __all__ = ["Request", "run"]
@@ -36,14 +35,14 @@ _BY_SCANNING = ("switch", "key")
 
 def run(request: Request, settings: Settings, open_transport: OpenTransport | None = None) -> int:
     """With no transport, play is typed."""
-    language, saves = Language.load(), Saves(paths.saves_folder())
-    options, recovery = first_opening(request, settings, saves, language), Recovery(saves, request.asleep)
+    language, store = Language.load(), Store()
+    options, recovery = first_opening(request, settings, store, language), Recovery(store, request.asleep)
     with ExitStack() as stack:
         events = [stack.enter_context(closing(EventFile(request.events)))] if request.events else []
         while True:
             attempt, began = _Attempt(settings, language, open_transport, request.asleep), time.monotonic()
             try:
-                attempt.play(options, saves, events)
+                attempt.play(options, store, events)
                 return 0
             except (Failure, BrokenPipeError):
                 raise
@@ -69,7 +68,7 @@ class _Attempt:
         state = self.host.state if self.host else "starting"
         return not options.asleep if state == "starting" else state not in ("asleep", "lulling", "paused")
 
-    def play(self, options: StartOptions, saves: Saves, events: list[EventFile]) -> None:
+    def play(self, options: StartOptions, store: Store, events: list[EventFile]) -> None:
         settings, language, inbox = self.settings, self.language, Inbox()
         inbox.post(Started())  # ahead of anything that a button or a device may post
         with ExitStack() as stack:
@@ -85,7 +84,7 @@ class _Attempt:
             live = spoken is not None or host.evening.scans
             captions = stack.enter_context(closing(captions_for(host.evening.settings.plain, not spoken)))
             # They run in order, so a game is on disk before its question is in the events.
-            sinks: list[Sink] = [Keeper(saves, inbox.post), *events]
+            sinks: list[Sink] = [Keeper(store, inbox.post), *events]
             if live:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))

@@ -1,9 +1,8 @@
 """What the host remembers of a family, and how that shapes its voice."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -19,6 +18,8 @@ _SPEED_STEP, _SPEEDS = 1.12, (0.6, 1.5)
 _FADE_PER_MOVE, _FADED = 0.985, 0.5
 _MEMBERS_KEPT = 30
 _OFTEN = 3  # times played, before a game can be a favourite
+# Far past the loudest and the slowest, and far short of an overflow.
+_Steps = Annotated[int, msgspec.Meta(ge=-999, le=999)]
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Habits:
     family: Seats = ()
     last_seed: int | None = None  # tells the latest game from older unfinished ones
     # Steps from the mode's own level, so that bedtime stays softer than the day.
-    louder: int = 0
-    faster: int = 0
+    louder: _Steps = 0
+    faster: _Steps = 0
     members: tuple[Member, ...] = ()  # whoever played least lately comes first
     played: Mapping[str, int] = field(default_factory=dict)  # by game; the latest comes last
     last_result: Result | None = None  # of the latest game that was played to its end
@@ -48,12 +49,19 @@ class Habits:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Habits":
-        """A value of the wrong type costs only itself."""
-        habits = cls()
-        for name in data.keys() & vars(habits).keys():
-            with suppress(msgspec.ValidationError):
-                habits = replace(habits, **{name: getattr(msgspec.convert({name: data[name]}, cls), name)})
-        return replace(habits, members=tuple(each for each in habits.members if each.level in LEVELS))
+        """A bad value costs only itself, and a bad member only that member."""
+        if isinstance(members := data.get("members"), list):
+            data = {**data, "members": [each for each in members if cls._is_valid({"members": [each]})]}
+        return msgspec.convert({name: data[name] for name in data if cls._is_valid({name: data[name]})}, cls)
+
+    @classmethod
+    def _is_valid(cls, data: Mapping[str, Any]) -> bool:
+        try:
+            # Encoding refuses text that cannot be printed, which Python's own JSON lets in.
+            habits = msgspec.json.decode(msgspec.json.encode(data), type=cls)
+        except (msgspec.DecodeError, UnicodeError):
+            return False
+        return all(member.level in LEVELS for member in habits.members)
 
     @property
     def latest_game(self) -> str | None:

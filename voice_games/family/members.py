@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from voice_games.games.levels import MIDDLE
 
-_FINDS_KEPT = 12
+FINDS_KEPT = 12
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,6 @@ class Member:
             self,
             played=self.played + 1,
             wins=self.wins + won,
-            found=(*older, *dict.fromkeys(found))[-_FINDS_KEPT:],
+            found=(*older, *dict.fromkeys(found))[-FINDS_KEPT:],
             last_find=found[-1] if found else None,
         )

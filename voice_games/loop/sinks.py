@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from voice_games.errors import UsageError
+from voice_games.family.habits import Habits
 from voice_games.host.effects import Effect, Forget, Record, Remember, Save
 from voice_games.host.events import Broke, SaveFailed
 from voice_games.loop.channel import Post
 from voice_games.loop.runner import Sink
-from voice_games.storage.habits import forget_habits, save_habits
-from voice_games.storage.saves import Saves
+from voice_games.storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -40,36 +40,40 @@ class EventFile:
 
 
 class Keeper:
-    def __init__(self, saves: Saves, post: Post) -> None:
-        self._saves, self._post = saves, post
+    """Keeps saves and habits in the store, and deletes them when the family asks to be forgotten."""
+
+    def __init__(self, store: Store, post: Post) -> None:
+        self._store, self._post = store, post
         self._has_failed = False
 
     def __call__(self, effect: Effect) -> None:
-        if isinstance(effect, Save):
-            self._save(effect)
-        elif isinstance(effect, Remember):
-            with suppress(OSError):  # a failed save has already said what is wrong with the disk
-                save_habits(effect.habits)
-        elif isinstance(effect, Forget):
-            try:
-                forget_habits()
-                self._saves.forget()
-            except OSError as error:
-                log.warning("%s could not be deleted: %s. Delete it by hand.", error.filename, error.strerror)
+        if not isinstance(effect, Save | Remember | Forget):
+            return
+        with self._store.lock():
+            match effect:
+                case Forget():
+                    self._store.forget()
+                case _ if self._store.forgotten_elsewhere:
+                    pass
+                case Remember(habits):
+                    with suppress(OSError):  # a failed save has already said what is wrong with the disk
+                        self._store.remember(Habits.from_data(habits))
+                case Save():
+                    self._save(effect)
 
     def _save(self, effect: Save) -> None:
         if effect.game is None:
-            return self._saves.finish()
+            return self._store.saves.finish()
         if effect.fresh:
-            self._saves.begin()
+            self._store.saves.begin()
         try:
-            self._saves.write(effect.game)
+            self._store.saves.write(effect.game)
         except OSError as error:
             if not self._has_failed:
                 self._has_failed = True
                 log.warning(
                     "Games cannot be kept in %s: %s. Free some space there, or set VOICE_GAMES_HOME.",
-                    self._saves.folder,
+                    self._store.saves.folder,
                     error.strerror,
                 )
                 self._post(SaveFailed())

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
 from voice_games.family import seats
-from voice_games.family.habits import Habits
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import Facts, fact
 from voice_games.host.play import snapshot
@@ -15,8 +14,7 @@ from voice_games.host.start_options import StartOptions, opening_for
 from voice_games.packs.library import load_pack, shipped
 from voice_games.settings.file import check_names
 from voice_games.settings.model import USUAL_JOURNEY, Settings
-from voice_games.storage.habits import load_habits
-from voice_games.storage.saves import Saves
+from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
 
 log = logging.getLogger(__name__)
@@ -43,14 +41,14 @@ def with_packs(opening: StartOptions, language: Language) -> StartOptions:
     return replace(opening, packs=shipped(language), open_pack=partial(load_pack, language=language))
 
 
-def first_opening(request: Request, settings: Settings, saves: Saves, language: Language) -> StartOptions:
+def first_opening(request: Request, settings: Settings, store: Store, language: Language) -> StartOptions:
     players = () if request.players is None else check_names(request.players.split(","))
     if request.journey and len(players) > seats.MOST:
         raise UsageError(f"A journey is for at most {seats.MOST} players, not {len(players)}. Name fewer.")
     opening = with_packs(opening_for(request.game, request.variant, players, request.seed), language)
     pack = load_pack(settings.pack, language) if settings.pack else ()
     _check_pack(opening, pack)
-    unfinished = None if request.game or request.journey else _unfinished(saves, request.resume)
+    unfinished = None if request.game or request.journey else _unfinished(store, request.resume)
     return replace(
         opening,
         unfinished=unfinished,
@@ -59,23 +57,23 @@ def first_opening(request: Request, settings: Settings, saves: Saves, language: 
         journey=request.minutes if request.journey else None,
         notices=request.notices,
         pack=pack,
-        habits=Habits.from_data(load_habits()),
+        habits=store.load_habits(),
     )
 
 
 class Recovery:
     """The last defence. It goes back to the last save, and sets aside one that fails twice."""
 
-    def __init__(self, saves: Saves, unattended: bool) -> None:
-        self._saves, self._unattended = saves, unattended
+    def __init__(self, store: Store, unattended: bool) -> None:
+        self._store, self._unattended = store, unattended
         self._failed_at: object = None
         self.faults = 0  # in a row
 
     def opening(self, before: StartOptions, awake: bool, lasted: float) -> StartOptions:
         """Raises Failure when starting again does not help, unless nobody is there to be told."""
-        habits = Habits.from_data(load_habits())
+        habits = self._store.load_habits()
         stored = replace(
-            before, resume=False, unfinished=_unfinished(self._saves, needed=False), habits=habits
+            before, resume=False, unfinished=_unfinished(self._store, needed=False), habits=habits
         )
         unfinished = stored.offered
         at = (unfinished.match.dice.seed, unfinished.match.moves) if unfinished else None
@@ -83,7 +81,7 @@ class Recovery:
         self.faults = self.faults + 1 if again else 1
         notice, self._failed_at = "mishap-mended", at
         if unfinished and self.faults > 1:
-            log.error("The saved game failed twice, and was set aside at %s.", self._saves.set_aside())
+            log.error("The saved game failed twice, and was set aside at %s.", self._store.saves.set_aside())
             notice, unfinished = "mishap-lost", None
         if self.faults > _MOST_FAULTS and not self._unattended:
             raise Failure("Voice Games keeps failing, and has stopped. Run it with --verbose, and report it.")
@@ -111,17 +109,14 @@ def _check_pack(opening: StartOptions, pack: tuple[Picture, ...]) -> None:
         )
 
 
-def _unfinished(saves: Saves, needed: bool) -> snapshot.Unfinished | None:
+def _unfinished(store: Store, needed: bool) -> snapshot.Unfinished | None:
     try:
-        data = saves.latest(snapshot.from_data)
+        data = store.latest_game(snapshot.from_data)
     except Failure as failure:
         if needed:
             raise
         log.warning("%s", failure)
         return None
-    finally:
-        for notice in saves.notices:
-            log.warning("%s", notice)
     if data is None and needed:
         raise Failure("There is no unfinished game. Start one with: voice-games play dog")
     return None if data is None else snapshot.from_data(data)

@@ -1,4 +1,4 @@
-"""Writing files so that a kill or a power cut leaves either the old one or the new one."""
+"""Locks, and writing a file so that a kill or a power cut leaves either the old one or the new one."""
 
 import contextlib
 import os
@@ -37,15 +37,15 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def try_lock(path: Path) -> contextlib.ExitStack | None:
+def try_lock(path: Path, seconds: float = 0) -> contextlib.ExitStack | None:
     """A lock that is held until it is closed or the process dies; None if another holds it."""
     from filelock import FileLock, Timeout
 
     held = contextlib.ExitStack()
     try:
-        held.enter_context(FileLock(path, blocking=False, mode=OWNER_ONLY, thread_local=False))
+        held.enter_context(FileLock(path, timeout=seconds, mode=OWNER_ONLY, thread_local=False))
     except Timeout:
         return None
     except OSError:
-        pass  # a disk without locks, where saving matters more than a second copy
+        pass  # on a disk without locks, saving matters more than guarding against a second copy
     return held

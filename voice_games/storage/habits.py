@@ -1,62 +1,65 @@
-"""What the family likes: the last players, the volume and the pace. Losing it costs little."""
+"""The file that holds the family's habits: their names, levels, wins and choices."""
 
 import json
-from collections.abc import Mapping
+import logging
+import os
+from contextlib import suppress
 from typing import Any
 
+from voice_games.family.habits import Habits
 from voice_games.storage import disk, paths
 
+log = logging.getLogger(__name__)
+
 VERSION = 1
-_LARGEST = 1_000_000
-_STEPS = {"louder", "faster"}
-_MOST_STEPS = 30  # far past the loudest and the slowest, and far short of an overflow
+LARGEST = 1_000_000  # bytes
 
 
-def load_habits() -> dict[str, Any]:
-    """The habits, or none if they are missing, damaged or from a newer release."""
-    stored = _stored()
-    habits = stored.get("habits")
-    if stored.get("version") != VERSION or not isinstance(habits, dict):
-        return {}
-    # One absurd value costs only itself, and not the family with it.
-    kept = {key: value for key, value in habits.items() if _is_sound(value)}
-    for key in _STEPS & kept.keys():
-        kept[key] = max(-_MOST_STEPS, min(kept[key], _MOST_STEPS)) if type(kept[key]) is int else 0
-    return kept
+def read_habits(known: Habits) -> Habits | None:
+    """The stored habits, or None if the file has to be left alone.
 
-
-def save_habits(habits: Mapping[str, Any]) -> None:
-    """Raises OSError when it cannot. A newer release's habits are left alone."""
-    version = _stored().get("version")
-    if isinstance(version, int) and version > VERSION:
-        return
+    A damaged file is set aside. Whatever can still be read of it, or else `known`, takes its place.
+    """
     path = paths.habits_file()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with disk.replacing(path) as file:
-        file.write(json.dumps({"version": VERSION, "habits": dict(habits)}).encode() + b"\n")
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+        stored = json.loads(data if len(data) <= LARGEST else b"")
+        if stored["version"] > VERSION:
+            log.warning("%s is from a newer Voice Games. Upgrade to use it, or no wins are kept.", path)
+            return None
+        known = Habits.from_data(stored["habits"])
+        if _holds(known.to_data(), stored["habits"]):
+            return known
+        fault = "is partly damaged"
+    except (FileNotFoundError, NotADirectoryError):
+        return Habits()
+    except OSError as error:
+        fault = f"cannot be read ({error.strerror})"
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        fault = "is damaged"
+
+    try:
+        place = path.rename(f"{path}.damaged-{os.urandom(3).hex()}")
+    except OSError:
+        log.warning("The family's record %s %s. Mend or move it, or no wins are kept.", path, fault)
+        return None
+    log.warning("The family's record %s, and was set aside at %s.", fault, place)
+    with suppress(OSError):
+        write_habits(known)
+    return known
 
 
-def forget_habits() -> None:
+def write_habits(habits: Habits) -> None:
     """Raises OSError when it cannot."""
-    path = paths.habits_file()
-    for each in (path, *path.parent.glob(f".{path.name}.*.part")):
-        each.unlink(missing_ok=True)
-    disk.sync_folder(path.parent)
+    with disk.replacing(paths.habits_file()) as file:
+        file.write(json.dumps({"version": VERSION, "habits": habits.to_data()}).encode() + b"\n")
 
 
-def _is_sound(value: object) -> bool:
-    """Python's JSON lets in numbers without end, and text that cannot be printed."""
-    try:
-        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def _stored() -> dict[str, Any]:
-    try:
-        with paths.habits_file().open("rb") as file:
-            stored = json.loads(file.read(_LARGEST))
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return stored if isinstance(stored, dict) else {}
+def _holds(whole: Any, part: Any) -> bool:
+    """Whether every value in `part` is in `whole`, which may have more fields."""
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(name in whole and _holds(whole[name], value) for name, value in part.items())
+    if isinstance(part, list) and isinstance(whole, tuple):
+        return len(whole) == len(part) and all(map(_holds, whole, part))
+    return bool(whole == part)

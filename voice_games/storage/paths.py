@@ -18,6 +18,26 @@ def habits_file() -> Path:
     return _data_folder() / "habits.json"
 
 
+def lock_file() -> Path:
+    return _data_folder() / ".habits.lock"
+
+
+def forgotten_mark_file() -> Path:
+    """It holds a random number that changes at each "forget us", which tells other running copies."""
+    return _data_folder() / ".forgotten"
+
+
+def family_places() -> list[Path]:
+    """Every file and folder that "forget us" deletes. Settings and models are not among them."""
+    return [
+        habits_file(),
+        *_data_folder().glob("habits.json.damaged-*"),
+        *_data_folder().glob(".habits.json.*.part"),
+        saves_folder(),
+        cache_folder() / "speech",  # all of it, since nothing on disk tells which sentences hold a name
+    ]
+
+
 def volume_limit_file() -> Path:
     return _data_folder() / "volume-limit.json"
 

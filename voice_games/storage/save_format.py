@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 Game = Mapping[str, Any]
@@ -11,9 +11,6 @@ Game = Mapping[str, Any]
 FORMAT = "voice-games save"
 VERSION = 1
 LARGEST = 16_000_000  # bytes, packed or unpacked: far beyond any real game
-
-# version -> what turns a game of that version into one of the next
-MIGRATIONS: Mapping[int, Callable[[Game], Game]] = {}
 
 
 class NewerVersion(Exception):
@@ -33,7 +30,7 @@ def encode(game: Game) -> bytes:
 
 
 def decode(data: bytes) -> Game:
-    """The game, in today's format. Raises ValueError for damage, or NewerVersion."""
+    """Raises ValueError for damage, or NewerVersion."""
     try:
         envelope = json.loads(data)
         version = envelope["version"]
@@ -42,9 +39,6 @@ def decode(data: bytes) -> Game:
         packed = base64.b64decode(envelope["game"], validate=True)
         if envelope["format"] != FORMAT or envelope["crc32"] != zlib.crc32(packed):
             raise ValueError("the checksum does not match")
-        game: Game = {**json.loads(zlib.decompressobj().decompress(packed, LARGEST))}
-        for step in range(version, VERSION):
-            game = MIGRATIONS[step](game)
+        return {**json.loads(zlib.decompressobj().decompress(packed, LARGEST))}
     except (KeyError, TypeError, RecursionError, zlib.error) as error:
         raise ValueError("it is not a save") from error
-    return game

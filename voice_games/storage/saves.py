@@ -3,18 +3,21 @@
 A save is the file `ORDER-GAME.json`, and is never rewritten. ORDER counts up across the folder,
 because a Raspberry Pi's clock cannot be trusted. A game keeps its last two saves. Only the running
 copy that holds `GAME.lock` may add or remove them; any other copy carries on under a new GAME.
+Copies take turns at the folder through `Store.lock`.
 """
 
 import contextlib
+import logging
 import os
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from voice_games.errors import Failure
 from voice_games.storage import disk, save_format
 from voice_games.storage.save_format import Game, NewerVersion
+
+log = logging.getLogger(__name__)
 
 GAMES_KEPT = 10
 _SAVES_KEPT = 2
@@ -24,27 +27,21 @@ _NAME = re.compile(r"([0-9]+)-(\w+)\.json")
 class Saves:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.notices: list[str] = []  # what `latest` has to tell the grown-up
         self._game_id: str | None = None
         self._lock: contextlib.ExitStack | None = None
         self._resumed: Path | None = None
 
-    def latest(self, validate: Callable[[Game], object] | None = None) -> Game | None:
+    def latest(self, validate: Callable[[Game], object] = dict) -> Game | None:
         """The last unfinished game, which the next `write` carries on.
 
         `validate` raises ValueError for a game that cannot be opened, which counts as damage.
         """
         self.begin()
-        self.notices = []
-        for _ in range(10):
-            # A copy that is playing may remove a save between the listing and the reading.
-            with contextlib.suppress(FileNotFoundError):
-                for saves in self._games().values():
-                    for path in saves:
-                        if (game := self._open(path, validate)) is not None:
-                            self._resumed = path
-                            return game
-                break
+        for saves in self._games().values():
+            for path in saves:
+                if (game := _open(path, validate)) is not None:
+                    self._resumed = path
+                    return game
         return None
 
     def begin(self) -> None:
@@ -64,9 +61,9 @@ class Saves:
             file.write(data)
         with contextlib.suppress(OSError):  # the game is safe; the rest is tidying
             if game_id in games:
-                self._discard(games[game_id][_SAVES_KEPT - 1 :])
+                _discard(games[game_id][_SAVES_KEPT - 1 :])
             else:
-                self._forget_old_games()
+                self._remove_old_games()
 
     def finish(self) -> None:
         """This copy's game has ended, and is not to be offered again. Never fails."""
@@ -81,17 +78,10 @@ class Saves:
         game_id = self._game_id or (_game_id(self._resumed) if self._resumed else next(iter(games), ""))
         with contextlib.suppress(OSError):
             for path in reversed(games.get(game_id, [])):
-                place = self._set_aside(path)
+                place = _set_aside(path)
             disk.sync_folder(self.folder)
         self.begin()
         return place
-
-    def forget(self) -> None:
-        """Remove every save, damaged ones too, since they hold names. Raises OSError when it cannot."""
-        self.begin()
-        with contextlib.suppress(FileNotFoundError):
-            shutil.rmtree(self.folder)
-        disk.sync_folder(self.folder.parent)
 
     def _games(self) -> dict[str, list[Path]]:
         """Each game's saves. Both the games and their saves come newest first."""
@@ -103,29 +93,6 @@ class Saves:
         for path in sorted(saves, key=lambda path: (_order(path), path.name), reverse=True):
             games.setdefault(_game_id(path), []).append(path)
         return games
-
-    def _open(self, path: Path, validate: Callable[[Game], object] | None) -> Game | None:
-        try:
-            game = _read(path)
-            if validate:
-                validate(game)
-        except NewerVersion:
-            raise Failure(
-                f"The saved game {path} comes from a newer Voice Games, and was left as it is. "
-                "Upgrade to carry on with it, or start a new game."
-            ) from None
-        except ValueError:
-            try:
-                self.notices.append(f"A damaged save was set aside at {self._set_aside(path)}.")
-            except OSError:
-                self.notices.append(f"The save {path} is damaged, and was passed over.")
-        except OSError as error:
-            if not os.path.lexists(path):
-                raise
-            self.notices.append(f"The save {path} cannot be read ({error.strerror}), and was passed over.")
-        else:
-            return game
-        return None
 
     def _claim_resumed(self) -> str | None:
         """Take over the resumed game, unless another copy is playing it or has moved it on."""
@@ -140,49 +107,65 @@ class Saves:
         return None
 
     def _claim_new(self) -> str:
-        while True:  # another copy, tidying, can take a new lock file for a forgotten one
-            game_id = os.urandom(6).hex()
-            if lock := disk.try_lock(self._lock_file(game_id)):
-                self._game_id, self._lock = game_id, lock
-                return game_id
+        self._game_id = os.urandom(6).hex()
+        self._lock = disk.try_lock(self._lock_file(self._game_id))
+        return self._game_id
 
-    def _forget_old_games(self) -> None:
+    def _remove_old_games(self) -> None:
         games = list(self._games())
         never_saved = {path.stem for path in self.folder.glob("*.lock")}.difference(games)
         for game_id in [*games[GAMES_KEPT:], *never_saved]:
             if lock := disk.try_lock(self._lock_file(game_id)):
-                with lock:
-                    # Its owner may have saved it, and gone, since the listing.
-                    if game_id not in list(self._games())[:GAMES_KEPT]:
-                        self._remove_game(game_id, lock)
+                self._remove_game(game_id, lock)
 
     def _remove_game(self, game_id: str, lock: contextlib.ExitStack) -> None:
         with lock:
-            self._discard(self._games().get(game_id, []))
+            _discard(self._games().get(game_id, []))
             for draft in self.folder.glob(f".*-{game_id}.json.*.part"):
                 draft.unlink()
         self._lock_file(game_id).unlink(missing_ok=True)
         disk.sync_folder(self.folder)
 
-    def _discard(self, saves: list[Path]) -> None:
-        # Oldest first, so that a kill halfway cannot wind a game back.
-        for path in reversed(saves):
-            try:
-                _read(path)
-            except NewerVersion:
-                continue
-            except ValueError:
-                self._set_aside(path)
-            else:
-                path.unlink()
-
-    def _set_aside(self, path: Path) -> Path:
-        place = self.folder / "damaged" / f"{path.name}.{os.urandom(3).hex()}"
-        place.parent.mkdir(mode=0o700, exist_ok=True)
-        return path.rename(place)
-
     def _lock_file(self, game_id: str) -> Path:
         return self.folder / f"{game_id}.lock"
+
+
+def _open(path: Path, validate: Callable[[Game], object]) -> Game | None:
+    try:
+        validate(game := _read(path))
+        return game
+    except NewerVersion:
+        raise Failure(
+            f"The saved game {path} comes from a newer Voice Games, and was left as it is. "
+            "Upgrade to carry on with it, or start a new game."
+        ) from None
+    except ValueError:
+        try:
+            log.warning("A damaged save was set aside at %s.", _set_aside(path))
+        except OSError:
+            log.warning("The save %s is damaged, and was passed over.", path)
+    except OSError as error:
+        log.warning("The save %s cannot be read (%s), and was passed over.", path, error.strerror)
+    return None
+
+
+def _discard(saves: list[Path]) -> None:
+    """The oldest goes first, so that a kill halfway cannot wind a game back."""
+    for path in reversed(saves):
+        try:
+            _read(path)
+        except NewerVersion:
+            continue
+        except ValueError:
+            _set_aside(path)
+        else:
+            path.unlink()
+
+
+def _set_aside(path: Path) -> Path:
+    place = path.parent / "damaged" / f"{path.name}.{os.urandom(3).hex()}"
+    place.parent.mkdir(mode=0o700, exist_ok=True)
+    return path.rename(place)
 
 
 def _read(path: Path) -> Game:
