@@ -1,4 +1,4 @@
-"""The settings file, turned into Settings: strictly for a person, and as far as it goes for a box."""
+"""Loads the settings file. A mistake in it stops a command, but not the always-on speaker."""
 
 import contextlib
 import json
@@ -9,14 +9,13 @@ from pathlib import Path
 from voice_games.errors import UsageError
 from voice_games.settings.model import Settings
 from voice_games.settings.player_names import check_names
+from voice_games.settings.reading import read_settings
 from voice_games.storage import disk, paths
-from voice_games.storage.text_file import read_text
+from voice_games.storage.text_file import clean_lines, read_text
 
-__all__ = ["TEMPLATE", "check_names", "load_settings", "load_unattended"]
+__all__ = ["check_names", "load_settings", "load_unattended"]
 
 log = logging.getLogger(__name__)
-
-TEMPLATE = Path(__file__).with_name("template.toml")
 
 
 def load_settings(path: Path | None = None) -> Settings:
@@ -28,7 +27,7 @@ def load_settings(path: Path | None = None) -> Settings:
 
 
 def load_unattended(path: Path | None = None) -> tuple[Settings, list[str]]:
-    """What can be saved of the file, and its mistakes. It never raises, and no mistake makes it louder."""
+    """What can be read of the file, and its mistakes. It never raises, and no mistake makes it louder."""
     path = path or paths.settings_file()
     settings, faults = _load(path)
     last_good = _last_good_limit()
@@ -42,15 +41,13 @@ def load_unattended(path: Path | None = None) -> tuple[Settings, list[str]]:
 def _load(path: Path) -> tuple[Settings, list[str]]:
     settings, faults = Settings.of(), []
     if os.path.exists(path):  # noqa: PTH110 (never raises)
-        from voice_games.settings.reading import read_settings
-
         try:
-            reading = read_settings(path, read_text(path))
+            reading = read_settings(path, clean_lines(path, read_text(path)))
         except UsageError as error:
             return settings, [str(error)]
         for doubt in reading.doubts:
             log.warning("%s", doubt)
-        settings, faults = Settings.of(**reading.chosen), reading.faults
+        settings, faults = Settings.of(**reading.chosen()), reading.faults
     if not faults and path == paths.settings_file() and not _is_lost(path):
         _remember_limit(settings.volume_limit)
     return settings, faults

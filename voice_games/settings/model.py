@@ -1,15 +1,21 @@
-"""What a grown-up can choose. A mode is only a set of defaults for these."""
+"""What a grown-up can choose. A mode is only a set of defaults for these.
+
+A new setting is a field here and an entry in template.toml. The field's type says how it is read and checked.
+"""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 NO_LIMIT = math.inf
 USUAL_JOURNEY, LONGEST_JOURNEY = 20, 600  # minutes
 
 Level = Literal["little", "middle", "big"]
 AnswerBy = Literal["words", "yes-no", "switch", "key"]
+Names = Annotated[tuple[str, ...], "names of players"]
 
 MODES: Mapping[str, Mapping[str, Any]] = {
     "home": {},
@@ -29,20 +35,25 @@ MODES: Mapping[str, Mapping[str, Any]] = {
 }
 
 
+def _range(least: float, most: float, unit: str, **words: float) -> Meta:
+    """The limits of a number, and the words that may be written for one."""
+    return Meta(ge=least, le=most, extra={"unit": unit, "words": words})
+
+
 @dataclass(frozen=True)
 class Settings:
-    mode: str = "home"
-    players: tuple[str, ...] = ()
+    mode: Literal["home", "car", "bedtime", "access"] = "home"
+    players: Names = ()
     pronounce: Mapping[str, str] = field(default_factory=dict)  # name -> respelling
     # player -> answer -> the words which that player says for it
     own_words: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     levels: Mapping[str, Level] = field(default_factory=dict)  # name -> how much help they get
     voice: str = "en_US-ljspeech-medium"
-    speed: float = 1.0
-    volume: float = 0.65  # the highest sample, as a share of full scale
-    volume_limit: float = 1.0
-    patience: float = 8.0  # seconds of silence before the host asks again
-    sleep_timer: float = NO_LIMIT  # minutes
+    speed: Annotated[float, _range(0.5, 2, "%", slow=0.85, normal=1.0, fast=1.15)] = 1.0
+    volume: Annotated[float, _range(0.05, 1, "%")] = 0.65  # the highest sample, as a share of full scale
+    volume_limit: Annotated[float, _range(0.05, 1, "%", off=1.0)] = 1.0
+    patience: Annotated[float, _range(1, 3600, "seconds", off=NO_LIMIT)] = 8.0  # before the host asks again
+    sleep_timer: Annotated[float, _range(0.01, 1440, "minutes", off=NO_LIMIT, zero=NO_LIMIT)] = NO_LIMIT
     hints: bool = False
     companion: Literal["gentle", "sharp"] = "gentle"
     pack: str | None = None  # Dog's pictures: a shipped pack's name, or a file
@@ -50,15 +61,17 @@ class Settings:
     microphone: str | None = None
     button: str | None = None  # an input device: part of its name, or its path
     answer_by: AnswerBy = "words"
-    scan_seconds: float = 2.5  # how long each option waits for the switch
+    scan_seconds: Annotated[float, _range(0.5, 60, "seconds")] = (
+        2.5  # how long each option waits for the switch
+    )
     talk_over: bool = True
     learn_words: bool = True  # learn how each player says the words, in memory only
-    warm_up: tuple[str, ...] = ()  # who says the words once at the start, to be learnt
+    warm_up: Names = ()  # who says the words once at the start, to be learnt
     second_try: bool = False  # each picture is said back twice
     word_summary: bool = False  # after a game, how often each picture was said
     strict_hearing: bool = False
     even_speech: bool = False
-    lead_in: float = 0.0  # seconds of faint sound that wake a Bluetooth speaker
+    lead_in: Annotated[float, _range(0, 3, "seconds")] = 0.0  # faint sound that wakes a Bluetooth speaker
     calm: bool = False  # calm wording, gentle sounds, `together` games first
     fade: bool = False
     offer_again: bool = True

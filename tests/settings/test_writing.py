@@ -1,13 +1,19 @@
 """Changing the settings file for its owner, and playing on when it is broken."""
 
+import re
+import tomllib
+
 import pytest
 from hypothesis import given
+from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from tests.storage.test_settings_file import FORMS, MEANT, load
+from tests.settings.test_reading import FORMS, MEANT, load
 from voice_games.errors import Failure
-from voice_games.settings.file import TEMPLATE, load_settings, load_unattended
+from voice_games.settings.file import load_settings, load_unattended
 from voice_games.settings.model import NO_LIMIT, Settings
+from voice_games.settings.player_names import fold
+from voice_games.settings.reading import TEMPLATE
 from voice_games.settings.writing import write_settings
 from voice_games.storage import paths
 
@@ -45,6 +51,9 @@ def test_any_form_of_file_can_be_changed(form):
         "players": ("Zoë", "Al"),
         "speaker": "USB #2",
         "patience": NO_LIMIT,
+        "levels": {"Zoë": "big", "Al": "little"},
+        "pronounce": {"Al": "Ahl"},
+        "own_words": {"Zoë": {"yes": ("aye",), "no": ("nope", "nah")}, "Al": {"yes": ("yup",)}},
     }
     write_settings(changes)
     assert load_settings() == MEANT.but(**changes)
@@ -55,7 +64,50 @@ def test_any_device_name_comes_back_and_can_be_unset(name):
     assert load(written("speaker = old # mine", speaker=name)).speaker == name
     write_settings({"speaker": None})
     assert load_settings() == Settings()
-    assert paths.settings_file().read_text(encoding="utf-8").endswith(" # mine")
+    assert paths.settings_file().read_text(encoding="utf-8") == "# mine"
+
+
+def test_a_table_is_changed_in_place_and_keeps_its_comments():
+    before = "[Levels]\n# ours\nmia: big  # for now\nSam = big # he is six\nAl = big\n\n[pronounce]\nA = B\n"
+    after = (
+        '[Levels]\n# ours\nmia: "little"  # for now\n"Mr. Bear" = "big"\n# he is six\n\n[pronounce]\nA = B\n'
+    )
+    levels = {"Mia": "little", "Mr. Bear": "big"}
+    assert written(before, levels=levels) == after
+
+
+NAMES = st.text("aZé'\"\\#=;,.[]{} ", min_size=1, max_size=6).map(str.strip).filter(bool)
+CHANGES = st.fixed_dictionaries(
+    {},
+    optional={
+        "players": st.lists(NAMES, max_size=3, unique_by=fold).map(tuple),
+        "levels": st.dictionaries(st.sampled_from(["Mia", "Mr. Bear", "O'Neil"]), st.just("big"), min_size=1),
+        "mode": st.sampled_from(["car", "bedtime"]),
+        "volume_limit": st.floats(0.05, 1),
+        "sleep_timer": st.sampled_from([20, 7.5, NO_LIMIT]),
+        "pack": st.just("animals"),
+    },
+)
+
+
+@hypothesis_settings(max_examples=25)
+@given(st.lists(CHANGES, max_size=3))
+def test_changes_come_back_and_leave_good_toml_with_every_comment(rounds):
+    paths.settings_file().write_text(template := TEMPLATE.read_text(encoding="utf-8"))
+    expected = Settings.of()
+    for changes in rounds:
+        write_settings(changes)
+        expected = expected.but(**changes)
+    content = paths.settings_file().read_text(encoding="utf-8")
+    assert load_settings() == expected
+    assert tomllib.loads(content).keys() == expected.chosen.keys()
+    assert re.findall("(?m)^#.*", content) == re.findall("(?m)^#.*", template)
+
+
+def test_unsetting_the_only_setting_does_not_look_like_a_power_cut():
+    load("volume_limit = 40%")
+    write_settings({"volume_limit": None})
+    assert load_unattended() == (Settings(), [])
 
 
 def test_a_first_file_is_the_template_with_the_setting_in_its_place():
@@ -72,7 +124,17 @@ def test_a_linked_private_file_stays_so(tmp_path):
     assert (load_settings(real).calm, real.stat().st_mode & 0o777) == (True, 0o600)
 
 
-@pytest.mark.parametrize("changes", [{"volume": 7}, {"colour": "red"}, {"speaker": "a\nb"}])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"volume": 7},
+        {"colour": "red"},
+        {"speaker": "a\nb"},
+        {"levels": {"Mia": "huge"}},
+        {"levels": "big"},
+        {"players": ["Mia", "mia"]},
+    ],
+)
 def test_a_value_that_is_not_allowed_leaves_the_file_alone(changes):
     with pytest.raises(Failure):
         written("calm = on", hints=True, **changes)
