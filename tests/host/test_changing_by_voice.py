@@ -93,13 +93,14 @@ def test_the_way_of_answering_and_hints_are_kept_unless_a_setting_says_otherwise
     table.say("hints on")
     assert table.say("yes or no questions").of("ask")[0]["kind"] == "confirm"
     later = next_evening(table)
-    assert later.ask["kind"] == "confirm" and later.host.evening.settings.hints
+    assert later.ask["kind"] == "confirm" and later.host.settings.hints
     assert next_evening(table, answer_by="words").ask["kind"] == "roll"
     assert later.say("answer with words").of("ask")[0]["kind"] == "roll"
 
 
 def test_a_way_of_answering_that_cannot_work_here_is_refused():
-    table = Table(opening={"cannot": ("key",)})
+    table = Table()
+    table.host.rule_out(("key",))
     assert "can't" in table.say("use the button").text and table.ask["kind"] == "roll"
 
 

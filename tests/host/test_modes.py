@@ -29,8 +29,8 @@ def test_the_car_is_stricter_louder_and_more_patient():
 @pytest.mark.parametrize(("mode", "resumed"), [("car", "car"), ("access", "access"), ("bedtime", "home")])
 def test_a_resumed_game_keeps_its_mode_unless_that_was_bedtime(mode, resumed):
     saved = Table(mode=mode).saved
-    assert Table.resumed(saved).host.evening.settings.mode == resumed
-    assert Table.resumed(saved, mode="home").host.evening.settings.mode == "home"
+    assert Table.resumed(saved).host.settings.mode == resumed
+    assert Table.resumed(saved, mode="home").host.settings.mode == "home"
 
 
 def test_bedtime_can_be_asked_for_by_voice():
@@ -92,7 +92,7 @@ def from_the_menu(game, variant, **settings):
     table, chance = Table(None, players=(), mode="access", **settings), random.Random(1)
     for _ in range(3000):
         if table.all.of("end"):
-            assert table.all.facts() and table.host.evening.habits.family
+            assert table.all.facts() and table.ctx.prefs.habits.family
             return
         if table.ask.get("of") in ("game", "variant"):
             yield table, table.ask["answer"] in (game, variant)

@@ -1,6 +1,6 @@
 """Undo takes back the latest thing, whatever it was, and nobody gains by it."""
 
-from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 
@@ -31,7 +31,8 @@ def test_a_change_of_seats_is_taken_back_before_the_move_ahead_of_it():
     start = table.match.state
     table.say("roll")
     moved = table.match.state
-    table.say("I don't want to play")
+    assert table.say("I don't want to play").of("ask")[0]["kind"] == "who"
+    table.say("Sam")
     reply = table.say("undo")
     assert (reply.facts("joined")[0]["player"], table.ask["player"], table.match.state) == (
         "Sam",
@@ -44,7 +45,8 @@ def test_a_change_of_seats_is_taken_back_before_the_move_ahead_of_it():
 
 def test_a_seat_is_given_back_even_after_the_companion_has_uncovered_something():
     table = Table("bones")
-    assert table.say("I don't want to play").facts("lifted")
+    table.say("I don't want to play")
+    assert table.say("Mia").facts("lifted")
     state = table.match.state
     table.say("undo")
     assert table.match.state == state and not any(seat.companion for seat in table.match.seats)
@@ -85,12 +87,11 @@ def test_a_skip_stands_once_the_next_roll_has_been_heard():
 
 
 def choices(table):
-    evening = table.host.evening
-    family = evening.habits.family, [evening.habits.member(name) for name in NAMES]
-    ending = evening.curfew.last_turn, evening.curfew.seconds_left, evening.journey and evening.journey.due
+    prefs, journey = table.ctx.prefs, table.ctx.activity.journey
+    habits = replace(prefs.habits, members=tuple(map(prefs.habits.member, NAMES)), bedtimes=0)
+    ending = table.ctx.limits.ending, journey and journey.due
     help_given = {level for level in table.match.public.help_levels.values() if level != "middle"}
-    remembered = evening.habits.pack, evening.habits.hints, evening.habits.answer_by
-    return deepcopy((evening.settings, evening.party, evening.pack, family, ending, help_given, remembered))
+    return prefs.settings, table.ctx.party.wishes, prefs.pack, habits, ending, help_given
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,7 @@ def choices(table):
     [
         *((None, words) for words in ("Zoe wants to play", "make it easier", "can Leo go first")),
         *((None, words) for words in ("last turn", "five more minutes", "ask me yes or no questions")),
+        *((None, words) for words in ("hints on", "louder", "slower", "car mode", "bedtime mode")),
         *((30, words) for words in ("we're nearly there", "can we do the animals", "last turn")),
         (30, "let's go on an adventure for ten minutes"),
     ],

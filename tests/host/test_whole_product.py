@@ -14,11 +14,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from tests.support.household import Household
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, seatable
 from voice_games.games.questions import Style
-from voice_games.host import effects, events, machine
-from voice_games.host.evening import Evening
+from voice_games.host import effects, events, machine, saving
+from voice_games.host.activity import Activity, Stage
 from voice_games.host.play import snapshot
 from voice_games.host.play.match import Match
-from voice_games.host.start_options import StartOptions
+from voice_games.host.preferences import Preferences
 from voice_games.loop.spoken import SpokenChannel
 from voice_games.loop.starting import Request
 from voice_games.settings.model import MODES, Settings
@@ -117,12 +117,12 @@ class Product(RuleBasedStateMachine):
 
     @rule(asleep=st.booleans())
     def kill_and_restart(self, asleep):
-        evening = self.home.host.evening
-        match, way, mode = evening.playing, evening.settings.answer_by, evening.settings.mode
+        ctx = self.home.host._ctx
+        match, way, mode = ctx.activity.match(), ctx.prefs.settings.answer_by, ctx.prefs.settings.mode
         self.launch("asleep" if asleep else "resume", RULE_SETS[0], 0, self.language)
         if match and match.question:
-            again = self.home.host.evening
-            assert again.opening.unfinished.match.dice.seed == match.dice.seed
+            again = self.home.host
+            assert again._ctx.options.unfinished.match.dice.seed == match.dice.seed
             assert again.settings.answer_by == way, "the way of answering was lost"
             assert asleep or again.settings.mode == {"bedtime": "home"}.get(mode, mode)
 
@@ -216,14 +216,14 @@ class Product(RuleBasedStateMachine):
             assert state == "gone" or home.card.playing or home.timers, f"it is stuck, {state}"
 
     def the_game_is_on_disk(self):
-        if (match := self.home.host.evening.playing) and match.question:
+        if (match := self.home.host._ctx.activity.match()) and match.question:
             saved = on_disk().match
             assert (saved.state, saved.seats, saved.dice) == (match.state, match.seats, match.dice)
 
     def no_secret_has_leaked(self):
         """A tile that is still in the stack has been seen by nobody, and a hiding place is never written."""
-        evening, news = self.home.host.evening, self.home.effects[self.checked :]
-        self.checked, match = len(self.home.effects), evening.playing
+        activity, news = self.home.host._ctx.activity, self.home.effects[self.checked :]
+        self.checked, match = len(self.home.effects), activity.match()
         public = [effect for effect in news if isinstance(effect, effects.Show | effects.Record)]
         if match and match is self.was_playing and match.variant.fewest_pictures > 8:
             told = str([each for each in public if getattr(each, "event", {}).get("event") in ("fact", None)])
@@ -247,14 +247,17 @@ def test_no_run_of_events_crashes_or_traps_the_product():
 
 
 def test_it_finds_a_game_that_is_worded_before_its_players_sit_down(monkeypatch):
-    monkeypatch.setattr(Evening, "playing", property(lambda self: None if self.menu else self.match))
-    monkeypatch.setattr(Evening, "settle_news", Evening.save)
+    def match(self, stages=Stage.PLAYING, match=Activity.match):
+        return match(self, stages if self.menu else stages | Stage.SAVED)
+
+    monkeypatch.setattr(Activity, "match", match)
+    monkeypatch.setattr(saving, "save_after_speech", saving.save)
     with pytest.raises(LookupError, match="no prompt file has"):
         explore(300)
 
 
 def test_it_finds_a_way_of_answering_that_is_not_resumed(monkeypatch):
-    monkeypatch.setattr(StartOptions, "settings", lambda self, given: given)
+    monkeypatch.setattr(Preferences, "use_save", lambda *_, **__: None)
     with pytest.raises(AssertionError, match="the way of answering was lost"):
         explore(300)
 
@@ -283,4 +286,4 @@ def test_a_reveal_with_nothing_to_say_back_goes_on():
     assert (home.host.state, home.card.playing) == ("holding", False)
     home.wait(1)
     home.kill()
-    assert home.host.evening.match.public.player == "yellow"
+    assert home.host._ctx.activity.match().public.player == "yellow"

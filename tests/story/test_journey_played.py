@@ -18,6 +18,7 @@ from voice_games.demo.performance import Performance
 from voice_games.family.habits import Habits
 from voice_games.games.bird import FOX_STEPS
 from voice_games.host.effects import Remember, Say
+from voice_games.host.activity import Stage
 from voice_games.host.start_options import StartOptions
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
@@ -119,7 +120,7 @@ def test_a_restart_at_any_question_loses_no_move_chapter_or_time():
     table, chance = journey(NAMES[:2], seed=short_first()), random.Random(0)
     while table.saved and len(table.all.facts("chapter")) < 3:
         resumed = Table.resumed(json.loads(json.dumps(table.saved)))
-        was, now = table.host.evening.journey, resumed.host.evening.journey
+        was, now = table.ctx.activity.journey, resumed.ctx.activity.journey
         assert (now.played, now.won, now.asides) == (was.played, was.won, was.asides)
         assert 0 <= was.seconds - now.seconds <= 3
         assert resumed.match.state == table.match.state and resumed.match.dice == table.match.dice
@@ -183,7 +184,7 @@ def test_seven_bedtimes_running_differ_in_greeting_tale_and_tune():
         table.say("yes")  # to a short, sleepy game
         lines = [line for say in table.play(seed=seed).effects if isinstance(say, Say) for line in say.lines]
         tale = next(line.text for line in lines if "story" in line.text and "Mia" in line.text)
-        evenings.append((greeting, tale, lines[-1].sound, table.host.evening.seated.game.name))
+        evenings.append((greeting, tale, lines[-1].sound, table.ctx.activity.match(Stage.SEATED).game.name))
         habits = Habits.from_data(table.last(Remember).habits)
     assert [len(set(part)) for part in zip(*evenings, strict=True)] == [7, 7, 7, 4]
 
@@ -205,7 +206,7 @@ def test_asking_for_new_players_and_then_carrying_on_keeps_the_old_ones():
     table = journey(NAMES[:2])
     for words in ("stop", "let's play", "new players", "let's go on an adventure"):
         table.say(words)
-    assert table.match.moves == 0 and table.host.evening.playing
+    assert table.match.moves == 0 and table.ctx.activity.match()
     table.say("new game")
     table.say("yes")
     assert len(table.all.facts("chapter")) == 2

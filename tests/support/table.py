@@ -7,6 +7,7 @@ from voice_games.games.catalogue import all_games, find_game, find_variant
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import Public, State
 from voice_games.host import effects, events
+from voice_games.host.activity import Stage
 from voice_games.host.host import Host
 from voice_games.host.play import snapshot
 from voice_games.host.start_options import opening_for
@@ -116,8 +117,12 @@ class Table:
         return Reply(self.events)
 
     @property
+    def ctx(self):
+        return self.host._ctx
+
+    @property
     def match(self):
-        return self.host.evening.match
+        return self.ctx.activity.match(Stage.UNFINISHED)
 
     @property
     def saved(self):

@@ -1,7 +1,8 @@
-"""Who is playing this evening, from one game to the next."""
+"""Who is playing, from one game to the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from voice_games.family import seats
 from voice_games.family.seats import Seat, Seats
@@ -18,7 +19,7 @@ class Lineup:
     introduced: bool = False  # they have just said their names
 
 
-@dataclass
+@dataclass(frozen=True)
 class Wishes:
     """What has been asked for the next game."""
 
@@ -28,24 +29,37 @@ class Wishes:
     team: bool = False  # somebody has found this game hard to bear
 
 
-@dataclass
 class Party:
-    companions: Sequence[str]  # names for the host's own player
-    named: Sequence[str]  # by a grown-up
-    in_order: bool  # and named for this run, so that the first starts
-    wishes: Wishes = field(default_factory=Wishes)
-    absent: Seats = ()  # of the family, who dozed off in an earlier game
+    def __init__(self, companions: Sequence[str], named: Sequence[str], in_order: bool) -> None:
+        self._companions = companions  # names for the host's own player
+        self._named = named  # by a grown-up
+        self._in_order = in_order  # they were named for this run, so the first of them starts
+        self._wishes = Wishes()
+        self._absent: Seats = ()  # of the family, who dozed off in an earlier game
+
+    @property
+    def wishes(self) -> Wishes:
+        return self._wishes
+
+    def wish(self, **changes: Any) -> None:
+        self._wishes = replace(self._wishes, **changes)
+
+    def drop_wishes(self) -> None:
+        self._wishes = Wishes()
+
+    def forget(self) -> None:
+        self._wishes, self._absent = Wishes(), ()
 
     def lineup(self, seated: Seats, known: Seats) -> Lineup:
-        """`seated` are those of this evening's latest game, and `known` those who are remembered."""
-        if (wanted := self.wishes.players) is not None:
+        """`seated` are those of the latest game since the host started, and `known` those who are remembered."""
+        if (wanted := self._wishes.players) is not None:
             return Lineup(family=wanted, certain=True, introduced=bool(wanted))
         if seated:
-            everybody = (*seats.people(seated), *self.wishes.latecomers)
+            everybody = (*seats.people(seated), *self._wishes.latecomers)
             return Lineup(family=everybody, settled=True, certain=True)
-        if self.named:
-            returning = {seat.name for seat in known} == set(self.named)
-            return Lineup(family=seats.named(self.named), settled=self.in_order or returning, certain=True)
+        if self._named:
+            returning = {seat.name for seat in known} == set(self._named)
+            return Lineup(family=seats.named(self._named), settled=self._in_order or returning, certain=True)
         # The piece of somebody who was waiting for a seat is only a label for their name.
         labelled = tuple(replace(seat, piece=seat.piece or seat.called) for seat in known)
         return Lineup(family=labelled, settled=bool(known))
@@ -53,10 +67,10 @@ class Party:
     def sit_down(self, players: Seats, variant: Variant, before: Seats) -> Seats:
         """The seats of a new game. That uses up the wishes."""
         # Nobody is absent once the family has said afresh who is playing.
-        same = before and self.wishes.players is None and len(players) == len(self.lineup(before, ()).family)
-        away = (*self.absent, *seats.named(seat.called for seat in self.kept(before))) if same else ()
-        self.absent = tuple(seat for seat in away if not seats.find(players, seat.called))
-        starter, self.wishes = seats.find(players, self.wishes.starter or ""), Wishes()
+        same = before and self._wishes.players is None and len(players) == len(self.lineup(before, ()).family)
+        missing = (*self._absent, *seats.named(seat.called for seat in self.away(before))) if same else ()
+        self._absent = tuple(seat for seat in missing if not seats.find(players, seat.called))
+        starter, self._wishes = seats.find(players, self._wishes.starter or ""), Wishes()
         players = seats.starting_from(players, players.index(starter) if starter else 0)
         if len(players) > 1 or variant.together:
             return players
@@ -64,22 +78,22 @@ class Party:
 
     def sit_down_again(self, seated: Seats, known: Seats) -> None:
         """After a restart, only the family's memory has those who were absent."""
-        self.absent = tuple(seat for seat in known if seat.name and not seats.find(seated, seat.called))
+        self._absent = tuple(seat for seat in known if seat.name and not seats.find(seated, seat.called))
 
     def everybody(self, seated: Seats) -> Seats:
         """Whoever has dozed off, or waits for the next game, is still one of the family."""
         here = [Seat(seat.piece, seat.name) for seat in seated if not self.is_companion(seat)]
-        here += self.wishes.latecomers
-        return (*here, *(seat for seat in self.absent if not seats.find(here, seat.called)))
+        here += self._wishes.latecomers
+        return (*here, *(seat for seat in self._absent if not seats.find(here, seat.called)))
 
     def companion(self, seated: Seats) -> str:
         taken = {seat.called.casefold() for seat in seats.people(seated)}
-        return next((name for name in self.companions if name.casefold() not in taken), self.companions[0])
+        return next((name for name in self._companions if name.casefold() not in taken), self._companions[0])
 
     def is_companion(self, seat: Seat) -> bool:
         """The seat is the companion's own, and it is not just standing in for somebody."""
-        return seat.companion and seat.name in self.companions
+        return seat.companion and seat.name in self._companions
 
-    def kept(self, seated: Seats) -> Seats:
+    def away(self, seated: Seats) -> Seats:
         """The seats in which the companion is standing in."""
         return tuple(seat for seat in seated if seat.companion and not self.is_companion(seat))

@@ -1,13 +1,15 @@
-"""What is listened for in each state. It is built from public facts only, and changes nothing."""
+"""What is listened for in each state."""
 
 from dataclasses import replace
 
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
-from voice_games.host.evening import Evening
 from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
+from voice_games.host.view import View
 from voice_games.understanding.expectation import Expectation, Phrases, Stakes
 from voice_games.understanding.vocabulary import Vocabulary, without
+from voice_games.wording.books import Book
 
 USUAL_PACK = "usual pack"
 NAMING = ("count", "piece", "called")  # the kinds of question that a first name answers
@@ -20,22 +22,22 @@ _STAKES: dict[Style, Stakes] = {
 _LONGEST_ORDERED = 5  # longer lists are not read out, so they have no "first one"
 
 
-def during(evening: Evening, state: Engaged) -> Expectation:
-    question, match = state.open.question, evening.playing
-    words, speaker = _vocabulary(evening, question), _speaker(evening, question)
+def during(view: View, state: Engaged) -> Expectation:
+    question = state.open.question
+    words, speaker = _vocabulary(view, question), _speaker(view, question)
     if question.cue.kind == LEARN:  # a player's own sound may be like any command
         answers = words.of(question.choices)
         return Expectation(answers, ("stop",), any_sound=True, speaker=speaker, teaches=question.choices[0])
     confirming = isinstance(state, Offering | Checking)
-    by_yes_and_no = confirming or (evening.answer_by != "words" and not isinstance(state, Holding))
+    by_yes_and_no = confirming or (view.answer_by != "words" and not isinstance(state, Holding))
     answers = words.of((*question.choices, *question.unlisted))
     if by_yes_and_no:
         plain = words.of((YES, NO))
         answers = plain | without(answers, plain)
-    barred = words.of((*question.barred, *(match.second_thoughts() if match and not evening.errand else ())))
+    barred = words.of((*question.barred, *view.second_thoughts))
     listed = 1 < len(question.choices) <= _LONGEST_ORDERED and not (question.unlisted or state.open.yes_or_no)
-    commands = between_questions(evening, "confirm" if confirming else question.cue.kind, question)
-    if evening.answer_by == "key":
+    commands = between_questions(view, "confirm" if confirming else question.cue.kind, question)
+    if view.answer_by == "key":
         return replace(commands, secret=state.open.secret)
     said_back = question.style is Style.ECHO and "picture" in question.cue.about and not confirming
     return replace(
@@ -54,19 +56,15 @@ def during(evening: Evening, state: Engaged) -> Expectation:
     )
 
 
-def between_questions(
-    evening: Evening, occasion: str = "between", question: Question | None = None
-) -> Expectation:
-    lexicon, match, words = evening.language.lexicon, evening.playing, _vocabulary(evening)
-    cast, game = evening.games_in_hand, evening.game_in_hand
-    places, things = (match.game.places, match.game.things_in_sight(match.public)) if match else ((), ())
-    pictures = match.game.pictures(match.public) if match else ()
-    known = evening.book(cast[0]).explained if len(cast) == 1 else ()
-    explained = (*known, *(picture.name for picture in pictures))
+def between_questions(view: View, occasion: str = "between", question: Question | None = None) -> Expectation:
+    lexicon, game, words = view.language.lexicon, view.game, _vocabulary(view)
+    places, things = (game.places, game.things_in_sight(view.public)) if game and view.public else ((), ())
+    known = _book(view, view.games[0]).explained if len(view.games) == 1 else ()
+    explained = (*known, *(picture.name for picture in view.pictures))
     variants = tuple(variant.name for variant in game.variants if not variant.together) if game else ()
-    groups = tuple(groups_of(evening, question)) if question and question.style is Style.GUESS else ()
-    games, players = _games(evening), _players(evening)
-    packs = {**evening.opening.packs, **words.of([USUAL_PACK] if evening.opening.packs else [])}
+    groups = tuple(groups_of(view, question)) if question and question.style is Style.GUESS else ()
+    games, players = _games(view), _players(view)
+    packs = {**view.packs, **words.of([USUAL_PACK] if view.packs else [])}
     subjects = words.of((*places, *things, *explained, *variants, *groups))
     for more in (games, packs, players):
         subjects |= {key: (*subjects.get(key, ()), *phrases) for key, phrases in more.items()}
@@ -80,39 +78,39 @@ def between_questions(
     }
     slots |= {"explain": (*explained, *games), "colour_of": seen, "where_is": seen}
     # Where nobody is being rolled for, "I want to roll" is simply a roll.
-    rolled_for = match is not None and any(seat.rolls_by_itself for seat in match.seats)
+    rolled_for = any(seat.rolls_by_itself for seat in view.seats)
     return Expectation(
         commands=tuple(
             name for name in lexicon.commands_for(occasion) if rolled_for or name != "roll_myself"
         ),
         subjects=subjects,
         slots=dict.fromkeys(sorted(lexicon.with_subject), tuple(players)) | slots,
-        strict=evening.settings.strict_hearing,
+        strict=view.settings.strict_hearing,
         players=players,
-        not_names=evening.answering.wrong_names,
+        not_names=view.wrong_names,
         occasion=occasion,
     )
 
 
-def at_rest(evening: Evening, occasion: str) -> Expectation:
+def at_rest(view: View, occasion: str) -> Expectation:
     """Paused or asleep, in a room that may be full of other talk."""
-    games = _games(evening)
+    games = _games(view)
     return Expectation(
-        commands=evening.language.lexicon.commands_for(occasion),
+        commands=view.language.lexicon.commands_for(occasion),
         subjects=games,
         slots={"wake": tuple(games)},
-        strict=evening.settings.strict_hearing,
-        any_sound=occasion == "paused" and evening.answer_by == "switch",
-        players={} if occasion == "asleep" else _players(evening),
+        strict=view.settings.strict_hearing,
+        any_sound=occasion == "paused" and view.answer_by == "switch",
+        players={} if occasion == "asleep" else _players(view),
         occasion=occasion,
     )
 
 
-def groups_of(evening: Evening, question: Question) -> dict[str, tuple[str, ...]]:
+def groups_of(view: View, question: Question) -> dict[str, tuple[str, ...]]:
     """Ways to divide a question's pictures: a pack's own headings, or else the game's."""
-    if (match := evening.playing) is None:
+    if view.game is None or view.public is None:
         return {}
-    book, pictures = evening.book(match.game), match.game.pictures(match.public)
+    book, pictures = _book(view, view.game), view.pictures
     headings = dict.fromkeys(group for picture in pictures for group in picture.groups)
     if headings or not set(question.choices) <= {picture.name for picture in book.pictures}:
         return {name: tuple(each.name for each in pictures if name in each.groups) for name in headings}
@@ -124,34 +122,37 @@ def is_about_players(question: Question) -> bool:
     return question.style is Style.CHOICE
 
 
-def _games(evening: Evening) -> Phrases:
+def _book(view: View, game: AnyGame) -> Book:
+    return view.language.book(game.name, game.prompts)
+
+
+def _games(view: View) -> Phrases:
     """In a menu a game and its variant are two answers, so they are not listened for as one."""
-    titles = evening.language.titles
-    return titles.games if evening.menu else titles.games | titles.variants
+    titles = view.language.titles
+    return titles.games if view.in_menu else titles.games | titles.variants
 
 
-def _players(evening: Evening) -> dict[str, tuple[str, ...]]:
+def _players(view: View) -> dict[str, tuple[str, ...]]:
     """By piece, or by name for those of the family who have no seat just now."""
-    names = evening.speech.script.names
-    absent = (seat.name for seat in evening.habits.family if seat.name and seat.name not in names.values())
+    names = view.script.names
+    absent = (seat.name for seat in view.family if seat.name and seat.name not in names.values())
     return {piece: (piece, name) for piece, name in names.items()} | {name: (name,) for name in absent}
 
 
-def _speaker(evening: Evening, question: Question) -> str | None:
+def _speaker(view: View, question: Question) -> str | None:
     """Whose own way of saying things is learnt from, and listened for."""
-    warmed_up = evening.answering.warmed_up
-    name = evening.speech.script.names.get(question.player or "") or question.cue.about.get("who")
+    warmed_up = view.warmed_up
+    name = view.script.names.get(question.player or "") or question.cue.about.get("who")
     key = str(name or (warmed_up[-1] if warmed_up else "")).casefold()
-    return key if key and (evening.settings.learn_words or key in map(str.casefold, warmed_up)) else None
+    return key if key and (view.settings.learn_words or key in map(str.casefold, warmed_up)) else None
 
 
-def _vocabulary(evening: Evening, question: Question | None = None) -> Vocabulary:
-    script, match = evening.speech.script, evening.playing
-    pictures = {each.name: each.other_names for each in match.game.pictures(match.public)} if match else {}
+def _vocabulary(view: View, question: Question | None = None) -> Vocabulary:
+    script, pictures = view.script, {each.name: each.other_names for each in view.pictures}
     speaker = script.names.get(question.player or "", "").casefold() if question else ""
-    own = [words for name, words in evening.settings.own_words.items() if speaker in ("", name.casefold())]
+    own = [words for name, words in view.settings.own_words.items() if speaker in ("", name.casefold())]
     if question is None:
-        return Vocabulary(evening.language.lexicon, script, pictures, own)
+        return Vocabulary(view.language.lexicon, script, pictures, own)
     named = script.names if is_about_players(question) else {}
     players = {piece: name for piece, name in named.items() if piece not in question.follow_ups}
-    return Vocabulary(evening.language.lexicon, script, pictures, own, question.traits, players)
+    return Vocabulary(view.language.lexicon, script, pictures, own, question.traits, players)

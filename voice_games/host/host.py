@@ -1,10 +1,19 @@
-"""The host's one door: an event goes in, and effects come out."""
+"""The host as the rest of the program sees it: an event goes in, and effects come out."""
 
+from voice_games.family.party import Party
+from voice_games.games.pictures import Picture
 from voice_games.games.questions import fact
-from voice_games.host import events, machine, resting, triggers
+from voice_games.host import events, machine, resting, saving, triggers
+from voice_games.host.activity import Activity
+from voice_games.host.answering import Answering
+from voice_games.host.context import Context
 from voice_games.host.effects import Effect
-from voice_games.host.evening import Evening
+from voice_games.host.outbox import Outbox
+from voice_games.host.preferences import Preferences
+from voice_games.host.speech import Speech
 from voice_games.host.start_options import StartOptions
+from voice_games.host.states import Asleep, Lullaby, Paused, Starting
+from voice_games.host.time_limits import TimeLimits
 from voice_games.settings.model import Settings
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
@@ -17,49 +26,82 @@ _TRIGGERS = {
 
 
 class Host:
-    def __init__(self, settings: Settings, opening: StartOptions, language: Language) -> None:
-        self.evening = Evening(settings, opening, language)
-        self._conversation = machine.Conversation(self.evening)
+    def __init__(self, settings: Settings, options: StartOptions, language: Language) -> None:
+        outbox = Outbox()
+        prefs = Preferences(settings, options.habits, options.first_pack, outbox)
+        speech = Speech(outbox, language, prefs, options.seed, options.notices)
+        if saved := options.offered:
+            prefs.use_save(saved.chosen, agreed=options.resume)
+            speech.hold(saved.untold)
+        named = options.players or settings.players
+        party = Party(language.host.grammar["companions"], named, in_order=bool(options.players))
+        activity, limits = Activity(options, speech), TimeLimits(outbox)
+        self._ctx = Context(language, options, outbox, prefs, speech, activity, party, limits, Answering())
+        self._conversation = machine.Conversation(self._ctx)
 
     @property
     def state(self) -> str:
         return machine.NAMES[type(self._conversation.state)]
 
+    @property
+    def awake(self) -> bool:
+        if isinstance(self._conversation.state, Starting):
+            return not self._ctx.options.asleep
+        return not isinstance(self._conversation.state, Asleep | Lullaby | Paused)
+
+    @property
+    def settings(self) -> Settings:
+        """Those in force now, with whatever came from the save or was chosen by voice."""
+        return self._ctx.prefs.settings
+
+    @property
+    def pack(self) -> tuple[Picture, ...]:
+        return self._ctx.prefs.pack
+
+    @property
+    def scans(self) -> bool:
+        """Options are read out at a steady pace, which takes a clock."""
+        return self._ctx.prefs.scans
+
+    def rule_out(self, ways: tuple[str, ...]) -> None:
+        """These ways of answering lack a clock or a key, so yes-or-no questions take their place."""
+        self._ctx.prefs.rule_out(ways)
+
     def handle(self, event: events.Event) -> list[Effect]:
         self._route(event)
-        return self.evening.outbox.flush()
+        return self._ctx.outbox.flush()
 
     def _route(self, event: events.Event) -> None:
         """An event that quotes an old id is dropped."""
-        evening, outbox, react = self.evening, self.evening.outbox, self._conversation.react
+        ctx, outbox, react = self._ctx, self._ctx.outbox, self._conversation.react
         match event:
             case events.LineBegan(say_id, index) if say_id == outbox.say_id:
-                evening.speech.line_began(index)
-            case events.Spoke(say_id) if say_id == outbox.say_id and evening.speech.under_way:
-                evening.speech.finished()
-                evening.settle_news()
+                ctx.speech.line_began(index)
+            case events.Spoke(say_id) if say_id == outbox.say_id and ctx.speech.under_way:
+                ctx.speech.finished()
+                saving.save_after_speech(ctx)
                 react("spoken")
             case events.SpeechBegan(listen_id) if listen_id == outbox.listen_id:
-                if not (triggers.keeps_pace(self._conversation.state) or evening.answer_by == "key"):
+                if not (triggers.keeps_pace(self._conversation.state) or ctx.prefs.answer_by == "key"):
                     outbox.hold_timer()
                 react("voice")
             case events.Heard(listen_id, verdict) if listen_id == outbox.listen_id:
                 self._heard(verdict)
-            case events.TimedOut(timer_id) if timer_id == evening.curfew.alarm:
-                evening.curfew.ring()
             case events.TimedOut(timer_id) if outbox.is_due(timer_id):
                 react("silence")
+            case events.TimedOut(timer_id):
+                ctx.limits.timed_out(timer_id)
             case events.TimePassed(seconds):
-                resting.pass_time(evening, self._conversation.state, seconds)
+                resting.pass_time(ctx, self._conversation.state, seconds)
             case events.Pressed(typed):
-                react("button" if evening.answer_by == "words" and not typed else "press")
+                react("button" if ctx.prefs.answer_by == "words" and not typed else "press")
             case events.SaveFailed():
-                evening.speech.say_later(fact("unsaved"))
+                ctx.speech.say_later(fact("unsaved"))
             case _ if type(event) in _TRIGGERS:
                 react(_TRIGGERS[type(event)])
 
     def _heard(self, verdict: Verdict) -> None:
-        overdue = self.evening.outbox.release_timer()
-        self._conversation.react(*triggers.classify(self.evening, self._conversation.state, verdict))
+        overdue = self._ctx.outbox.release_timer()
+        self._conversation.react(*triggers.classify(self._ctx, self._conversation.state, verdict))
         if overdue:
             self._route(events.TimedOut(overdue))

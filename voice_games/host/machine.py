@@ -6,13 +6,14 @@ A row's handler returns the next state, or None to stay. It can go only where it
 import re
 from collections.abc import Callable
 from functools import partial
+from types import NoneType
 from typing import NamedTuple
 
 from transitions import Machine
 
 from voice_games.host import prompts, replies, resting, turns
 from voice_games.host.commands.table import obey
-from voice_games.host.evening import Evening
+from voice_games.host.context import Context
 from voice_games.host.states import (
     Asking,
     Asleep,
@@ -81,7 +82,7 @@ TABLE = (
     Row((Narrating,), "silence", resting.go_on, (MovingOn,)),
     Row((Asleep,), "silence", resting.sleep_deeply, (Asleep,)),
     # The host's own speech has ended
-    Row(_WAITING, "spoken", prompts.open_floor),
+    Row(_WAITING, "spoken", prompts.wait_for_answer),
     Row((Holding,), "spoken", prompts.wait_for_correction),
     Row((Narrating,), "spoken", prompts.take_breath),
     # Commands
@@ -112,10 +113,10 @@ ENTRIES: dict[type[State], Callable[..., None]] = {
     Checking: prompts.check,
     Holding: prompts.say_back,
     Narrating: prompts.narrate,
-    Paused: prompts.fall_still,
-    Unplugged: prompts.go_deaf,
+    Paused: prompts.wait_paused,
+    Unplugged: prompts.stop_listening,
     Asleep: prompts.sleep,
-    Lullaby: prompts.lull,
+    Lullaby: prompts.play_lullaby,
     Leaving: prompts.narrate,
     Gone: prompts.leave,
 }
@@ -145,10 +146,10 @@ NAMES = {state: re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower() for sta
 class Conversation:
     """Runs the table. For each input the handler decides first, and then the move that it chose is made."""
 
-    def __init__(self, evening: Evening) -> None:
+    def __init__(self, ctx: Context) -> None:
         self.state: State = Starting()
         self._chosen: State | None = None
-        self._evening = evening
+        self._ctx = ctx
         states = list(NAMES.values())
         self._machine = Machine(states=states, initial=states[0], queued=True, auto_transitions=False)
 
@@ -160,27 +161,27 @@ class Conversation:
     def _add(self, trigger: str) -> None:
         for row in (row for row in TABLE if row.trigger == trigger):
             add = partial(self._machine.add_transition, trigger, [NAMES[state] for state in row.states])
-            add(None, conditions=partial(self._stays, row))
+            # A trigger's transitions are tried in order, so the handler runs once, before any guard.
+            add(None, prepare=partial(self._decide, row), conditions=partial(self._chose, NoneType))
             for dest in row.leads_to:
                 add(NAMES[dest], conditions=partial(self._chose, dest), after=self._enter)
             add(None, after=partial(self._refuse, row))
         for state in (state for state, triggers in IGNORED.items() if trigger in triggers):
             self._machine.add_transition(trigger, NAMES[state], None)
 
-    def _stays(self, row: Row, *heard: object) -> bool:
-        self._chosen = row.handler(self._evening, self.state, *heard)
-        return self._chosen is None
+    def _decide(self, row: Row, *heard: object) -> None:
+        self._chosen = row.handler(self._ctx, self.state, *heard)
 
-    def _chose(self, dest: type[State], *_: object) -> bool:
+    def _chose(self, dest: type, *_: object) -> bool:
         return type(self._chosen) is dest
 
     def _enter(self, *_: object) -> None:
         assert self._chosen is not None
         self.state = self._chosen
-        ENTRIES[type(self.state)](self._evening, self.state)
+        ENTRIES[type(self.state)](self._ctx, self.state)
         if isinstance(self.state, MovingOn):
             self.react("next")
-        elif not self._evening.speech.under_way:  # with nothing to say, it has spoken already
+        elif not self._ctx.speech.under_way:  # no event will come to say that an empty speech has ended
             self.react("spoken")
 
     def _refuse(self, row: Row, *_: object) -> None:

@@ -1,17 +1,24 @@
-"""Gathers what is to be said, follows it as it is spoken, and keeps the news that was cut off."""
+"""Words what is to be said, follows it as it is spoken, and keeps the news that was cut off."""
 
+import random
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from voice_games import story
+from voice_games.family import seats
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Fact, Facts, Value
 from voice_games.host.effects import Record
 from voice_games.host.outbox import Outbox
+from voice_games.host.preferences import Preferences
+from voice_games.host.setup.menu import Cast
 from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.language import Language
 from voice_games.wording.books import Book
 from voice_games.wording.lines import Line, Manner
 from voice_games.wording.template import PLAYER_FIELDS
-from voice_games.wording.wording import Script, Section, Tone
+from voice_games.wording.wording import Script, Section, Tone, Wording
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,15 @@ class _Part:
 
 
 class Speech:
-    def __init__(self, outbox: Outbox, script: Script) -> None:
-        self.script = script
-        self.retold: frozenset[str] = frozenset()
-        self._outbox = outbox
+    def __init__(
+        self, outbox: Outbox, language: Language, prefs: Preferences, seed: int, notices: Facts
+    ) -> None:
+        self._outbox, self._language, self._prefs, self._notices = outbox, language, prefs, notices
+        respellings = {name.casefold(): said for name, said in prefs.settings.pronounce.items()}
+        self._script = Script(Wording(random.Random(seed), pronounce=respellings), (), {})
+        self._retold: frozenset[str] = frozenset()
+        self._held: Facts = ()  # news that waits until its own game goes on
+        self._save_has_news = False
         self._playing: tuple[Line, ...] = ()
         self._next: list[_Part] = []
         self._saying: list[_Part] = []
@@ -33,24 +45,57 @@ class Speech:
         self._cut_off: list[_Part] = []
         self._last_told: list[_Part] = []
 
+    # Wording
+
+    @property
+    def script(self) -> Script:
+        return self._script
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        """Those who are being talked to, by piece."""
+        return self._script.names
+
+    def set_cast(self, cast: Cast, journey: story.Journey | None) -> None:
+        own = (self._language.book(name) for name in ("remarks", "doctor", "host"))
+        books = (*map(self.book, cast.games), *story.books(self._language, journey), *own)
+        self._script = Script(self._script.wording, books, seats.names(cast.seats))
+        self._retold = frozenset().union(*(game.retold for game in cast.games))
+
+    def book(self, game: AnyGame) -> Book:
+        return self._language.book(game.name, game.prompts)
+
+    def lines(self, told: Fact, tone: Tone = "", section: Section = "say") -> tuple[Line, ...]:
+        self._script.wording.calm = self._prefs.settings.calm
+        return self._script.tell(told, tone, section)
+
+    def quote(self, told: Fact) -> tuple[Line, ...]:
+        return self._script.quote(told)
+
     # Gathering the next thing to say
+
+    def give_notices(self) -> None:
+        """Say, once, what went wrong before the host started."""
+        for notice in self._notices:
+            self.remark(notice)
+        self._notices = ()
 
     def acknowledge(self, remark: Fact) -> None:
         """Open a reply with a line that was prepared."""
-        self._next += map(_Part, self.script.quote(remark))
+        self._next += map(_Part, self.quote(remark))
 
     def remark(self, remark: Fact, tone: Tone = "", section: Section = "say") -> None:
         """Something that is not worth repeating."""
-        self._next += map(_Part, self.script.tell(remark, tone, section))
+        self._next += map(_Part, self.lines(remark, tone, section))
 
     def say_later(self, remark: Fact) -> None:
         """Fit this into whatever is said next."""
-        self._cut_off += map(_Part, self.script.tell(remark))
+        self._cut_off += map(_Part, self.lines(remark))
 
     def tell(self, *facts: Fact, tone: Tone = "", news: bool = False) -> None:
         for told in facts:
             self._add(told, tone, news)
-            if told.kind in self.retold:
+            if told.kind in self._retold:
                 self.record_fact(told)
 
     def announce(self, facts: Facts, tone: Tone = "", news: bool = True) -> None:
@@ -59,32 +104,56 @@ class Speech:
             self._add(told, tone, news)
             self.record_fact(told)
 
-    def tell_from(self, book: Book, told: Fact) -> None:
-        """Something about another game than the one on the table."""
-        script = replace(self.script, books=(book, *self.script.books))
-        self._next += (_Part(line, told) for line in script.tell(told))
+    def tell_from(self, game: AnyGame, told: Fact) -> None:
+        """Tell something in the words of a game that may not be the one in play."""
+        usual = self._script
+        self._script = replace(usual, books=(self.book(game), *usual.books))
+        self._next += (_Part(line, told) for line in self.lines(told))
+        self._script = usual
 
     def repeat(self) -> None:
         # What has been heard once is no longer news.
         self._next += _stale(part for part in self._last_told if part not in self._unsaid())
         self.catch_up()
         for told in _facts(self._next):
-            if told.kind in self.retold:
+            if told.kind in self._retold:
                 self.record_fact(told)
 
     def catch_up(self) -> None:
         """Put whatever was cut off after what has been gathered so far."""
         self._next += self._take_unsaid()
 
-    def take_untold(self) -> Facts:
-        """Hand over the news that was cut off, to be told another time."""
+    # News that has not been told yet
+
+    def hold(self, news: Facts) -> None:
+        self._held += news
+
+    def hold_unsaid(self) -> None:
+        """Keep the news that was cut off until its game goes on."""
         unsaid = self._take_unsaid()
         self._cut_off = [part for part in unsaid if not part.news]
-        return _facts(part for part in unsaid if part.news)
+        self.hold(_facts(part for part in unsaid if part.news))
+
+    def tell_held(self, tone: Tone = "watched") -> None:
+        self.tell(*self._held, tone=tone, news=True)
+        self.drop_held()
+
+    def drop_held(self) -> None:
+        self._held = ()
+
+    def news_for_save(self) -> Facts:
+        news = self.untold + self._held
+        self._save_has_news = bool(news)
+        return news
+
+    @property
+    def save_has_news(self) -> bool:
+        return self._save_has_news
 
     def close_news(self) -> None:
         """What is waiting will still be said, but no longer counts as untold."""
         self._cut_off, self._next = _stale(self._take_unsaid()), _stale(self._next)
+        self.drop_held()
 
     def drop_unsaid(self) -> None:
         self._cut_off, self._at = [], len(self._saying)
@@ -92,6 +161,11 @@ class Speech:
     def change_subject(self) -> None:
         """What was told before is no longer what "again" means."""
         self._last_told = []
+
+    def forget(self) -> None:
+        self.drop_held()
+        self.drop_unsaid()
+        self.change_subject()
 
     @property
     def has_lines(self) -> bool:
@@ -141,7 +215,7 @@ class Speech:
         return self.before_question and self._at < 2
 
     def _add(self, told: Fact, tone: Tone, news: bool) -> None:
-        lines = self.script.tell(told, tone)
+        lines = self.lines(told, tone)
         self._next += (_Part(line, told, news) if line.text else _Part(line) for line in lines)
 
     def _unsaid(self) -> list[_Part]:
@@ -157,7 +231,7 @@ class Speech:
         self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
 
     def _public(self, name: str, value: Value | None) -> Any:
-        names = self.script.names if name in PLAYER_FIELDS else {}
+        names = self.names if name in PLAYER_FIELDS else {}
         if isinstance(value, tuple):
             return [names.get(item, item) for item in value]
         return names.get(value, value) if isinstance(value, str) else value

@@ -1,7 +1,7 @@
 """How the host was started."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from voice_games.errors import UsageError
@@ -11,7 +11,12 @@ from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import Facts
 from voice_games.host.play.snapshot import Unfinished
-from voice_games.settings.model import MODES, Settings
+
+
+@dataclass(frozen=True)
+class Pack:
+    phrases: tuple[str, ...]  # by which a child asks for it
+    pictures: tuple[Picture, ...]
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,13 @@ class StartOptions:
     journey: float | None = None  # its minutes
     stays: bool = False  # sleep at the end, even of a game that was named or resumed
     notices: Facts = ()  # said once, at the start or when first woken
-    packs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # with the words that ask for each
-    open_pack: Callable[[str], tuple[Picture, ...]] = lambda _: ()
-    cannot: tuple[str, ...] = ()  # ways of answering that lack a clock or a key, and give way to yes and no
+    packs: Mapping[str, Pack] = field(default_factory=dict)  # those that can be chosen by voice
+
+    @property
+    def first_pack(self) -> tuple[Picture, ...]:
+        """A grown-up's choice, or else the one that was last chosen by voice."""
+        remembered = self.packs.get(self.habits.pack or "")
+        return self.pack or (remembered.pictures if remembered else ())
 
     @property
     def exits(self) -> bool:
@@ -40,20 +49,6 @@ class StartOptions:
         """The unfinished game, unless a later one has been played since."""
         latest = self.unfinished and self.habits.last_seed in (None, self.unfinished.match.dice.seed)
         return self.unfinished if latest or self.resume else None
-
-    def settings(self, given: Settings) -> Settings:
-        """What a grown-up set, over how the saved game was played, over what was chosen by voice."""
-        habits = {name: getattr(self.habits, name) for name in ("hints", "answer_by")}
-        saved = dict(self.offered.chosen) if self.offered else {}
-        # The mode waits for a yes to "carry on?", unless a player needs it in order to answer.
-        if not (self.resume or "answer_by" in {*saved, *MODES[saved.get("mode", "home")]}):
-            saved.pop("mode", None)
-        kept = {name: value for name, value in (habits | saved).items() if value is not None}
-        settings = given.but(**{name: value for name, value in kept.items() if name not in given.chosen})
-        # No voice can raise the volume of a bedtime that a grown-up set.
-        return (
-            settings.but(volume_limit=min(settings.volume_limit, settings.volume)) if given.calm else settings
-        )
 
 
 def opening_for(

@@ -45,7 +45,7 @@ class Offering:
     """Its options are offered for a yes or a no. With no tone, only the next option is said."""
 
     open: OpenQuestion
-    ladder: YesNoSearch
+    search: YesNoSearch
     tone: Tone | None = None
 
 

@@ -1,4 +1,6 @@
-"""When play must end: at a sleep timer, or when somebody has called time."""
+"""When play must end: at a sleep timer, or when somebody has asked for an end."""
+
+from dataclasses import dataclass, replace
 
 from voice_games.host.outbox import Outbox
 from voice_games.settings.model import NO_LIMIT
@@ -6,29 +8,59 @@ from voice_games.settings.model import NO_LIMIT
 LIGHTS_OUT_SECONDS = 30 * 60  # for so long after the sleep timer, no voice starts a game
 
 
+@dataclass(frozen=True)
+class Ending:
+    """Play ends at this second of the host's run, or at this turn of the match."""
+
+    second: float = NO_LIMIT
+    turn: float = NO_LIMIT
+
+
 class TimeLimits:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
-        self.alarm: int | None = None
-        self.lights_out = False
-        self.seconds_left = self.last_turn = NO_LIMIT
+        self._timer_id: int | None = None
+        self._lights_out = False
+        self._seconds, self._ending = 0.0, Ending()
+
+    @property
+    def lights_out(self) -> bool:
+        return self._lights_out
+
+    @property
+    def ending(self) -> Ending:
+        return self._ending
 
     def start_sleep_timer(self, minutes: float) -> None:
-        """One that is running runs on, or "stop" and "let's play" would wind it back."""
+        """A running timer is left alone, or "stop" and "let's play" would put bedtime off."""
         if minutes == NO_LIMIT:
-            self.lift()
-        elif self.alarm is None:
-            self.alarm = self._outbox.alarm(minutes * 60)
+            self.cancel_sleep_timer()
+        elif self._timer_id is None:
+            self._timer_id = self._outbox.alarm(minutes * 60)
 
-    def ring(self) -> None:
-        self.lights_out = not self.lights_out
-        self.alarm = self._outbox.alarm(LIGHTS_OUT_SECONDS) if self.lights_out else None
+    def cancel_sleep_timer(self) -> None:
+        self._timer_id, self._lights_out = None, False
 
-    def lift(self) -> None:
-        self.alarm, self.lights_out = None, False
+    def timed_out(self, timer_id: int) -> None:
+        """The sleep timer puts the lights out, and a second timer allows play again."""
+        if timer_id == self._timer_id:
+            self._lights_out = not self._lights_out
+            self._timer_id = self._outbox.alarm(LIGHTS_OUT_SECONDS) if self._lights_out else None
+
+    def pass_time(self, seconds: float) -> None:
+        self._seconds += seconds
+
+    def end_in(self, minutes: float) -> None:
+        self._ending = replace(self._ending, second=self._seconds + 60 * minutes)
+
+    def end_at_turn(self, turn: float) -> None:
+        self._ending = replace(self._ending, turn=turn)
+
+    def set_ending(self, ending: Ending) -> None:
+        self._ending = ending
+
+    def cancel_ending(self) -> None:
+        self._ending = Ending()
 
     def time_is_up(self, turns: int) -> bool:
-        return self.seconds_left <= 0 or turns >= self.last_turn
-
-    def call_off(self) -> None:
-        self.seconds_left = self.last_turn = NO_LIMIT
+        return self._seconds >= self._ending.second or turns >= self._ending.turn

@@ -53,7 +53,7 @@ class YesNoSearch:
         return self if self.left[0] in self.marked else replace(self, marked=(*self.marked, self.left[0]))
 
     def reply(self, yes: bool) -> "YesNoSearch | str":
-        """The next rung, or the answer."""
+        """The search with its next offer, or else the answer."""
         among = self.offer.among
         rest = tuple(option for option in self.left if option not in among)
         if self.question.style is Style.SECRET:

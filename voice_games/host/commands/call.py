@@ -7,7 +7,7 @@ from functools import partial
 from voice_games.family import seats
 from voice_games.games.questions import NO, PASS, ROLL, YES, Fact, Question, Style, Value, fact
 from voice_games.host import prompts, turns
-from voice_games.host.evening import Evening
+from voice_games.host.context import Context
 from voice_games.host.play.match import Match
 from voice_games.host.states import Awake, MovingOn, State, engaged
 from voice_games.understanding.expectation import Verdict
@@ -19,7 +19,7 @@ Action = Callable[[], State | None]  # with no state, the host goes on to its ne
 
 @dataclass(frozen=True)
 class CommandCall:
-    evening: Evening
+    ctx: Context
     state: Awake
     verdict: Verdict
 
@@ -43,14 +43,14 @@ class CommandCall:
     @property
     def absent(self) -> str | None:
         """The name of the one it is about, if they are of the family and have no seat."""
-        seated = self.subject in self.evening.speech.script.names
-        known = any(seat.name and seat.name == self.subject for seat in self.evening.habits.family)
+        seated = self.subject in self.ctx.speech.names
+        known = any(seat.name and seat.name == self.subject for seat in self.ctx.prefs.habits.family)
         return self.subject if known and not seated else None
 
     @property
     def who(self) -> str | None:
         """The name of the one it is about, with a seat or without."""
-        return self.absent or self.evening.speech.script.names.get(self.subject or "")
+        return self.absent or self.ctx.speech.names.get(self.subject or "")
 
     @property
     def choices(self) -> int:
@@ -61,47 +61,49 @@ class CommandCall:
         """Put the open question once more: in full, unless that is a long list to sit through."""
         if tone is None:
             tone = "" if self.choices > SHORT_LIST else "again"
-        return prompts.again(self.evening, now, tone) if (now := engaged(self.state)) else MovingOn()
+        return prompts.again(self.ctx, now, tone) if (now := engaged(self.state)) else MovingOn()
 
     def proceed(self) -> State:
         """Go on, since the question may have changed."""
         return MovingOn(interrupted=self.question)
 
     def note(self, key: str, **about: Value) -> None:
-        self.evening.speech.remark(fact(key, **about))
+        self.ctx.speech.remark(fact(key, **about))
 
     def say(self, key: str, **about: Value) -> State:
         self.note(key, **about)
         return self.again()
 
     def tell(self, *facts: Fact, tone: Tone = "") -> State:
-        self.evening.speech.tell(*facts, tone=tone)
+        self.ctx.speech.tell(*facts, tone=tone)
         return self.again()
 
-    def check(self, cue: Fact, deed: Action, otherwise: Action = lambda: None) -> State:
+    def check(self, cue: Fact, action: Action, otherwise: Action = lambda: None) -> State:
         """Ask for a yes first. Silence is a no, and so is a child who simply rolls."""
         rolling = (
-            self.evening.asker is self.evening.playing and self.question and self.question.style is Style.ROLL
+            self.ctx.activity.top is self.ctx.activity.match()
+            and self.question
+            and self.question.style is Style.ROLL
         )
         question = Question(cue, (YES, NO), unlisted=(ROLL,) if rolling else (), optional=True, default=NO)
-        deeds: dict[str, Action] = {YES: deed, NO: otherwise, ROLL: partial(turns.take, self.evening, ROLL)}
-        self.evening.ask_aside(question, lambda answer: deeds[answer]())
+        actions: dict[str, Action] = {YES: action, NO: otherwise, ROLL: partial(turns.take, self.ctx, ROLL)}
+        self.ctx.activity.ask(question, lambda answer: actions[answer]())
         return MovingOn()
 
-    def once_sure(self, key: str, deed: Action) -> State:
+    def once_sure(self, key: str, action: Action) -> State:
         """Check first, if a game would be lost."""
-        if (match := self.evening.playing) and match.moves:
-            return self.check(fact(key), deed)
-        return deed() or MovingOn()
+        if (match := self.ctx.activity.match()) and match.moves:
+            return self.check(fact(key), action)
+        return action() or MovingOn()
 
-    def whoever(self, match: Match, key: str, deed: Callable[[str], State | None]) -> State:
+    def whoever(self, match: Match, key: str, action: Callable[[str], State | None]) -> State:
         """Do it for the player who was named, or the only one. Otherwise ask which."""
         pieces = tuple(seat.piece for seat in seats.people(match.seats))
         named = self.subject if self.subject in match.public.players else None
         if named or len(pieces) == 1:
-            return deed(named or pieces[0]) or self.proceed()
+            return action(named or pieces[0]) or self.proceed()
         question = Question(fact(key, players=pieces), pieces, optional=True)
-        self.evening.ask_aside(question, lambda piece: None if piece == PASS else deed(piece))
+        self.ctx.activity.ask(question, lambda piece: None if piece == PASS else action(piece))
         return MovingOn()
 
 
@@ -109,4 +111,4 @@ Command = Callable[[CommandCall], State]
 
 
 def in_game(command: Callable[[CommandCall, Match], State]) -> Command:
-    return lambda order: command(order, match) if (match := order.evening.playing) else order.say("no-game")
+    return lambda call: command(call, match) if (match := call.ctx.activity.match()) else call.say("no-game")

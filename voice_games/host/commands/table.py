@@ -2,7 +2,7 @@
 
 from voice_games.host.commands import board, choices, closing, general, names, seating
 from voice_games.host.commands.call import Command, CommandCall
-from voice_games.host.evening import Evening
+from voice_games.host.context import Context
 from voice_games.host.states import Awake, MovingOn, State
 from voice_games.understanding.expectation import Verdict
 
@@ -14,20 +14,16 @@ COMMANDS: dict[str, Command] = {
 _FOR_THE_ABSENT = ("join", "back", "games_won", "goes_first")
 
 
-def obey(evening: Evening, state: Awake, verdict: Verdict) -> State:
-    order, errand = CommandCall(evening, state, verdict), evening.errand
-    if order.name in evening.language.remarks:
-        following = general.remark(order)
-    elif order.absent and order.name not in _FOR_THE_ABSENT:
-        following = order.say("not-here", who=order.absent)
+def obey(ctx: Context, state: Awake, verdict: Verdict) -> State:
+    call, side_dialog = CommandCall(ctx, state, verdict), ctx.activity.side_dialog
+    if call.name in ctx.language.remarks:
+        following = general.remark(call)
+    elif call.absent and call.name not in _FOR_THE_ABSENT:
+        following = call.say("not-here", who=call.absent)
     else:
-        following = COMMANDS[order.name](order)
-    # Play has moved on, so a side question that is still open has lost its moment.
-    if (
-        isinstance(following, MovingOn)
-        and errand
-        and errand is evening.errand
-        and evening.question is order.question
-    ):
-        evening.errand = None
+        following = COMMANDS[call.name](call)
+    # Play has moved on, so a side question that is still unanswered no longer applies.
+    unanswered = side_dialog is ctx.activity.side_dialog and ctx.activity.question is call.question
+    if isinstance(following, MovingOn) and unanswered and call.question:
+        ctx.activity.close_side_dialog()
     return following

@@ -1,16 +1,30 @@
 """One game in progress: its state, its dice, its seats, and the way back from the latest steps."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from voice_games.family.party import Wishes
 from voice_games.family.seats import Seat, Seats, people
 from voice_games.games.dice import Dice
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Notes, Public, State, Step, Variant
 from voice_games.games.questions import ROLL, Facts, Question, Style, fact
 from voice_games.host.play import companion
+from voice_games.host.preferences import Choices
+from voice_games.host.time_limits import Ending
+
+
+@dataclass(frozen=True)
+class BeforeRequest:
+    """Everything that a request can change, as it stood before one."""
+
+    choices: Choices
+    wishes: Wishes
+    ending: Ending
+    journey_times: tuple[float, float] | None  # when it was due to end, and when at the latest
+    levels: Mapping[str, str]  # by piece
 
 
 @dataclass(frozen=True)
@@ -27,7 +41,7 @@ class Undoable:
     led_to: Facts = ()
     revealed: bool = False  # something has been uncovered since, which cannot be unheard
     last_draw: int | None = None  # for a skip: a later roll is the next player's, and must stay so
-    withdraw: Callable[[], None] | None = None  # for a request, which changed nothing on the board
+    request: BeforeRequest | None = None  # for a request, which changed nothing on the board
 
 
 @dataclass
@@ -85,31 +99,26 @@ class Match:
         self.history.append(self._now())
         self._reseat(pieces, changes)
 
-    def note_request(self, withdraw: Callable[[], None]) -> None:
-        self.history.append(replace(self._now(), withdraw=withdraw))
+    def note_request(self, before: BeforeRequest) -> None:
+        self.history.append(replace(self._now(), request=before))
 
-    def withdraw_request(self) -> bool:
-        """If that was the latest step."""
-        if not self.history or (withdraw := self.history[-1].withdraw) is None:
-            return False
-        self.history.pop()
-        withdraw()
-        return True
+    def pop_request(self) -> BeforeRequest | None:
+        """Remove the latest step from the history, if it was a request."""
+        return self.history.pop().request if self.history and self.history[-1].request else None
 
     def join(self, seat: Seat) -> Facts | None:
         """None if the rules have no room for a latecomer."""
-        before, several_rolls_heard = self._now(), self.seen > self.dice.drawn + 1  # one would become theirs
-        if (
-            several_rolls_heard
-            or (step := self.game.seat_latecomer(self.state, seat.piece, self.dice)) is None
-        ):
+        if self.seen > self.dice.drawn + 1:  # a roll that was heard and taken back would go to the latecomer
+            return None
+        before = self._now()
+        if (step := self.game.seat_latecomer(self.state, seat.piece, self.dice)) is None:
             return None
         self.history.append(before)
         self.seats, (self.state, facts) = (*self.seats, seat), step
         return facts
 
     def set_level(self, piece: str, level: str) -> None:
-        """Taking back a move leaves it as it is."""
+        """The history gets the level too, so that taking back a move does not change it."""
 
         def levelled(state: State[Any, Any]) -> State[Any, Any]:
             return replace(
@@ -129,6 +138,9 @@ class Match:
         self.history = [replace(self.history[0], led_to=facts)]
         return facts
 
+    def note_said(self, picture: str) -> None:
+        self.said += (picture,)
+
     def move(self, answer: str) -> Facts:
         return self._step(self.game.apply(self.state, answer, self.dice))
 
@@ -138,7 +150,7 @@ class Match:
         return self.dice.drawn < self.seen and self.game.question(self.public).style is Style.ROLL
 
     def skip(self) -> Facts:
-        """End the turn now. One that was asked for earlier is undone along with the move before it."""
+        """End the turn now. A skip that was asked for earlier is no step of its own in the history."""
         if self.seat().skips:
             self._reseat((self.public.player,), {"skips": False})
         else:

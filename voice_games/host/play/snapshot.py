@@ -13,10 +13,7 @@ from voice_games.games.dice import Dice
 from voice_games.games.protocol import State
 from voice_games.games.questions import Fact, Facts
 from voice_games.host.play.match import Match
-from voice_games.settings.model import MODES, Settings
 from voice_games.story import Journey
-
-_CHOSEN = ("mode", "answer_by", "scan_seconds")
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,6 @@ class _Snapshot:
     secret: Any
     seen: int = 0
     journey: Journey | None = None
-
-
-def chosen(settings: Settings) -> dict[str, Any]:
-    """Bedtime is left behind, since the game may well go on in the morning."""
-    kept = {name: value for name, value in settings.chosen.items() if name in _CHOSEN}
-    kept["mode"] = settings.mode
-    if settings.calm:
-        del kept["mode"]
-    return kept
 
 
 def to_data(unfinished: Unfinished) -> dict[str, Any]:
@@ -88,7 +76,4 @@ def from_data(data: Mapping[str, Any]) -> Unfinished:
         ) from None
     notes = {str(note.about["place"]): note for note in saved.notes}
     match = Match(game, saved.seats, state, Dice(saved.seed, saved.drawn), notes, saved.moves, saved.seen)
-    kept = {name: value for name, value in saved.chosen.items() if name in _CHOSEN}
-    if str(kept.get("mode")) not in MODES:
-        kept.pop("mode", None)
-    return Unfinished(match, saved.untold, kept, saved.journey)
+    return Unfinished(match, saved.untold, saved.chosen, saved.journey)

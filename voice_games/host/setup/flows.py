@@ -150,7 +150,7 @@ class Setup(Lineup):
         return sorted(ways, key=lambda way: self.calm and not way[1].together)
 
     def _shortcuts(self, games: list[AnyGame]) -> dict[str, Way]:
-        """Answers that are not read out, so that the menu's choices stay as scripts know them."""
+        """Answers that name a game and perhaps its variant, and are not read out."""
         shortcuts: dict[str, Way] = {
             self.grammar["way"].format(variant=variant.name, game=game.name): (game, variant)
             for game in games
@@ -174,9 +174,9 @@ class Setup(Lineup):
         places = {name: tuple(row) for name, row in zip(read_out, self.grammar["ordinals"], strict=False)}
         places[read_out[-1]] += tuple(self.grammar["last"])
         unlisted = (_MORE, _NEW_PLAYERS, *shortcuts)
-        return Question(
-            fact("game", games=read_out), choices, barred=barred, traits=places, unlisted=unlisted
-        )
+        default = _SLEEPY if self.calm else None
+        cue = fact("game", games=read_out)
+        return Question(cue, choices, barred=barred, traits=places, unlisted=unlisted, default=default)
 
     def _checked(self) -> Flow["Setup"]:
         if self.certain or not self.family:

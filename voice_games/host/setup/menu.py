@@ -28,9 +28,9 @@ class Menu(Generic[T]):
     outcome: T  # once there is no question
 
     def __init__(
-        self, flow: Callable[[], Flow[T]], tell: Callable[[Fact], None], lay: Callable[[Cast], None]
+        self, flow: Callable[[], Flow[T]], tell: Callable[[Fact], None], set_cast: Callable[[Cast], None]
     ) -> None:
-        self._make_flow, self._tell, self._lay = flow, tell, lay
+        self._make_flow, self._tell, self._set_cast = flow, tell, set_cast
         self._answered: list[tuple[Question, str]] = []
         self.question: Question | None = None
         self.cast = Cast()
@@ -64,7 +64,7 @@ class Menu(Generic[T]):
             while not isinstance(step, Question):
                 if isinstance(step, Cast):
                     self.cast = step
-                    self._lay(step)
+                    self._set_cast(step)
                 elif aloud:
                     self._tell(step)
                 step = next(self._flow)

@@ -1,0 +1,141 @@
+"""What the family is doing, as a stack: a journey, its match, a menu over that, and a side dialog on top."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from typing import Any, TypeVar
+
+from voice_games.family import seats
+from voice_games.family.seats import Seats
+from voice_games.games.protocol import AnyGame
+from voice_games.games.questions import Question
+from voice_games.host.play.match import Match
+from voice_games.host.setup import side_dialogs
+from voice_games.host.setup.flows import Outcome
+from voice_games.host.setup.menu import Cast, Flow, Menu
+from voice_games.host.speech import Speech
+from voice_games.host.start_options import StartOptions
+from voice_games.host.states import State
+from voice_games.story import Journey
+
+T = TypeVar("T")
+
+
+class Stage(Flag):
+    """There is at most one match, and it is at one of the first six stages."""
+
+    OLD_SAVE = auto()  # a later game has been played since, so it is not offered
+    SAVED = auto()  # it came from the disk, and nobody has agreed to carry on yet
+    PLAYING = auto()
+    BEHIND_MENU = auto()
+    JUST_OVER = auto()  # the host is still talking to its players
+    OVER = auto()
+
+    UNFINISHED = SAVED | PLAYING | BEHIND_MENU
+    AT_TABLE = PLAYING | JUST_OVER
+    SEATED = PLAYING | BEHIND_MENU | JUST_OVER | OVER  # it has been played since the host started
+
+
+class Activity:
+    def __init__(self, options: StartOptions, speech: Speech) -> None:
+        self._speech, self._seed = speech, options.seed
+        self._match = options.unfinished.match if options.unfinished else None
+        self._stage = Stage.SAVED if options.offered else Stage.OLD_SAVE
+        self._journey = options.offered.journey if options.offered else None
+        self._menu: Menu[Outcome] | None = None
+        self._side_dialog: Menu[Any] | None = None
+        self._after_side_dialog: Callable[[Any], State | None] = lambda _: None
+        self.talk_about(Cast())
+
+    def match(self, stages: Stage = Stage.PLAYING) -> Match | None:
+        """The match, if it is at one of these stages."""
+        stage = self._stage
+        if stage is Stage.PLAYING and self._menu:
+            stage = Stage.BEHIND_MENU
+        elif stage is Stage.OVER and self._match and self._speech.names == seats.names(self._match.seats):
+            stage = Stage.JUST_OVER
+        return self._match if stage in stages else None
+
+    def seats(self, stages: Stage = Stage.PLAYING) -> Seats:
+        return match.seats if (match := self.match(stages)) else ()
+
+    @property
+    def seed(self) -> int:
+        """For the next game."""
+        return self._seed
+
+    @property
+    def journey(self) -> Journey | None:
+        return self._journey
+
+    @property
+    def menu(self) -> Menu[Outcome] | None:
+        return self._menu
+
+    @property
+    def side_dialog(self) -> Menu[Any] | None:
+        return self._side_dialog
+
+    @property
+    def top(self) -> Menu[Any] | Match | None:
+        """Whatever asks the next question. Everything under it waits."""
+        return self._side_dialog or self._menu or self.match(Stage.UNFINISHED)
+
+    @property
+    def question(self) -> Question | None:
+        return self.top.question if self.top else None
+
+    @property
+    def games(self) -> tuple[AnyGame, ...]:
+        """The game in play, or those that the menu is asking about."""
+        return (match.game,) if (match := self.match()) else self._menu.cast.games if self._menu else ()
+
+    @property
+    def game(self) -> AnyGame | None:
+        """The one that "this game" would mean."""
+        match = self.match(Stage.AT_TABLE)
+        return match.game if match else self.games[0] if len(self.games) == 1 else None
+
+    def talk_about(self, cast: Cast) -> None:
+        self._speech.set_cast(cast, self._journey)
+
+    def set_journey(self, journey: Journey | None) -> None:
+        self._journey = journey
+
+    def begin(self, match: Match) -> None:
+        self._match, self._stage, self._seed = match, Stage.PLAYING, self._seed + 1
+
+    def resume(self) -> None:
+        self._stage, self._menu = Stage.PLAYING, None
+
+    def finish(self) -> None:
+        self._stage = Stage.OVER
+
+    def reuse_seed(self, match: Match) -> None:
+        """The next game is dealt as this one was."""
+        self._seed = match.dice.seed
+
+    def drop_match(self) -> None:
+        self._match = self._journey = None
+
+    def forget(self) -> None:
+        self._match = self._journey = self._menu = None
+        self.talk_about(Cast())
+
+    def open_menu(self, flow: Callable[[], Flow[Outcome]]) -> None:
+        self._side_dialog = None
+        self._menu = Menu(flow, self._speech.tell, self.talk_about)
+
+    def close_menu(self) -> None:
+        self._menu = None
+
+    def open_side_dialog(self, flow: Callable[[], Flow[T]], then: Callable[[T], State | None]) -> None:
+        self._side_dialog, self._after_side_dialog = Menu(flow, self._speech.tell, self.talk_about), then
+
+    def ask(self, question: Question, then: Callable[[str], State | None]) -> None:
+        """Open a side dialog of one question."""
+        self.open_side_dialog(lambda: side_dialogs.ask(question), then)
+
+    def close_side_dialog(self) -> State | None:
+        """Act on its outcome, if it was answered to the end."""
+        dialog, self._side_dialog = self._side_dialog, None
+        return self._after_side_dialog(dialog.outcome) if dialog and dialog.question is None else None

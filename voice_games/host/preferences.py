@@ -1,0 +1,129 @@
+"""The settings in force, and what is remembered of the family.
+
+A choice made by voice outranks a grown-up's setting. That outranks how the saved game was being played,
+which outranks what was chosen by voice on an earlier day.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from voice_games.family.habits import Habits
+from voice_games.games.pictures import Picture
+from voice_games.host.effects import Remember
+from voice_games.host.outbox import Outbox
+from voice_games.settings.model import MODES, Settings
+
+_SAVED_WITH_GAME = ("mode", "answer_by", "scan_seconds")
+_SETTINGS_IN_HABITS = ("hints", "answer_by")
+_HABITS_CHOSEN = (*_SETTINGS_IN_HABITS, "pack", "louder", "faster")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """All that has been chosen by voice, as it stood at one moment."""
+
+    settings: Mapping[str, Any]
+    habits: Mapping[str, Any]
+    pack: tuple[Picture, ...]
+
+
+class Preferences:
+    def __init__(self, given: Settings, habits: Habits, pack: tuple[Picture, ...], outbox: Outbox) -> None:
+        # No voice can raise the volume of a bedtime that a grown-up set.
+        self._given = given.but(volume_limit=min(given.volume_limit, given.volume)) if given.calm else given
+        self._habits, self._pack, self._outbox = habits, pack, outbox
+        for name, level in given.levels.items():
+            self._habits = self._habits.with_member(replace(self._habits.member(name), level=level))
+        earlier = {name: getattr(habits, name) for name in _SETTINGS_IN_HABITS}
+        self._stored = {name: value for name, value in earlier.items() if value is not None}
+        self._by_voice: dict[str, Any] = {}
+        self._ruled_out: tuple[str, ...] = ()
+        self._bedtime_counted = False
+        self._merge()
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
+    def habits(self) -> Habits:
+        return self._habits
+
+    @property
+    def pack(self) -> tuple[Picture, ...]:
+        """With none, a game uses its own pictures."""
+        return self._pack
+
+    @property
+    def answer_by(self) -> str:
+        return self._settings.answer_by if self.can_answer_by(self._settings.answer_by) else "yes-no"
+
+    @property
+    def scans(self) -> bool:
+        return self.answer_by in ("switch", "key")
+
+    def can_answer_by(self, way: str) -> bool:
+        return way not in self._ruled_out
+
+    def allows_mode(self, mode: str) -> bool:
+        """No voice can end a bedtime that a grown-up set."""
+        return not self._given.calm or bool(MODES[mode].get("calm"))
+
+    def rule_out(self, ways: tuple[str, ...]) -> None:
+        self._ruled_out = ways
+
+    def choose(self, **settings: Any) -> None:
+        self._by_voice |= settings
+        self._merge()
+
+    def choose_pack(self, name: str | None, pictures: tuple[Picture, ...]) -> None:
+        self._pack = pictures
+        self.remember(pack=name)
+
+    def choices(self) -> Choices:
+        habits = {name: getattr(self._habits, name) for name in _HABITS_CHOSEN}
+        return Choices(dict(self._by_voice), habits, self._pack)
+
+    def restore(self, choices: Choices) -> None:
+        self._by_voice, self._pack = dict(choices.settings), choices.pack
+        self._merge()
+        self.remember(**choices.habits)
+
+    def for_save(self) -> dict[str, Any]:
+        """Bedtime is left out, since the game may well go on in the morning."""
+        chosen = {**self._settings.chosen, "mode": None if self._settings.calm else self._settings.mode}
+        return {name: chosen[name] for name in _SAVED_WITH_GAME if chosen.get(name) is not None}
+
+    def use_save(self, chosen: Mapping[str, Any], agreed: bool) -> None:
+        """The save's mode waits until the family agrees to carry on, unless a player needs it to answer."""
+        saved = {name: chosen[name] for name in _SAVED_WITH_GAME if name in chosen}
+        mode = MODES.get(str(saved.get("mode")))
+        if mode is None or not (agreed or "answer_by" in {*saved, *mode}):
+            saved.pop("mode", None)
+        self._stored |= saved
+        self._merge()
+
+    def count_bedtime(self) -> None:
+        """One night is one bedtime, however often the host is woken."""
+        if self._settings.calm and not self._bedtime_counted:
+            self._bedtime_counted = True
+            self.remember(bedtimes=self._habits.bedtimes + 1)
+
+    def begin_new_day(self) -> None:
+        self._bedtime_counted = False
+        if self._settings.calm:
+            self.choose(mode=self._given.mode)
+
+    def remember(self, habits: Habits | None = None, **changes: Any) -> None:
+        self._habits = replace(habits or self._habits, **changes)
+        self._outbox.send(Remember(self._habits.to_data()))
+
+    def remember_level(self, name: str, level: str) -> None:
+        self.remember(self._habits.with_member(replace(self._habits.member(name), level=level)))
+
+    def forget(self) -> None:
+        self._habits = Habits()
+
+    def _merge(self) -> None:
+        self._settings = Settings.of(**{**self._stored, **self._given.chosen, **self._by_voice})
