@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from voice_games.host.effects import Effect, Listen, Save, Say, StartTimer
+from voice_games.host.effects import Effect, Listen, Remember, Save, Say, StartTimer
 from voice_games.settings.model import NO_LIMIT
 from voice_games.understanding.expectation import Expectation
 from voice_games.wording.lines import Line, Manner
@@ -47,12 +47,12 @@ class Outbox:
         return timer_id == self._timer_id != self._overdue
 
     def flush(self) -> list[Effect]:
-        """Speech goes first, so that no write delays it, and a game is saved before its events are out."""
         effects, self._effects = self._effects, []
-        return sorted(
-            effects,
-            key=lambda effect: (
-                not isinstance(effect, Listen | Say),
-                not (isinstance(effect, Save) and effect.game),
-            ),
-        )
+        return sorted(effects, key=_urgency)
+
+
+def _urgency(effect: Effect) -> int:
+    """Speech goes first, so that no write delays it. A move is stored before its events are out."""
+    if isinstance(effect, Listen | Say):
+        return 0
+    return 1 if isinstance(effect, Remember) or (isinstance(effect, Save) and effect.game) else 2
