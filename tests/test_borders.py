@@ -61,7 +61,7 @@ def test_no_module_imports_itself_by_any_route():
         for module, path in modules.items()
     }
     order = list(TopologicalSorter(graph).static_order())  # raises CycleError
-    assert order.index("voice_games.host.evening") < order.index("voice_games.host.machine")
+    assert order.index("voice_games.host.context") < order.index("voice_games.host.machine")
     assert not [path for path in IMPORTS if path.match("host/*/__init__.py") and IMPORTS[path]]
 
 

@@ -17,8 +17,8 @@ from voice_games import story
 from voice_games.demo.performance import Performance
 from voice_games.family.habits import Habits
 from voice_games.games.bird import FOX_STEPS
-from voice_games.host.effects import Remember, Say
 from voice_games.host.activity import Stage
+from voice_games.host.effects import Remember, Say
 from voice_games.host.start_options import StartOptions
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel

@@ -3,7 +3,7 @@
 import logging
 import time
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from voice_games import service
 from voice_games.audio.transport import OpenTransport
@@ -49,7 +49,8 @@ def run(request: Request, settings: Settings, open_transport: OpenTransport | No
             except Exception as error:
                 log.error("Something unexpected went wrong: %r. Going back to the last save.", error)
                 log.debug("its traceback", exc_info=True)
-            options = recovery.opening(options, attempt.awake(options), time.monotonic() - began)
+            awake = attempt.host.awake if attempt.host else not options.asleep
+            options = recovery.opening(options, awake, time.monotonic() - began)
             if options.asleep:
                 time.sleep(min(2**recovery.faults, _LONGEST_REST_S))
 
@@ -64,10 +65,6 @@ class _Attempt:
     unattended: bool
     host: Host | None = None
 
-    def awake(self, options: StartOptions) -> bool:
-        state = self.host.state if self.host else "starting"
-        return not options.asleep if state == "starting" else state not in ("asleep", "lulling", "paused")
-
     def play(self, options: StartOptions, store: Store, events: list[EventFile]) -> None:
         settings, language, inbox = self.settings, self.language, Inbox()
         inbox.post(Started())  # ahead of anything that a button or a device may post
@@ -79,17 +76,17 @@ class _Attempt:
             typed, spoken = channels.typed, channels.spoken
             if spoken and spoken.deaf and settings.button:
                 settings = settings.but(answer_by="key")
-            options = replace(options, cannot=self._impossible_ways(options, spoken is not None))
             self.host = host = Host(settings, options, language)
-            live = spoken is not None or host.evening.scans
-            captions = stack.enter_context(closing(captions_for(host.evening.settings.plain, not spoken)))
+            host.rule_out(self._impossible_ways(host.settings, spoken is not None))
+            live = spoken is not None or host.scans
+            captions = stack.enter_context(closing(captions_for(host.settings.plain, not spoken)))
             # They run in order, so a game is on disk before its question is in the events.
             sinks: list[Sink] = [Keeper(store, inbox.post), *events]
             if live:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))
             if spoken:
-                sinks.append(Rehearser(settings, language, host.evening.pack, spoken.when_idle))
+                sinks.append(Rehearser(settings, language, host.pack, spoken.when_idle))
             sinks += [channels.forget, log_effect, captions]
             runner = Runner(host, inbox, spoken or typed, sinks, clock=live)
             try:
@@ -101,16 +98,16 @@ class _Attempt:
                 captions.close()
                 captions.typed = True
                 channels.fall_back(self.open_transport, failure)
-                host.evening.opening = replace(options, cannot=_BY_SCANNING)
+                host.rule_out(_BY_SCANNING)
                 runner.fall_back(typed)
             _take_typed_answers(runner, typed)
 
-    def _impossible_ways(self, options: StartOptions, spoken: bool) -> tuple[str, ...]:
+    def _impossible_ways(self, in_force: Settings, spoken: bool) -> tuple[str, ...]:
         """Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock."""
         if spoken:
             keyless = self.unattended and not (self.settings.button or keyboard.is_terminal())
             return ("key",) if keyless else ()
-        scans = keyboard.is_terminal() and options.settings(self.settings).answer_by in _BY_SCANNING
+        scans = keyboard.is_terminal() and in_force.answer_by in _BY_SCANNING
         return () if scans else _BY_SCANNING
 
 
@@ -119,7 +116,7 @@ def _switch_key(host: Host, post: Post, stack: ExitStack) -> Sink:
     waiting = [keyboard.switch_key(post)]
 
     def sink(effect: Effect) -> None:
-        if waiting and isinstance(effect, Listen) and host.evening.scans:
+        if waiting and isinstance(effect, Listen) and host.scans:
             stack.enter_context(waiting.pop())
 
     return sink

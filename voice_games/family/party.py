@@ -51,7 +51,7 @@ class Party:
         self._wishes, self._absent = Wishes(), ()
 
     def lineup(self, seated: Seats, known: Seats) -> Lineup:
-        """`seated` are those of the latest game since the host started, and `known` those who are remembered."""
+        """`seated` are those of the latest game in this run, and `known` those who are remembered."""
         if (wanted := self._wishes.players) is not None:
             return Lineup(family=wanted, certain=True, introduced=bool(wanted))
         if seated:

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
@@ -10,7 +10,7 @@ from voice_games.family import seats
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import Facts, fact
 from voice_games.host.play import snapshot
-from voice_games.host.start_options import StartOptions, opening_for
+from voice_games.host.start_options import Pack, StartOptions, opening_for
 from voice_games.packs.library import load_pack, shipped
 from voice_games.settings.file import check_names
 from voice_games.settings.model import USUAL_JOURNEY, Settings
@@ -38,7 +38,17 @@ class Request:
 
 
 def with_packs(opening: StartOptions, language: Language) -> StartOptions:
-    return replace(opening, packs=shipped(language), open_pack=partial(load_pack, language=language))
+    return replace(opening, packs=_shipped_packs(language))
+
+
+@cache
+def _shipped_packs(language: Language) -> dict[str, Pack]:
+    """They are read at the start because the host opens no file."""
+    folder = language.folder / "packs"  # by path, since a bare name may find a file of the family's
+    return {
+        name: Pack(phrases, load_pack(str(folder / f"{name}.csv"), language))
+        for name, phrases in shipped(language).items()
+    }
 
 
 def first_opening(request: Request, settings: Settings, store: Store, language: Language) -> StartOptions:
