@@ -11,7 +11,7 @@ from rich.progress import Progress
 from voice_games.audio.samples import Samples
 from voice_games.demo.performance import Performance
 from voice_games.demo.players import script
-from voice_games.demo.studio import Studio
+from voice_games.demo.recorder import Recorder
 from voice_games.errors import Failure, UsageError
 from voice_games.family import seats
 from voice_games.hearing.ear import Ear
@@ -41,18 +41,18 @@ def run(
 ) -> int:
     language = Language.load()
     names = check_names(script()["players"] if players is None else players.split(","))
-    opening = opening_for(None if journey else game, variant, names, _SEED if seed is None else seed)
+    options = opening_for(None if journey else game, variant, names, _SEED if seed is None else seed)
     if len(names) > seats.MOST:
         raise UsageError(f"A journey is for at most {seats.MOST} players, not {len(names)}. Name fewer.")
-    opening = replace(
-        opening, journey=journey, pack=load_pack(settings.pack, language) if settings.pack else ()
+    options = replace(
+        options, journey=journey, pack=load_pack(settings.pack, language) if settings.pack else ()
     )
     settings = settings.but(offer_again=False, answer_by="words")
     if out.exists() and not out.is_file():
         raise UsageError(f"{str(out)!r} is not an ordinary file. Give --out a name such as demo.wav.")
     try:
         with disk.replacing(out, disk.SHARED) as file:
-            transcript, seconds = _record(settings, opening, language, file)
+            transcript, seconds = _record(settings, options, language, file)
     except OSError as error:
         raise Failure(f"Cannot write {str(out)!r}: {error.strerror}. Give --out another place.") from None
     print(*transcript, sep="\n")
@@ -60,33 +60,33 @@ def run(
     return 0
 
 
-def _count_answers(settings: Settings, opening: StartOptions, language: Language) -> int:
+def _count_answers(settings: Settings, options: StartOptions, language: Language) -> int:
     """The same play typed takes a moment, and tells the progress bar how long the recording will be."""
-    rehearsal = Performance(settings, opening, language)
-    typed = TypedChannel(rehearsal.inbox.post, language)
-    runner = Runner(rehearsal.host, rehearsal.inbox, typed, [rehearsal], clock=False)
-    rehearsal.play(runner, lambda text, _: typed.type(text))
-    return rehearsal.answers
+    trial = Performance(settings, options, language)
+    typed = TypedChannel(trial.inbox.post, language)
+    runner = Runner(trial.host, trial.inbox, typed, [trial], clock=False)
+    trial.play(runner, lambda text, _: typed.type(text))
+    return trial.answers
 
 
 def _record(
-    settings: Settings, opening: StartOptions, language: Language, file: BinaryIO
+    settings: Settings, options: StartOptions, language: Language, file: BinaryIO
 ) -> tuple[list[str], int]:
     narrator = Narrator(models.ensure_voice(settings.voice), paths.cache_folder())
     ear = Ear(Recogniser(models.ensure_recogniser(), paths.cache_folder()), language)
-    answers, game = _count_answers(settings, opening, language), Performance(settings, opening, language)
+    answers, game = _count_answers(settings, options, language), Performance(settings, options, language)
     with wave.open(file, "wb") as sound, Progress(console=Console(stderr=True), transient=True) as progress:
         sound.setparams((1, 2, narrator.synthesiser.rate, 0, "NONE", ""))
         task = progress.add_task("Recording", total=answers)
 
-        def tape(samples: Samples) -> None:
+        def write(samples: Samples) -> None:
             sound.writeframesraw((samples * 32767).astype("<i2").tobytes())
 
         def say(text: str, player: str) -> None:
-            seat = opening.players.index(player)
-            studio.player_says(text, script()["pitches"][seat % len(script()["pitches"])])
+            seat = options.players.index(player)
+            recorder.player_says(text, script()["pitches"][seat % len(script()["pitches"])])
             progress.update(task, completed=min(game.answers, answers - 1))
 
-        studio = Studio(narrator, ear, game.inbox.post, tape)
-        game.play(Runner(game.host, game.inbox, studio, [game, studio.keep_time], clock=False), say)
-    return game.transcript, int(studio.seconds)
+        recorder = Recorder(narrator, ear, game.inbox.post, write)
+        game.play(Runner(game.host, game.inbox, recorder, [game, recorder.keep_time], clock=False), say)
+    return game.transcript, int(recorder.seconds)

@@ -18,7 +18,6 @@ from voice_games.models import store as models
 from voice_games.service import install as service
 from voice_games.service import record, unit
 from voice_games.service.fallbacks import settings_to_play_with
-from voice_games.service.rights import rights
 from voice_games.service.system import System, attempt
 from voice_games.settings.file import check_names
 from voice_games.settings.model import Settings
@@ -27,7 +26,7 @@ from voice_games.storage import paths
 from voice_games.understanding.language import Language
 from voice_games.wording.lines import Line
 
-UNWATCHED_S = 30  # of rendering, with no terminal at which to cut it short
+_RENDER_LIMIT_S = 30  # when there is no terminal at which to press Ctrl+C
 
 
 def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players: str | None = None) -> int:
@@ -77,7 +76,7 @@ def _install(system: System, mode: str | None, players: str | None) -> int:
 
 
 def render(settings: Settings) -> None:
-    """A small board speaks barely faster than it is heard, so it has its common lines ready."""
+    """A Raspberry Pi renders speech barely faster than it plays, so the common lines are cached now."""
     from rich.progress import track
 
     from voice_games.cli.common_lines import render_common
@@ -85,7 +84,7 @@ def render(settings: Settings) -> None:
     def progress(lines: Sequence[Line]) -> Iterable[Line]:
         if sys.stdout.isatty():
             return track(lines, "Rendering", transient=True)
-        until = time.monotonic() + UNWATCHED_S
+        until = time.monotonic() + _RENDER_LIMIT_S
         return takewhile(lambda _: time.monotonic() < until, lines)
 
     print("Rendering the common lines, likeliest first. Ctrl+C skips the rest.", flush=True)
@@ -128,7 +127,7 @@ def _status() -> int:
         return 1
     _need_systemd()
     active, enabled = service.state("is-active"), service.state("is-enabled") == "enabled"
-    lingers = rights()["linger"].held
+    lingers = service.lingers()
     at_boot = "yes" if enabled and lingers else "only once somebody logs in" if enabled else "no"
     lines = unit.path().read_text(encoding="utf-8", errors="replace").splitlines()
     print(f"Installed: {unit.path()}")

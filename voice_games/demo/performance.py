@@ -13,22 +13,22 @@ from voice_games.loop.runner import Inbox, Runner
 from voice_games.settings.model import Settings
 from voice_games.understanding.language import Language
 
-_TRIES = 4
-_MOST_IN_VAIN = 100  # answers running that lead to nothing
+_MOST_TRIES = 4  # at one question, before a player says that they are stuck
+_MOST_FAILED_ANSWERS = 100  # in a row, with no move made
 
 
 class Performance:
-    """It is also the sink that follows the host's events."""
+    """The runner calls it with each of the host's effects, so that the players can follow the game."""
 
-    def __init__(self, settings: Settings, opening: StartOptions, language: Language) -> None:
-        self.host, self.inbox = Host(settings, opening, language), Inbox()
+    def __init__(self, settings: Settings, options: StartOptions, language: Language) -> None:
+        self.host, self.inbox = Host(settings, options, language), Inbox()
         self.transcript: list[str] = []
         self.answers = 0
         books = (language.book(game.name, game.prompts) for game in all_games().values())
-        self._players = Players(opening.seed, [picture for book in books for picture in book.pictures])
-        self._names = opening.players
+        self._players = Players(options.seed, [picture for book in books for picture in book.pictures])
+        self._names = options.players
         self._ask: Event = {}
-        self._tries = self._in_vain = 0
+        self._tries = self._failed_answers = 0
         self._speaker = ""
 
     def __call__(self, effect: Effect) -> None:
@@ -39,26 +39,28 @@ class Performance:
         if event["event"] == "say":
             self._write("Host", event["text"])
         elif event["event"] == "fact":
-            self._tries = self._in_vain = 0
+            self._tries = self._failed_answers = 0
         elif event["event"] == "ask":
-            self._tries *= event == self._ask
+            if event != self._ask:
+                self._tries = 0
             self._ask = event
 
     def play(self, runner: Runner, say: Callable[[str, str], None]) -> None:
         self.inbox.post(Started())
         runner.settle()
         while not runner.over:
-            if self._in_vain > _MOST_IN_VAIN:
+            if self._failed_answers > _MOST_FAILED_ANSWERS:
                 raise Failure(
                     "The synthetic players could not make themselves heard. Run: voice-games doctor"
                 )
-            text = (
-                self._players.sentence(self._ask, self._tries) if self._tries < _TRIES else script()["stuck"]
-            )
-            text = script()["wake"] if self.host.state in ("asleep", "paused") else text
+            stuck = self._tries == _MOST_TRIES
+            text = script()["stuck"] if stuck else self._players.sentence(self._ask, self._tries)
+            if self.host.state in ("asleep", "paused"):
+                text = script()["wake"]
             player = self._ask["player"] if self._ask["player"] in self._names else self._names[0]
-            self._tries, self.answers = (self._tries + 1) % (_TRIES + 1), self.answers + 1
-            self._in_vain += 1
+            self._tries = 0 if stuck else self._tries + 1
+            self.answers += 1
+            self._failed_answers += 1
             self._write(player, text)
             say(text, player)
             runner.settle()

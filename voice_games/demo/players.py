@@ -11,7 +11,7 @@ from voice_games.games.questions import NO, YES
 from voice_games.resources import PROMPTS
 
 Event = Mapping[str, Any]
-_MEMORY = 0.85
+_MEMORY = 0.85  # the chance that they recall what they have seen
 
 
 @cache
@@ -42,7 +42,7 @@ class Players:
             return self.meant
         if self.meant in ask.get("among", [ask.get("answer")]):
             return YES
-        # Asked by yes and no from the start, they have nothing in mind yet.
+        # When options are offered one by one, they have no answer in mind yet.
         return NO if ask.get("check") else self._chance.choice((YES, YES, NO))
 
     def sentence(self, ask: Event, tries: int = 0) -> str:

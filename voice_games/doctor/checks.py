@@ -3,9 +3,10 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from voice_games.audio.local import launch
 from voice_games.audio.samples import HEARING_RATE, silence
@@ -27,6 +28,8 @@ from voice_games.storage import paths
 from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator
 
+Model = TypeVar("Model")
+
 
 def findings(setup: bool, devices: Mapping[str, str]) -> Iterator[Finding]:
     language = Language.load()
@@ -38,12 +41,15 @@ def findings(setup: bool, devices: Mapping[str, str]) -> Iterator[Finding]:
     if setup:
         _fetch_models(settings)
     recogniser_state, voice_state = models.check(settings.voice)
-    recogniser = yield from _check_recogniser(recogniser_state)
+    recogniser = yield from _check_model(
+        "Recogniser", recogniser_state, lambda path: Recogniser(path, paths.cache_folder())
+    )
     ear = None
     if recogniser:
         ear = yield from _check_detector(recogniser, language)
         yield from (Finding("note", "Words", w) for w in word_warnings(settings, language, recogniser.knows))
-    announcer = Announcer(settings, language, (yield from _check_voice(voice_state)))
+    narrator = yield from _check_model("Voice", voice_state, _load_voice)
+    announcer = Announcer(settings, language, narrator)
     if settings.button:
         yield _check_button(settings.button)
     try:
@@ -56,7 +62,7 @@ def findings(setup: bool, devices: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("note", "Sound server", f"Without pactl, its devices cannot be chosen by name. {mend}")
     if not setup:
         yield from check_sound(announcer, recogniser)
-    elif ear and announcer.narrator and not mistakes:
+    elif ear and narrator and not mistakes:
         yield from set_up(announcer, ear)
     else:
         yield Finding("note", "Set-up", "Nothing was tried or changed. Mend the faults above first.")
@@ -114,28 +120,21 @@ def _check_saving(folder: Path) -> Finding:
     return Finding("ok", "Saves", str(folder))
 
 
-def _check_recogniser(state: models.ModelState) -> Generator[Finding, None, Recogniser | None]:
+def _check_model(
+    subject: str, state: models.ModelState, load: Callable[[Path], Model]
+) -> Generator[Finding, None, Model | None]:
     try:
-        recogniser = Recogniser(_sound_path(state), paths.cache_folder())
+        if not state.ok:
+            raise Failure(f"{state.problem} {state.mend}")
+        model = load(state.path)
     except Failure as failure:
-        yield Finding("fault", "Recogniser", str(failure))
+        yield Finding("fault", subject, str(failure))
         return None
-    yield Finding("ok", "Recogniser", f"{state.name} is whole, and loads")
-    return recogniser
+    yield Finding("ok", subject, f"{state.name} is whole, and loads")
+    return model
 
 
-def _check_voice(state: models.ModelState) -> Generator[Finding, None, Narrator | None]:
-    try:
-        narrator = Narrator(_sound_path(state))
-        narrator.synthesiser.load()
-    except Failure as failure:
-        yield Finding("fault", "Voice", str(failure))
-        return None
-    yield Finding("ok", "Voice", f"{state.name} is whole, and loads")
+def _load_voice(path: Path) -> Narrator:
+    narrator = Narrator(path)
+    narrator.synthesiser.load()
     return narrator
-
-
-def _sound_path(state: models.ModelState) -> Path:
-    if not state.ok:
-        raise Failure(f"{state.problem} {state.mend}")
-    return state.path

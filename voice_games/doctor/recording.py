@@ -18,8 +18,8 @@ from voice_games.wording.books import USUAL
 from voice_games.wording.lines import Line, Manner
 
 QUIET_BEFORE_S, QUIET_AFTER_S = 1.0, 0.8
-FAINT_DB = -40  # a peak below this leaves a soft voice under the ear's floor
-OVERLOADED = 0.002  # of the samples, at full scale
+FAINT_DB = -40  # with a lower peak, a soft voice is too faint to be detected
+_MOST_CLIPPED = 0.002  # the share of samples that may be at full scale
 
 
 class Recording:
@@ -27,14 +27,14 @@ class Recording:
         self._blocks, self._rates = blocks, (stream.rate, stream.microphone_rate or stream.rate)
         raw = joined([block.recorded for block in blocks])
         self.heard = resampled(raw, self._rates[1], HEARING_RATE)
-        self.overloaded = bool((np.abs(raw) > 0.99).sum() > OVERLOADED * len(raw))
+        self.overloaded = bool((np.abs(raw) > 0.99).sum() > _MOST_CLIPPED * len(raw))
         self.glitches = sum(block.glitch for block in blocks)
-        swing = self.heard - self.heard.mean() if len(self.heard) else self.heard  # less any steady offset
+        swing = self.heard - self.heard.mean() if len(self.heard) else self.heard  # without a DC offset
         self.level = decibels(peak(swing))
         self.noise = decibels(rms(swing[: round(QUIET_BEFORE_S * HEARING_RATE)]))
 
     def echo(self) -> EchoGate:
-        """What a game would have learnt of the echo by the end of it."""
+        """The echo canceller, after it has heard this recording as it would in a game."""
         listener = Listener()
         listener.begin(*self._rates)
         for block in self._blocks:

@@ -10,14 +10,14 @@ from voice_games.audio.local.launch import DeviceFailure
 from voice_games.audio.local.stream import Stream
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import FAINT_DB, Announcer
-from voice_games.doctor.sound_check import TURNED_DOWN, echo
+from voice_games.doctor.sound_check import TURNED_DOWN, echo_finding
 from voice_games.doctor.voice_trial import VoiceTrial, set_level
 from voice_games.hearing.ear import Ear
 from voice_games.service import unit
 from voice_games.settings.writing import write_settings
 
 Pair = tuple[str | None, str | None]  # a speaker and a microphone; None is the system's default
-MOST_OF_EACH = 4
+_MOST_CANDIDATES = 4  # of each role, since every pair is tried aloud
 
 
 def set_up(announcer: Announcer, ear: Ear) -> Iterator[Finding]:
@@ -27,7 +27,7 @@ def set_up(announcer: Announcer, ear: Ear) -> Iterator[Finding]:
         role = "microphone" if speakers else "speaker"
         yield Finding("fault", role.capitalize(), str(DeviceFailure(f"no {role}")))
         return
-    yield from _switch_on(speakers[0], microphones[0])
+    yield from _unmute(speakers[0], microphones[0])
     trial, pairs = VoiceTrial(announcer, ear), list(product(speakers, microphones))
     if echoing := (yield from _first_with_an_echo(announcer, pairs)):
         # Another microphone may be nearer the child than the one that heard the speaker.
@@ -60,11 +60,11 @@ def candidates(role: server.Role, chosen: str | None) -> list[str | None]:
         # On ALSA only cards are devices, and their numbers change with the order in which they start.
         cards = [match[1] for name in found if (match := re.fullmatch(r"(.+) \(hw:\d+,\d+\)", name))]
         names = [*filter(None, [chosen]), None, *(cards or found)] if found else []
-    return list(dict.fromkeys(names))[:MOST_OF_EACH]
+    return list(dict.fromkeys(names))[:_MOST_CANDIDATES]
 
 
-def _switch_on(speaker: str | None, microphone: str | None) -> Iterator[Finding]:
-    """Only the devices that are in use already. Any other may have been muted on purpose."""
+def _unmute(speaker: str | None, microphone: str | None) -> Iterator[Finding]:
+    """Only the devices in use are unmuted, since any other may have been muted on purpose."""
     first: dict[server.Role, str | None] = {"speaker": speaker, "microphone": microphone}
     for role, name in first.items():
         if server.is_muted(role, name) and server.unmute(role, name):
@@ -87,7 +87,7 @@ def _first_with_an_echo(announcer: Announcer, pairs: list[Pair]) -> Generator[Fi
                 if recording.overloaded or recording.level < FAINT_DB:
                     yield from set_level(stream, recording, recording, advise=recording.overloaded)
                 else:
-                    yield echo(gate, announcer.settings)
+                    yield echo_finding(gate, announcer.settings)
                 return pair
     return None
 

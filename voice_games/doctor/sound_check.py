@@ -14,8 +14,9 @@ from voice_games.doctor.recording import FAINT_DB, Announcer, Recording
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.settings.model import Settings
 
+OVERLOADED = "It is overloaded. Turn it down, or move it from the speaker."
 NOISY_DB = -35
-TURNED_DOWN = 0.5  # of the sound server's scale, which is 18 dB down
+TURNED_DOWN = 0.5  # on the sound server's scale, where this is 18 dB below full
 
 
 def check_sound(announcer: Announcer, recogniser: Recogniser | None) -> Iterator[Finding]:
@@ -49,20 +50,20 @@ def _try_out(stream: Stream, announcer: Announcer, recogniser: Recogniser | None
     if stream.microphone is None:
         return
     gate = recording.echo()
-    microphone = _microphone(stream, recording, heard_the_test=bool(gate.canceller.path))
+    microphone = _microphone_finding(stream, recording, heard_the_test=bool(gate.canceller.path))
     yield microphone
     if microphone.state == "ok":
-        yield _noise(recording)
+        yield _noise_finding(recording)
     if announcer.narrator and microphone.state != "fault":
-        yield echo(gate, announcer.settings)
+        yield echo_finding(gate, announcer.settings)
         if gate.canceller.path and recogniser:
-            yield _understanding(recording, announcer.text("test"), recogniser)
+            yield _hearing_finding(recording, announcer.text("test"), recogniser)
 
 
-def _microphone(stream: Stream, recording: Recording, heard_the_test: bool) -> Finding:
+def _microphone_finding(stream: Stream, recording: Recording, heard_the_test: bool) -> Finding:
     route, level = stream.routes.get("microphone"), f"a peak level of {recording.level:.0f} dB"
     if recording.overloaded:
-        return Finding("fault", "Microphone", "It is overloaded. Turn it down, or move it from the speaker.")
+        return Finding("fault", "Microphone", OVERLOADED)
     if recording.level >= FAINT_DB:
         return Finding("ok", "Microphone", f"{stream.microphone}, with {level}")
     muted, volume = server.is_muted("microphone", route), server.volume("microphone", route)
@@ -86,14 +87,14 @@ def _microphone(stream: Stream, recording: Recording, heard_the_test: bool) -> F
     return Finding("note", "Microphone", f"{cause} {again}")
 
 
-def _noise(recording: Recording) -> Finding:
+def _noise_finding(recording: Recording) -> Finding:
     if recording.noise > NOISY_DB:
         advice = "Move the microphone nearer the players, or use `--mode car`."
         return Finding("note", "Noise", f"{recording.noise:.0f} dB, which is loud. {advice}")
     return Finding("ok", "Noise", f"{recording.noise:.0f} dB")
 
 
-def echo(gate: EchoGate, settings: Settings) -> Finding:
+def echo_finding(gate: EchoGate, settings: Settings) -> Finding:
     if not (path := gate.canceller.path):
         advice = "That is right for headphones. If you heard nothing either, turn the speaker up."
         return Finding("note", "Echo", f"The microphone did not hear the test. {advice}")
@@ -109,7 +110,7 @@ def echo(gate: EchoGate, settings: Settings) -> Finding:
     return Finding("note", "Echo", f"{found} It is not cancelled well, so the host takes turns. {advice}")
 
 
-def _understanding(recording: Recording, phrase: str, recogniser: Recogniser) -> Finding:
+def _hearing_finding(recording: Recording, phrase: str, recogniser: Recogniser) -> Finding:
     said = set(re.findall(r"[\w']+", phrase.casefold()))
     understood = said & set(recogniser.transcribe(recording.heard).split())
     score = f"{len(understood)} of the test's {len(said)} words were understood"

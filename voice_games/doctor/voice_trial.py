@@ -7,6 +7,7 @@ from voice_games.audio.local import server
 from voice_games.audio.local.stream import Stream
 from voice_games.doctor.finding import Finding
 from voice_games.doctor.recording import Announcer, Recording
+from voice_games.doctor.sound_check import OVERLOADED
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.listener import Listener
 from voice_games.understanding.expectation import Expectation, Verdict
@@ -24,7 +25,7 @@ class VoiceTrial:
     ear: Ear
 
     def run(self, stream: Stream, tries: int) -> Generator[Finding, None, bool]:
-        """Whether the word was heard."""
+        """Returns whether the word was heard."""
         (word,) = self.announcer.language.book("doctor").words["setup-word"]
         yield Finding("next", "Voice", f'When it stops talking, have a child say "{word}" from their seat.')
         for key in ("setup-ask", *["setup-again"] * (tries - 1)):
@@ -58,20 +59,18 @@ class VoiceTrial:
 
 
 def set_level(stream: Stream, recording: Recording, echo: Recording, advise: bool) -> Iterator[Finding]:
-    """Never above 100 %, where a sound server only magnifies the hiss. The speaker is never turned up."""
+    """Turns the microphone up or down, but never above 100%, where a sound server only magnifies the hiss."""
     if not recording.overloaded and recording.level >= LOW_DB:
         return
-    room_db = max(0, min(GOOD_DB - recording.level, _LOUDEST_ECHO_DB - echo.level))
-    change_db = _OVERLOAD_STEP_DB if recording.overloaded else room_db
+    headroom_db = max(0, min(GOOD_DB - recording.level, _LOUDEST_ECHO_DB - echo.level))
+    change_db = _OVERLOAD_STEP_DB if recording.overloaded else headroom_db
     route = stream.routes.get("microphone")
-    if (before := server.volume("microphone", route)) is not None and (
-        change_db < 0 or (change_db and before < 1)
-    ):
+    before = server.volume("microphone", route)
+    if before is not None and (change_db < 0 or (change_db and before < 1)):
         after = min(1.0, before * 10 ** (change_db / 60)) or 1.0  # the servers' scale is cubic
         if server.set_volume("microphone", route, after):
             yield Finding("ok", "Microphone", f"Its level was {before:.0%}, and is now {after:.0%}.")
             return
-    if advise and recording.overloaded:
-        yield Finding("note", "Microphone", "It is overloaded. Turn it down, or move it from the speaker.")
-    elif advise:
-        yield Finding("note", "Microphone", "The voice is faint. Move the microphone nearer, or turn it up.")
+    if advise:
+        faint = "The voice is faint. Move the microphone nearer, or turn it up."
+        yield Finding("note", "Microphone", OVERLOADED if recording.overloaded else faint)

@@ -1,4 +1,4 @@
-"""An always-on speaker with no screen: its unit, its watchdog and its one button."""
+"""The always-on speaker, which has no screen: its systemd unit, its watchdog and its one button."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing

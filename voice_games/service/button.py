@@ -1,4 +1,4 @@
-"""One button with no terminal: any key of the one Linux input device that the settings name."""
+"""Reads the button, which is any key of the Linux input device that the settings name."""
 
 import logging
 import os
@@ -8,7 +8,7 @@ import struct
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from voice_games.errors import Failure
@@ -31,11 +31,9 @@ def inputs() -> dict[Path, str]:
     """The input devices that have keys, with their names. Listing them opens none of them."""
     found = {}
     for folder in sorted(INPUTS.glob("event*")):
-        try:
+        with suppress(OSError):  # it may have been unplugged meanwhile
             if (folder / "device/capabilities/key").read_text().strip() != "0":
                 found[DEVICES / folder.name] = (folder / "device/name").read_text(errors="replace").strip()
-        except OSError:  # unplugged meanwhile
-            continue
     return found
 
 
@@ -60,7 +58,10 @@ def open_button(name: str) -> int:
         raise Failure("The `button` setting works only on Linux. Here, use any key in the terminal.")
     path = find(name)
     try:
-        if not _gives_key_events(path.stat()):
+        file = path.stat()
+        is_input = stat.S_ISCHR(file.st_mode) and os.major(file.st_rdev) == _INPUT_MAJOR
+        # A named pipe may stand in for a device, so that another program can press the button.
+        if not is_input and not stat.S_ISFIFO(file.st_mode):
             raise Failure(f"The button {str(path)!r} is not an input device. Look in /dev/input/by-id.")
         return os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
     except PermissionError:
@@ -68,13 +69,6 @@ def open_button(name: str) -> int:
         raise Failure(f"The button {str(path)!r} may not be read. {mend}") from None
     except (OSError, ValueError):
         raise Failure(f"The button {str(path)!r} is not there. Plug it in, or mend the settings.") from None
-
-
-def _gives_key_events(file: os.stat_result) -> bool:
-    """A named pipe may stand in for a device, so that another program can press the button."""
-    return stat.S_ISFIFO(file.st_mode) or (
-        stat.S_ISCHR(file.st_mode) and os.major(file.st_rdev) == _INPUT_MAJOR
-    )
 
 
 class Button:
@@ -89,38 +83,28 @@ class Button:
         self._closed.set()
 
     def _watch(self) -> None:
-        warned, ready_at = "", 0.0
+        warned = ""
         while not self._closed.is_set():
             try:
-                descriptor = open_button(self._name)
+                with suppress(OSError), open(open_button(self._name), "rb", buffering=0) as device:
+                    self._post_presses(device.fileno())
             except Failure as failure:
                 if warned != str(failure):
                     log.warning("%s", warned := str(failure))
-            else:
-                for _ in self._presses(descriptor):
-                    if time.monotonic() >= ready_at:
-                        ready_at = time.monotonic() + BOUNCE_S
-                        self._post(Pressed())
             self._closed.wait(RETRY_S)
 
-    def _presses(self, descriptor: int) -> Iterator[None]:
-        """Until the device goes. Which key it was is never kept."""
-        unread = b""
-        try:
-            while not self._closed.is_set():
-                if not select.select([descriptor], [], [], RETRY_S)[0]:
-                    if not os.fstat(descriptor).st_nlink:
-                        return
-                    continue
-                if not (data := os.read(descriptor, 64 * EVENT.size)):
+    def _post_presses(self, device: int) -> None:
+        """Ends when the device is unplugged. Which key was pressed is never kept."""
+        event, ready_at = b"", 0.0
+        while not self._closed.is_set():
+            if not select.select([device], [], [], RETRY_S)[0]:
+                if not os.fstat(device).st_nlink:
                     return
-                unread += data
-                whole = len(unread) - len(unread) % EVENT.size
-                for *_, kind, code, value in EVENT.iter_unpack(unread[:whole]):
-                    if (kind, value) == (_KEY, _DOWN) and code not in _NOT_THE_BUTTON:
-                        yield
-                unread = unread[whole:]
-        except OSError:
-            return
-        finally:
-            os.close(descriptor)
+            elif not (data := os.read(device, EVENT.size - len(event))):
+                return
+            elif len(event := event + data) == EVENT.size:
+                *_, kind, code, value = EVENT.unpack(event)
+                event, pressed = b"", (kind, value) == (_KEY, _DOWN) and code not in _NOT_THE_BUTTON
+                if pressed and time.monotonic() >= ready_at:
+                    ready_at = time.monotonic() + BOUNCE_S
+                    self._post(Pressed())

@@ -1,4 +1,4 @@
-"""What is played with when a file that the settings rely on has gone wrong, and what is said about it."""
+"""Falls back on the usual pack and voice when the chosen ones cannot be loaded."""
 
 import logging
 from collections.abc import Mapping
@@ -16,36 +16,23 @@ log = logging.getLogger(__name__)
 
 
 def settings_to_play_with(flags: Mapping[str, Any], unattended: bool) -> tuple[Settings, tuple[Fact, ...]]:
-    """The settings, and the notices to be said once. The detail of each goes to the log."""
-    troubles: dict[str, str] = {}
+    """The settings, and a notice to be said for each problem. The details go to the log."""
     settings, mistakes = load_unattended() if unattended else (load_settings(), [])
-    if mistakes:
-        troubles["settings"] = "\n".join(mistakes)
+    problems = {"settings": "\n".join(mistakes)} if mistakes else {}
     settings = settings.but(**flags)
-    # A pack that was asked for just now is refused. One in the settings may have been lost for weeks.
-    if "pack" not in flags and (trouble := _pack_trouble(settings.pack)):
-        troubles["pack"], settings = trouble, settings.but(pack=None)
-    if unattended and (trouble := _voice_trouble(settings.voice)):
-        troubles["voice"], settings = trouble, settings.but(voice=Settings.voice)
-    for detail in troubles.values():
+    # A bad --pack is refused later, but a pack in the settings may have been missing for weeks.
+    if settings.pack and "pack" not in flags:
+        try:
+            read_pack(settings.pack, Language.load())
+        except UsageError as error:
+            problems["pack"] = f"{error} Until then, the usual pictures are used."
+            settings = settings.but(pack=None)
+    if unattended and settings.voice != Settings.voice:
+        try:
+            Models.usual().ensure_voice(settings.voice)
+        except Failure as failure:
+            problems["voice"] = f"{failure} Until then, the usual voice is used."
+            settings = settings.but(voice=Settings.voice)
+    for detail in problems.values():
         log.warning("%s", detail)
-    return settings, tuple(Fact(f"notice-{name}") for name in troubles)
-
-
-def _pack_trouble(pack: str | None) -> str:
-    try:
-        if pack:
-            read_pack(pack, Language.load())
-    except UsageError as error:
-        return f"{error} Until then, the usual pictures are used."
-    return ""
-
-
-def _voice_trouble(voice: str) -> str:
-    if voice == Settings.voice:
-        return ""
-    try:
-        Models.usual().ensure_voice(voice)
-    except Failure as failure:
-        return f"{failure} Until then, the usual voice is used."
-    return ""
+    return settings, tuple(Fact(f"notice-{name}") for name in problems)

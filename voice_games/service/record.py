@@ -1,4 +1,4 @@
-"""What installing has changed, noted before each change, so that removing undoes that and no more."""
+"""The record of what `service install` changed, so that `service remove` undoes that and no more."""
 
 import os
 from contextlib import suppress

@@ -33,7 +33,7 @@ def attempt(*command: str) -> subprocess.CompletedProcess[str]:
 @dataclass(frozen=True)
 class System:
     dry_run: bool = False
-    may_sudo: bool = False  # without asking
+    may_sudo: bool = False  # whether sudo may be used without asking
 
     def write(self, path: Path, text: str) -> None:
         if self.dry_run:
@@ -52,7 +52,7 @@ class System:
             raise Failure(f"`{shlex.join(command)}` failed ({complaint}). Mend that, and run this again.")
 
     def try_to(self, *command: str) -> str:
-        """What went wrong, if anything."""
+        """Returns what went wrong, if anything."""
         if self.dry_run:
             print(f"Would run: {shlex.join(command)}")
         elif (done := attempt(*command)).returncode:

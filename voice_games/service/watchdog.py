@@ -1,4 +1,4 @@
-"""Tells systemd that the loop is still turning, so that a hung host is restarted."""
+"""Tells systemd that the loop is still running, so that a hung host is restarted."""
 
 import os
 import threading
@@ -9,8 +9,8 @@ _EVERY_S = 1.0
 
 
 class Watchdog:
-    """Does nothing outside a unit. Until the first `beat` it vouches for the start-up by itself,
-    since waiting for a speaker to be switched on may rightly take all day."""
+    """Does nothing unless systemd started the program. A thread sends the messages until the loop's
+    first `beat`, since start-up may wait all day for a speaker to be switched on."""
 
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
@@ -35,7 +35,7 @@ class Watchdog:
             self._send()
 
     def _send(self) -> None:
-        import socket  # slow enough to notice in a launch by hand
+        import socket  # imported late, since it slows every start
 
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
             line.sendto(b"WATCHDOG=1", socket.MSG_DONTWAIT, self._address)

@@ -1,4 +1,4 @@
-"""A channel with no device: both sides go onto one tape, and the tape is the clock."""
+"""A channel with no sound device. It records the host and the players, and time passes as it records."""
 
 from collections.abc import Callable
 from functools import cache
@@ -18,11 +18,11 @@ _STEP_SECONDS = 0.01
 _LONGEST_WAIT_SECONDS = 3.5
 
 
-class Studio:
-    def __init__(self, narrator: Narrator, ear: Ear, post: Post, tape: Callable[[Samples], None]) -> None:
+class Recorder:
+    def __init__(self, narrator: Narrator, ear: Ear, post: Post, write: Callable[[Samples], None]) -> None:
         self.rate = narrator.synthesiser.rate
         self.seconds = 0.0
-        self._narrator, self._ear, self._post, self._tape = narrator, ear, post, tape
+        self._narrator, self._ear, self._post, self._write = narrator, ear, post, write
         self._render = cache(narrator.synthesiser.render)  # the players say the same few things
         self._listen_id = 0
         self._manner = Manner()
@@ -30,7 +30,7 @@ class Studio:
     def say(self, effect: Say) -> None:
         self._manner = effect.manner
         for piece in self._narrator.pieces(effect.lines, effect.manner, self.rate):
-            self._keep(piece.samples)
+            self._record(piece.samples)
         for index in range(len(effect.lines)):
             self._post(LineBegan(effect.id, index))
         self._post(Spoke(effect.id))
@@ -44,27 +44,27 @@ class Studio:
 
     def keep_time(self, effect: Effect) -> None:
         if isinstance(effect, StartTimer) and effect.beat:
-            self._keep(silence(effect.seconds, self.rate))
+            self._record(silence(effect.seconds, self.rate))
 
     def player_says(self, text: str, pitch: float) -> None:
-        """The host's own voice, played faster or slower, is another person."""
+        """A player's voice is the host's own, at another pitch."""
         voice = resampled(self._render(text, 1 / pitch), self.rate * pitch, self.rate)
         voice = limited(voice * self._manner.volume, self.rate, self._manner.volume)
-        verdicts = self._record(silence(_THINKING_SECONDS, self.rate)) + self._record(voice)
+        verdicts = self._hear(silence(_THINKING_SECONDS, self.rate)) + self._hear(voice)
         for _ in range(round(_LONGEST_WAIT_SECONDS / _STEP_SECONDS)):
             if verdicts:
                 break
-            verdicts = self._record(silence(_STEP_SECONDS, self.rate))
+            verdicts = self._hear(silence(_STEP_SECONDS, self.rate))
         self._ear.reset()
         for verdict in verdicts:
             self._post(Heard(self._listen_id, verdict))
 
-    def _keep(self, samples: Samples) -> None:
-        self._tape(samples)
+    def _record(self, samples: Samples) -> None:
+        self._write(samples)
         self.seconds += len(samples) / self.rate
         self._post(TimePassed(len(samples) / self.rate))
 
-    def _record(self, samples: Samples) -> list[Verdict]:
-        self._keep(samples)
+    def _hear(self, samples: Samples) -> list[Verdict]:
+        self._record(samples)
         heard = self._ear.feed(resampled(samples, self.rate, HEARING_RATE))
         return [event for event in heard if isinstance(event, Verdict)]
