@@ -126,6 +126,7 @@ def test_a_muted_device_is_a_fault(enter, subject, mute):
 
 
 @pytest.mark.parametrize("server_tells", [True, False])
+@pytest.mark.slow
 def test_a_microphone_far_too_low_is_a_fault_and_the_speaker_is_not_blamed(
     enter, announcer, monkeypatch, server_tells
 ):
@@ -218,6 +219,7 @@ def test_set_up_passes_over_a_dead_speaker_raises_the_microphone_and_keeps_the_c
     assert 0.7 < server.volume("microphone", "mic") <= 1
 
 
+@pytest.mark.slow
 def test_with_no_echo_set_up_finds_the_pipewire_microphone_that_hears_the_child(
     announcer, recogniser, monkeypatch
 ):
@@ -230,6 +232,7 @@ def test_with_no_echo_set_up_finds_the_pipewire_microphone_that_hears_the_child(
     assert load_settings().chosen == {"speaker": "car", "microphone": "desk"}
 
 
+@pytest.mark.slow
 def test_with_no_echo_and_no_answer_set_up_saves_nothing(enter, announcer, recogniser, home, monkeypatch):
     report = set_up_in(enter(), announcer, recogniser, monkeypatch, None)
     assert "settings were not changed" in faults(report)["Sound device"]

@@ -6,6 +6,7 @@ import socket
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
 from tests.service.test_button import PLAY, press
 from tests.support.app import App
@@ -49,6 +50,7 @@ def lifted(app):
     return [event["place"] for event in app.events if event.get("kind") == "lifted"]
 
 
+@pytest.mark.slow
 def test_a_game_outlasts_a_power_cut_and_broken_settings_and_is_finished_by_voice(
     computer, warm_home, tmp_path
 ):

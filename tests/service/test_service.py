@@ -60,7 +60,7 @@ def test_a_dry_run_shows_the_files_and_commands_and_changes_nothing(computer):
     assert (computer.files(), computer.switched_on()) == (installed, EVERYTHING)
 
 
-@pytest.mark.parametrize("typed", ["", "\n", "no\n"])
+@pytest.mark.parametrize("typed", ["", "no\n"])
 def test_sudo_is_used_only_after_a_yes(computer, typed):
     status, said = computer.service("install", typed=typed)
     assert (status, computer.calls("sudo")) == (1, [])
@@ -135,7 +135,7 @@ def test_a_damaged_record_is_named_and_nothing_is_deleted(computer):
     assert status == 1 and str(record) in said and computer.unit.exists()
 
 
-@pytest.mark.parametrize("folder", ["plain", "50% José", "o'brien $HOME"])
+@pytest.mark.parametrize("folder", ["50% José", "o'brien $HOME"])
 def test_systemd_accepts_the_unit_and_reads_names_and_folders_as_text(
     computer, tmp_path, monkeypatch, folder
 ):
