@@ -1,164 +1,149 @@
-"""Fetching one file. This is the only module that uses the network."""
+"""Downloading a model. huggingface_hub retries, waits out rate limits and shows progress; pooch checks."""
 
-import contextlib
-import re
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
-from typing import BinaryIO
+import io
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, TypeVar
 from urllib.parse import urlsplit
 
-import requests
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
-from urllib3.exceptions import InvalidHeader
-from urllib3.util import Retry
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # The library reads this when it is imported.
 
-from voice_games.models.manifest import File
+import httpx2
+import pooch
+from filelock import FileLock
+from huggingface_hub import constants
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.file_download import http_get
 
-ROUNDS = 3
-PAUSE_SECONDS = 1.0
-CONNECT_SECONDS = 4.0
-STALL_SECONDS = 20.0
-LONGEST_WAIT_SECONDS = 60.0  # that a busy server may ask for
-_PROGRESS = 0.01  # a try that gains this share of the file is not held against the source
-_LARGEST_INDEX = 10_000_000
-_BLOCK = 1 << 14
-_WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!|\?xml|html|head|meta|script|body)", re.IGNORECASE)
-_SIGN_IN = "sent a web page instead (does this wifi need you to sign in, in a browser?)"
+from voice_games.errors import Failure, UsageError
+from voice_games.models.licence import CARD, card_name
+from voice_games.models.manifest import File, Model
+
+T = TypeVar("T")
+
+# A break in the network costs the unfinished chunk, which would otherwise be up to 10 MB.
+constants.DOWNLOAD_CHUNK_SIZE = 1 << 14
+logging.getLogger("huggingface_hub.file_download").setLevel(logging.ERROR)
+pooch.get_logger().setLevel(logging.ERROR)
 
 
-class Unavailable(Exception):
+class _Unavailable(Exception):
     """No source gave the file. The message says what each of them did."""
 
 
-class _Refused(Exception):
-    """Asking this source again would not help."""
-
-
-class _Broken(Exception):
-    """Asking this source again might help."""
-
-    def __init__(self, reason: str, wait: float = 0) -> None:
-        super().__init__(reason)
-        self.wait = wait
-
-
-@contextlib.contextmanager
-def fetch(file: File, folder: Path) -> Iterator[BinaryIO]:
-    """The checked content, in a nameless file in `folder`, so that even a kill leaves no half file."""
-    with tempfile.TemporaryFile(dir=folder) as content:
-        _try_sources(file.sources, content, file)
-        content.seek(0)
-        yield content
-
-
-def fetch_index(sources: Sequence[str]) -> bytes:
-    """A small file whose hash is not known beforehand."""
-    with tempfile.TemporaryFile() as content:
-        _try_sources(sources, content, None)
-        content.seek(0)
-        return content.read()
-
-
-def _try_sources(sources: Sequence[str], content: BinaryIO, file: File | None) -> None:
-    waits = dict.fromkeys(sources, 0.0)  # the sources still worth asking, and how long each asked for
-    reasons: dict[str, str] = {}
-    fruitless = furthest = 0
-    with _progress(file) as progress:
-        bar = progress.add_task(f"Downloading {file.path}" if file else "", total=file.size if file else None)
-        while waits and fruitless < ROUNDS:
-            time.sleep(max(PAUSE_SECONDS * fruitless, *waits.values()))
-            for url in list(waits):
-                try:
-                    return _transfer(url, content, file, lambda size: progress.update(bar, completed=size))
-                except _Broken as error:
-                    reasons[url], waits[url] = f"{urlsplit(url).netloc} {error}", error.wait
-                except _Refused as error:
-                    reasons[url] = f"{urlsplit(url).netloc} {error}"
-                    del waits[url]
-            gained = file is not None and content.tell() > furthest + file.size * _PROGRESS
-            fruitless, furthest = 0 if gained else fruitless + 1, max(furthest, content.tell())
-    raise Unavailable("; ".join(dict.fromkeys(reasons.values())))
-
-
-def _transfer(url: str, content: BinaryIO, file: File | None, show: Callable[[int], None]) -> None:
-    """Carry on from the end of `content`. Only a file with a checksum can be pieced together safely."""
-    with _request(url, content.tell() if file else 0) as response:
-        try:
-            blocks = response.iter_content(_BLOCK)
-            first = next(blocks, b"")
-            if response.status_code == 200:
-                if _WEB_PAGE.match(first):
-                    raise _Refused(_SIGN_IN)
-                _empty(content)
-            for block in chain([first], blocks):
-                content.write(block)
-                show(content.tell())
-                if content.tell() > (file.size if file else _LARGEST_INDEX):
-                    _empty(content)
-                    raise _Refused("sent a file that is too long")
-        except requests.RequestException:
-            raise _Broken("broke off") from None
-    if file and content.tell() < file.size:
-        raise _Broken("broke off")
-    if file and not file.matches(content):
-        _empty(content)
-        raise _Broken("sent a file with the wrong checksum")
-
-
-def _empty(content: BinaryIO) -> None:
-    content.seek(0)
-    content.truncate()
-
-
-def _request(url: str, start: int) -> requests.Response:
-    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"} if start else {}
+def install(model: Model, wanted: Sequence[File], folder: Path) -> None:
+    """Fetch the wanted files of a model. Raises Failure, saying how to do it by hand."""
+    downloads = [model.archive] if model.archive else wanted
+    places = (f"{file.sources[0]} by hand into {(folder / file.path).parent}" for file in downloads)
+    by_hand = f"Run `voice-games models` when online, or fetch {' and '.join(places)}"
     try:
-        response = requests.get(url, headers=headers, stream=True, timeout=(CONNECT_SECONDS, STALL_SECONDS))
-    except requests.exceptions.SSLError:
-        raise _Refused(
-            "could not prove who it is (is the clock wrong, or must you sign in to the wifi?)"
+        folder.mkdir(parents=True, exist_ok=True)
+        # Two copies of the program must not add to the same unfinished file.
+        with FileLock(folder / ".download.lock"):
+            if model.archive:
+                _unpack(model.archive, wanted, folder)
+            else:
+                for file in wanted:
+                    _fetch(file, folder)
+    except _Unavailable as error:
+        raise Failure(f"Could not download {model.name}: {error}. {by_hand}") from None
+    except OSError as error:
+        raise Failure(
+            f"Could not put {model.name} in {folder}: {error.strerror or error}. Make room there, or set "
+            f"VOICE_GAMES_MODELS to a folder that can be written. {by_hand}"
         ) from None
-    except requests.ReadTimeout:
-        raise _Broken("was too slow to answer") from None
-    except requests.RequestException as error:
-        # A connection that was made and then dropped is worth another try. Having no network is not.
-        if "Connection aborted" in str(error):
-            raise _Broken("broke off") from None
-        raise _Refused("could not be reached") from None
-    status = response.status_code
-    if status in (200, 206):
-        return response
-    response.close()
-    if status == 416 and start:
-        return _request(url, 0)
-    if status == 511:
-        raise _Refused(_SIGN_IN)
-    if status < 500 and status not in (408, 429):
-        raise _Refused(f"answered HTTP {status}")
-    if (wait := _asked_wait(response)) > LONGEST_WAIT_SECONDS:
-        raise _Refused(f"is busy, and asked for {wait / 60:.0f} minutes' wait")
-    raise _Broken(f"answered HTTP {status}", wait)
 
 
-def _asked_wait(response: requests.Response) -> float:
+def look_up_voice(name: str, roots: Sequence[str], folder: Path) -> Model:
+    """A Piper voice that the manifest does not list, as the publisher's index describes it."""
     try:
-        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-    except InvalidHeader:
-        return 0
+        index = _from_any([f"{root}/voices.json" for root in roots], _read_json)
+    except _Unavailable as error:
+        raise Failure(
+            f"Could not look up the voice {name}: {error}. Try again when online, or put {name}.onnx and "
+            f"{name}.onnx.json from Hugging Face's rhasspy/piper-voices in {folder}"
+        ) from None
+    names = {key.casefold(): key for key in index}
+    if name.casefold() not in names:
+        near = get_close_matches(name.casefold(), names, n=1)
+        mend = f"Did you mean {names[near[0]]}?" if near else "See `voice-games models list`."
+        raise UsageError(f"There is no Piper voice called {name}. {mend}")
+    name = names[name.casefold()]
+    published = {PurePosixPath(path).name: (path, entry) for path, entry in index[name]["files"].items()}
+    # The weights come last, so that a voice never looks whole before it is.
+    kept_as = {CARD: card_name(name)} | {name + end: name + end for end in (".onnx.json", ".onnx")}
+    files = []
+    for each in filter(published.__contains__, kept_as):
+        path, entry = published[each]
+        sources = tuple(f"{root}/{path}" for root in roots)
+        files.append(File(kept_as[each], entry["size_bytes"], entry["md5_digest"], sources, "md5"))
+    return Model(name, tuple(files))
 
 
-def _progress(file: File | None) -> Progress:
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        DownloadColumn(),
-        TimeRemainingColumn(),
-        console=Console(stderr=True),
-        redirect_stdout=False,
-        redirect_stderr=False,
-        disable=file is None,
-    )
+def _unpack(archive: File, wanted: Sequence[File], folder: Path) -> None:
+    path = folder / archive.path
+    put_there_by_hand = path.exists()
+    _fetch(archive, folder)
+    pooch.Unzip([file.path for file in wanted], extract_dir=".")(str(path), "update", None)
+    if not put_there_by_hand:
+        path.unlink()
+
+
+def _fetch(file: File, folder: Path) -> None:
+    """A file that is there with the right checksum is kept. An unfinished one outlasts a restart."""
+    path = folder / file.path
+    part = path.with_name(f".{path.name}.part")
+
+    def download(url: str, output: str, _: object) -> None:
+        Path(output).unlink()  # pooch's empty file would be left behind by a kill.
+        with part.open("ab") as content:
+            if content.tell() < file.size:
+                print(f"Downloading {file.path} from {urlsplit(url).netloc}", file=sys.stderr)
+                _get(url, content, path.name)
+            os.fsync(content.fileno())
+        part.replace(output)
+
+    checksum = f"{file.algorithm}:{file.digest}"
+    try:
+        _from_any(
+            file.sources, lambda url: pooch.retrieve(url, checksum, path.name, path.parent, None, download)
+        )
+    except _Unavailable as error:
+        if part.exists() and not part.stat().st_size:
+            part.unlink()
+        damaged = f"; and the {path.name} already there is damaged" if path.exists() else ""
+        raise _Unavailable(f"{error}{damaged}") from None
+
+
+def _read_json(url: str) -> Any:
+    content = io.BytesIO()
+    _get(url, content, "The list of voices")
+    return json.loads(content.getvalue())
+
+
+def _get(url: str, content: BinaryIO, label: str) -> None:
+    http_get(url, content, resume_size=content.tell(), displayed_filename=label)
+    content.flush()
+
+
+def _from_any(sources: Sequence[str], fetch: Callable[[str], T]) -> T:
+    sign_in = "(does this wifi need you to sign in, in a browser?)"
+    reasons = []
+    for url in sources:
+        try:
+            return fetch(url)
+        except HfHubHTTPError as error:
+            status = error.response.status_code
+            reason = f"answered HTTP {status} {sign_in if status == 511 else ''}".strip()
+        except (httpx2.HTTPError, ConnectionError) as error:
+            is_certificate = "certificate" in str(error).lower()
+            reason = f"has no valid certificate {sign_in}" if is_certificate else "could not be reached"
+        except ValueError:
+            reason = f"sent something else {sign_in}"
+        reasons.append(f"{urlsplit(url).netloc} {reason}")
+    raise _Unavailable("; ".join(dict.fromkeys(reasons)))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 CARD = "MODEL_CARD"
 _LICENCE = re.compile(r"^\W*licen[cs]e\W*?:[\s*]*(\S.*)", re.IGNORECASE | re.MULTILINE)
-_NON_COMMERCIAL = re.compile(r"\bNC\b|non.?commercial", re.IGNORECASE)
+# The card of the Lessac voice only links to its terms, which are the Blizzard Challenge's.
+_LIMITS = {r"\bNC\b|non.?commercial": " (not for commercial use)", "blizzard": " (for research only)"}
 
 
 def card_name(voice: str) -> str:
@@ -20,4 +21,5 @@ def stated_licence(voice: Path) -> str | None:
     except OSError:
         return None
     stated = "".join(filter(str.isprintable, stated)).strip()[:200] or "not stated"
-    return f"{stated}{' (not for commercial use)' if _NON_COMMERCIAL.search(stated) else ''}; see {card}"
+    limits = "".join(limit for sign, limit in _LIMITS.items() if re.search(sign, stated, re.IGNORECASE))
+    return f"{stated}{limits}; see {card}"

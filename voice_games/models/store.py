@@ -1,6 +1,10 @@
 """Finding the recogniser and the voices. When they are there, this only looks at file sizes."""
 
+import filecmp
+import hashlib
+import json
 import re
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -9,10 +13,10 @@ from urllib.parse import urljoin
 from voice_games.errors import Failure, UsageError
 from voice_games.models.licence import CARD, stated_licence
 from voice_games.models.manifest import File, Manifest, Model, load_manifest
-from voice_games.storage import paths
+from voice_games.storage import disk, paths
 
 _PIPER_NAME = re.compile(r"[a-z]{2,3}_[a-z]{2}-\w+-\w+", re.IGNORECASE)
-# Smaller files are a model's settings, which people tune. Only `check` minds that.
+# Smaller files are a model's settings, which people tune, so a quick check takes them at any size.
 _WEIGHTS_FROM = 40_000
 
 
@@ -30,7 +34,7 @@ class ModelState:
 
 
 def ensure_recogniser() -> Path:
-    """The Vosk model's folder. It and the ear's other networks are downloaded if need be."""
+    """The Vosk model's folder. It and the other networks for hearing are downloaded if need be."""
     return Models.usual().ensure_recogniser()
 
 
@@ -56,40 +60,56 @@ class Models:
     def usual(cls) -> "Models":
         return cls(paths.models_folder(), load_manifest())
 
+    def ensure(self, model: Model, thorough: bool = False) -> None:
+        if wanted := self._faulty(model, thorough):
+            from voice_games.models.download import install
+
+            install(model, wanted, self.folder)
+
     def ensure_recogniser(self, *, thorough: bool = False) -> Path:
         for model in (self.manifest.recogniser, *self.manifest.networks):
-            self._ensure(model, thorough)
+            self.ensure(model, thorough)
         return self.folder / self.manifest.recogniser.name
 
     def ensure_voice(self, name: str, *, thorough: bool = False) -> Path:
         if model := self._listed_voice(name):
-            self._ensure(model, thorough)
+            self.ensure(model, thorough)
             return self._voice_file(model.name)
         state = self.check_voice(name)
         if state.ok:
             return state.path
         if not _PIPER_NAME.fullmatch(name):
             raise (UsageError if state.state == "missing" else Failure)(f"{state.problem} {state.mend}")
-        from voice_games.models.install import look_up_voice
+        from voice_games.models.download import look_up_voice
 
         model = look_up_voice(name, self.manifest.voice_sources, self.folder)
-        self._ensure(model, thorough=True)
+        self.ensure(model, thorough=True)
         return self._voice_file(model.name)
 
     def add_voice_file(self, source: Path) -> Path:
         """Copy someone's own Piper voice into the folder. It never replaces another voice."""
         if not (state := self.check_voice(str(source))).ok:
             raise UsageError(f"{state.problem} {state.mend}")
-        from voice_games.models.install import copy_voice
-
         path = self._voice_file(source.stem)
         if (listed := self._listed_voice(source.stem)) and listed.name != source.stem:
             raise UsageError(f"{source.stem} already stands for {listed.name}. Rename the two files.")
-        copy_voice(source, path)
+        try:
+            if path.exists() and not filecmp.cmp(source, path, shallow=False):
+                raise UsageError(f"Another voice is already at {path}. Remove it, or rename the new one.")
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for ending in (".json", ""):
+                original, copy = Path(f"{source}{ending}"), Path(f"{path}{ending}")
+                with original.open("rb") as content, disk.replacing(copy, disk.SHARED) as file:
+                    shutil.copyfileobj(content, file)
+        except OSError as error:
+            raise Failure(
+                f"Could not copy {source} to {self.folder}: {error.strerror}. "
+                "Put its path in the settings instead, as the voice."
+            ) from None
         return path
 
     def check_recogniser(self) -> ModelState:
-        """The first fault in it or in the ear's other networks, if there is one."""
+        """The first fault in it or in the other networks for hearing, if there is one."""
         models = (self.manifest.recogniser, *self.manifest.networks)
         states = [self._check(model, self.folder / model.name, "voice-games models") for model in models]
         return next((replace(state, name=states[0].name) for state in states if not state.ok), states[0])
@@ -128,12 +148,6 @@ class Models:
     def _voice_file(self, name: str) -> Path:
         return self.folder / f"{name}.onnx"
 
-    def _ensure(self, model: Model, thorough: bool) -> None:
-        if wanted := self._faulty(model, thorough):
-            from voice_games.models.install import install
-
-            install(model, wanted, self.folder)
-
     def _check(self, model: Model, path: Path, command: str) -> ModelState:
         faulty = self._faulty(model, thorough=True)
         if not faulty:
@@ -162,18 +176,14 @@ def _looks_whole(path: Path, file: File) -> bool:
 
 
 def _has_right_hash(path: Path, file: File) -> bool:
-    if _size(path) != file.size:
-        return False
     try:
         with path.open("rb") as content:
-            return file.matches(content)
+            return hashlib.file_digest(content, file.algorithm).hexdigest() == file.digest
     except OSError:
         return False
 
 
 def _is_voice_description(path: Path) -> bool:
-    import json
-
     try:
         return bool(json.loads(path.read_bytes())["phoneme_id_map"])
     except (OSError, ValueError, KeyError, TypeError):

@@ -5,6 +5,7 @@ import io
 import json
 import socket
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -14,9 +15,10 @@ import pytest
 
 from voice_games.cli import models as command
 from voice_games.errors import Failure, UsageError
-from voice_games.models import download
+from voice_games.models.licence import card_name, stated_licence
 from voice_games.models.manifest import File, Manifest, Model, load_manifest
 from voice_games.models.store import Models, check, ensure_recogniser, ensure_voice
+from voice_games.resources import MANIFEST
 from voice_games.settings.model import Settings
 
 VOICE = "en_US-test-low"
@@ -63,23 +65,21 @@ class Handler(BaseHTTPRequestHandler):
         fault = self.server.faults.pop(0) if self.server.faults else None
         if fault == "dropped":
             return
-        if fault == "slow":
-            self.rfile.read()  # until the client gives up
-            return
-        if isinstance(fault, int | tuple):
-            status, wait = fault if isinstance(fault, tuple) else (fault, "soon")
-            self.send_response(status)
-            self.send_header("Retry-After", wait)
+        if isinstance(fault, int):
+            self.send_response(fault)
+            self.send_header("RateLimit", '"resolvers";r=0;t=200')
             self.end_headers()
             return
         asked = self.headers.get("Range", "bytes=0-")
-        start = int(asked[6:-1]) if self.server.resumes and fault != "portal" else 0
+        start = int(asked[6:-1]) if fault != "portal" else 0
         self.server.starts.append(start)
         rest = SERVED[name][start:]
-        sent = {"cut": rest[:999], "most": rest[: max(len(rest) * 4 // 5, 20_000)], "tenth": rest[:20_000]}
+        sent = {"tenth": rest[:20_000]}
         other = {"portal": b"\n<!DOCTYPE html>Log in", "long": rest * 3, "wrong": rest[::-1]}
         body = other.get(fault, rest)
         self.send_response(206 if start else 200)
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{start + len(body) - 1}/{start + len(body)}")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(sent.get(fault, body))
@@ -89,11 +89,17 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
+def pauses(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    return pauses
+
+
+@pytest.fixture
+def server(monkeypatch, pauses):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.faults, server.starts, server.resumes = [], [], [], True
+        server.asked, server.faults, server.starts = [], [], []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -127,9 +133,8 @@ def offline(models):
 
 
 def contents(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 def test_models_are_downloaded_once_with_progress_on_stderr(models, server, capsys):
@@ -145,7 +150,7 @@ def test_models_are_downloaded_once_with_progress_on_stderr(models, server, caps
     assert "Downloading ears.zip" in printed.err
 
 
-@pytest.mark.parametrize("fault", [404, 503, "cut", "portal", "long", "wrong", "dropped"])
+@pytest.mark.parametrize("fault", [404, 503, "portal", "long", "wrong"])
 def test_the_second_source_makes_up_for_the_first(models, server, fault):
     server.faults = [fault]
     ensure_recogniser()
@@ -153,38 +158,35 @@ def test_the_second_source_makes_up_for_the_first(models, server, fault):
     assert contents(models.folder) == MEMBERS
 
 
-@pytest.mark.parametrize("fault", [503, "cut", "dropped"])
-def test_a_passing_fault_is_retried_and_a_refusal_is_not(models, server, fault):
-    server.faults = [404, fault, fault]
-    ensure_recogniser()
-    assert server.asked == ["first", "second", "second", "second"]
-
-
-@pytest.mark.parametrize("fault", [404, "cut", "portal"])
+@pytest.mark.parametrize("fault", [404, "wrong"])
 def test_failure_leaves_nothing_and_says_what_to_fetch_and_where_to_put_it(models, server, fault):
-    server.faults = [fault] * 9
+    server.faults = [fault] * 2
     with pytest.raises(Failure) as failure:
         ensure_recogniser()
     assert f"/first/ears.zip by hand into {models.folder}" in str(failure.value)
-    assert list(models.folder.iterdir()) == []
+    assert contents(models.folder) == {}
 
 
-@pytest.mark.parametrize("fault", ["most", "tenth"])
-def test_a_download_that_drops_every_time_carries_on_from_where_it_got_to(models, server, fault):
-    server.faults = [fault] * 99
+def test_a_gap_of_a_few_seconds_costs_neither_the_download_nor_its_first_part(models, server, pauses):
+    server.faults = ["tenth", "dropped", "dropped", "dropped"]
+    ensure_recogniser()
+    assert (contents(models.folder), set(server.asked)) == (MEMBERS, {"first"})
+    assert sum(pauses) > 2 and server.starts[-1] > 0
+
+
+def test_a_download_that_drops_every_time_carries_on_from_where_it_got_to(models, server):
+    server.faults = ["tenth"] * 99
     ensure_recogniser()
     assert contents(models.folder) == MEMBERS
-    assert len(server.starts) > 2 and server.starts == sorted(set(server.starts))
+    assert len(server.starts) > 9 and server.starts == sorted(set(server.starts))
 
 
-def test_a_server_that_cannot_carry_on_is_read_from_the_start_and_not_for_ever(models, server):
-    server.resumes, server.faults = False, ["most"] * 99
-    with pytest.raises(Failure, match="broke off"):
+def test_a_download_that_failed_carries_on_at_the_next_start(models, server):
+    server.faults = ["tenth", 404, 404]
+    with pytest.raises(Failure):
         ensure_recogniser()
-    assert len(server.asked) <= 2 * (download.ROUNDS + 1)
-    server.faults = ["most"]
     ensure_recogniser()
-    assert contents(models.folder) == MEMBERS
+    assert server.starts[-1] > 0 and contents(models.folder) == MEMBERS
 
 
 def test_a_wrong_first_part_does_not_spoil_the_next_try(models, server):
@@ -193,19 +195,10 @@ def test_a_wrong_first_part_does_not_spoil_the_next_try(models, server):
     assert (server.starts[-1], contents(models.folder)) == (0, MEMBERS)
 
 
-def test_a_busy_server_is_given_the_time_that_it_asks_for_within_reason(models, server, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(download.time, "sleep", pauses.append)
-    server.faults = [(429, "5"), (503, "7200")]
+def test_the_hubs_rate_limit_is_waited_out(models, server, pauses):
+    server.faults = [429]
     ensure_recogniser()
-    assert (server.asked, sum(pauses)) == (["first", "second", "first"], 5)
-
-
-def test_one_slow_reply_does_not_cost_the_source(models, server, monkeypatch):
-    monkeypatch.setattr(download, "STALL_SECONDS", 0.5)
-    server.faults = ["slow", 404]
-    ensure_recogniser()
-    assert server.asked[:3] == ["first", "second", "first"]
+    assert server.asked == ["first", "first"] and 200 <= sum(pauses) <= 202
 
 
 @pytest.mark.parametrize("fault", ["portal", 511])
@@ -230,13 +223,15 @@ def test_without_a_card_it_says_where_to_look_for_the_licence(models, capsys, vo
     assert any(line.startswith("Licence: ") and said in line for line in capsys.readouterr().out.splitlines())
 
 
-def test_with_no_network_it_gives_up_without_pausing(offline, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(download, "PAUSE_SECONDS", 1)
-    monkeypatch.setattr(download.time, "sleep", pauses.append)
+def test_the_lessac_voice_is_said_to_be_for_research(tmp_path):
+    (tmp_path / card_name("v")).write_text("* License: https://example.org/blizzard/2013/license.html")
+    assert "for research only" in stated_licence(tmp_path / "v.onnx")
+
+
+def test_with_no_network_it_gives_up_within_seconds(offline, pauses):
     with pytest.raises(Failure, match="could not be reached"):
         offline.ensure_voice(VOICE)
-    assert sum(pauses) == 0
+    assert sum(pauses) <= 10
 
 
 def test_a_zip_put_there_by_hand_is_checked_and_unpacked(offline):
@@ -246,7 +241,7 @@ def test_a_zip_put_there_by_hand_is_checked_and_unpacked(offline):
         offline.ensure_recogniser()
     (offline.folder / "ears.zip").write_bytes(ZIP)
     offline.ensure_recogniser()
-    assert offline.check_recogniser().ok
+    assert contents(offline.folder) == {**MEMBERS, "ears.zip": ZIP}
 
 
 def test_copies_that_download_at_once_all_end_with_a_whole_model(models):
@@ -322,27 +317,16 @@ def test_the_manifest_describes_the_real_models(models_folder):
     assert [real.check_voice(name).state for name in (Settings().voice, "John", "cori")] == ["ok"] * 3
 
 
-@pytest.mark.parametrize("held", [WEIGHTS, WEIGHTS[::-1]], ids=["whole", "altered"])
-def test_with_no_source_a_network_comes_out_of_its_makers_package(offline, tmp_path, monkeypatch, held):
-    index = tmp_path / "index"
-    index.mkdir()
-    with zipfile.ZipFile(index / "ear-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("ear/data/ear.onnx", held)
-        wheel.writestr("ear-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: ear\nVersion: 1\n")
-        wheel.writestr(
-            "ear-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-        )
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(index))
-    file = replace(offline.manifest.voices[0].files[1], path="ear/ear.onnx")
-    network = Model("ear", (file,), package="ear==1")
-    models = replace(
-        offline, manifest=replace(offline.manifest, recogniser=Model("ears", ()), networks=(network,))
-    )
-    assert not models.check_recogniser().ok
-    if held == WEIGHTS:
-        models.ensure_recogniser()
-    else:
-        with pytest.raises(Failure, match="by hand"):
-            models.ensure_recogniser()
-    assert models.check_recogniser().ok == (models.folder / file.path).exists() == (held == WEIGHTS)
+def test_a_model_on_the_hub_needs_only_a_row_in_the_manifest(server, tmp_path):
+    digest = hashlib.sha256(WEIGHTS).hexdigest()
+    row = f"""
+        [[networks]]
+        name = "new"
+        about = "a new network"
+        sources = ["http://127.0.0.1:{server.server_port}/owner/new/resolve/main"]
+        files."onnx/{VOICE}.onnx" = {{ size = {len(WEIGHTS)}, sha256 = "{digest}" }}
+    """
+    (tmp_path / "manifest.toml").write_text(MANIFEST.read_text() + row)
+    models = Models(tmp_path / "models", load_manifest(tmp_path / "manifest.toml"))
+    models.ensure(models.manifest.networks[-1])
+    assert contents(models.folder) == {f"new/onnx/{VOICE}.onnx": WEIGHTS}
