@@ -1,29 +1,24 @@
-"""Picture packs for Dog: a shipped one by name, or a parent's own file."""
+"""Picture packs for Dog: a shipped one by name, a parent's own file, or a pasted list."""
 
 import logging
 import os
-import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
-from voice_games.packs.lines import MOST_PICTURES, too_many
-from voice_games.packs.rows import Row, RowReader
-from voice_games.storage.file_words import PackWords, file_words
-from voice_games.storage.text_file import has_control_character, mistake, nearest, quoted
+from voice_games.packs.checks import checked_pictures
+from voice_games.packs.lines import Mistake, content_of, read_lines, without_html
+from voice_games.packs.rows import RowReader
+from voice_games.storage.file_words import file_words
+from voice_games.storage.text_file import LARGEST, clean_lines, mistake, nearest, on_line, quoted, read_text
 from voice_games.understanding.language import Language
 
 log = logging.getLogger(__name__)
 
-FEWEST = 8
-LONGEST_NAME = 40
-LONGEST_CLUE = 200
-MOST_EXTRAS = 10  # other names, clues or groups, for one picture
-
-# These have always meant the shipped packs. A later one gives way to a family's own file of that name.
-_FIRST_SHIPPED = ("animals", "food")
+FEWEST, MOST = 8, 500
+_MOST_LINES = 2 * MOST + 100  # room for headings; a longer list need not be parsed
 
 
 @dataclass(frozen=True)
@@ -46,28 +41,39 @@ def load_pack(name_or_path: str, language: Language) -> tuple[Picture, ...]:
 
 
 def read_pack(name_or_path: str, language: Language) -> Pack:
-    """Raises UsageError, naming the file, the line and the mend, for a pack that cannot be played."""
-    path, words = _find(name_or_path, language), PackWords.read(language.folder)
-    reader = RowReader(path, words)
-    rows = reader.read()
-    if len(rows) > MOST_PICTURES:
-        raise too_many(path)
-    collection = _Collection(language, words)
-    for row in rows:
-        try:
-            collection.add(row)
-        except ValueError as error:
-            raise mistake(path, row.line, str(error)) from None
-    if (count := len(collection.pictures)) < FEWEST:
+    """A shipped pack or a file. Raises UsageError as `parse_pack` does."""
+    path = _find(name_or_path, language)
+    return parse_pack(read_text(path), language, str(path))
+
+
+def parse_pack(text: str, language: Language, source: str = "The list") -> Pack:
+    """Raises UsageError, naming the source, the line and the mend, for a list that cannot be played."""
+    too_many = UsageError(
+        f"{source} has over {MOST} pictures, which is the limit. Split it into smaller packs."
+    )
+    if len(text) > LARGEST:
+        raise UsageError(f"{source} is over 1 MB, which is the limit. Shorten it.")
+    raw, reader = clean_lines(source, without_html(text)), RowReader()
+    if len(content := content_of(raw)) > _MOST_LINES:
+        raise too_many
+    try:
+        rows = reader.read(list(read_lines(content, raw)), Path(source).stem)
+        if len(rows) > MOST:
+            raise too_many
+        pictures = checked_pictures(rows, language)
+    except Mistake as error:
+        raise mistake(source, *error.args) from None
+    notes = tuple(on_line(source, *note) for note in reader.notes)
+    if (count := len(pictures)) < FEWEST:
         has = f"only {count} of the {FEWEST} pictures that Dog needs" if count else "no pictures"
-        problem = f"{path} has {has}. Add {FEWEST - count} more, one on each line."
-        raise UsageError("\n".join((problem, *reader.notes[:5])))
-    return Pack(tuple(collection.pictures.values()), tuple(reader.notes))
+        problem = f"{source} has {has}. Add {FEWEST - count} more, one on each line."
+        raise UsageError("\n".join((problem, *notes[:5])))
+    return Pack(pictures, notes)
 
 
 def means_shipped(name: str, own: Path) -> bool:
-    """Whether this name is a shipped pack's, given where the family's own file of that name would be."""
-    return name in file_words()["shipped"] and (name in _FIRST_SHIPPED or not _own_file(str(own)))
+    """Whether this name is a shipped pack's. A family's own file of that name, at `own`, comes first."""
+    return name in file_words()["shipped"] and not _own_file(str(own))
 
 
 def _own_file(base: str) -> Path | None:
@@ -87,68 +93,3 @@ def _find(name_or_path: str, language: Language) -> Path:
         f"There is no picture pack at {shown}. "
         f"{guess}Give the path of a text or CSV file, or one of: {', '.join(shipped(language))}."
     )
-
-
-class _Collection:
-    """The pictures so far. `add` raises ValueError for one that cannot join them."""
-
-    def __init__(self, language: Language, words: PackWords) -> None:
-        self.pictures: dict[Row, Picture] = {}
-        self._lexicon, self._words = language.lexicon, words
-        self._reserved = set(map(self._as_heard, (*self._lexicon.reserved, *words.reserved)))
-        self._owners: dict[str, Row] = {}
-
-    def add(self, row: Row) -> None:
-        if max(map(len, (row.other_names, row.clues, row.groups))) > MOST_EXTRAS:
-            raise ValueError(
-                f"a picture may have {MOST_EXTRAS} each of other names, clues and groups. Remove some."
-            )
-        for clue in row.clues:
-            _check_text("clue", clue, LONGEST_CLUE)
-        groups = tuple(dict.fromkeys(self._tidy("group", group) for group in row.groups))
-        name, *others = (self._tidy("name", name) for name in (row.name, *row.other_names))
-        first = self._owners.get(self._as_heard(name), row)
-        known = self.pictures.get(first)
-        if known and known.name == name and groups and not others and not set(groups) & set(known.groups):
-            # A duck may stand under both "Farm" and "Birds".
-            clues = tuple(dict.fromkeys(known.clues + row.clues))
-            self.pictures[first] = replace(known, clues=clues, groups=known.groups + groups)
-        else:
-            names = [each for each in (name, *others) if self._claim(each, row)]
-            self.pictures[row] = Picture(names[0], tuple(names[1:]), row.clues, groups)
-
-    def _claim(self, name: str, row: Row) -> bool:
-        """False if the row has this name already."""
-        if self._as_heard(name) in self._reserved:
-            raise ValueError(f"{quoted(name)} is a word that players say to the host. Choose another.")
-        is_new = self._owners.get(self._as_heard(name)) is not row
-        for phrase in self._lexicon.phrases(name):  # "dog" and "dogs" are one answer
-            if (owner := self._owners.setdefault(self._as_heard(phrase), row)) is not row:
-                raise ValueError(
-                    f"{quoted(name)} clashes with {quoted(owner.name)} on line {owner.line}. Keep only one."
-                )
-        return is_new
-
-    def _tidy(self, kind: str, text: str) -> str:
-        _check_text(kind, text, LONGEST_NAME)
-        # The voice would read an emoji's name, and the host adds its own "a" or "the".
-        text = " ".join("".join(" " if _is_ornament(char) else char for char in text).lower().split())
-        text = self._words.article.sub("", text.replace("\u2019", "'")).rstrip(" .,;:!")
-        if not self._as_heard(text):
-            raise ValueError(f"this {kind} has no letters, so nobody could say it. Write it as a word.")
-        return text
-
-    def _as_heard(self, name: str) -> str:
-        """The same for "ice cream" and "ice-cream", which nobody can tell apart by ear."""
-        return "".join(self._lexicon.words(name))
-
-
-def _is_ornament(char: str) -> bool:
-    return unicodedata.category(char) in ("So", "Sk") or char in "\ufe0f\u200d"
-
-
-def _check_text(kind: str, text: str, longest: int) -> None:
-    if len(text) > longest:
-        raise ValueError(f"the {kind} {quoted(text)} is over {longest} characters. Shorten it.")
-    if has_control_character(text):
-        raise ValueError(f"the {kind} {quoted(text)} has a hidden character in it. Type it again.")

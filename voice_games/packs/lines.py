@@ -1,147 +1,123 @@
-"""The lines of a picture pack, cut into cells and rid of their bullets and numbers."""
+"""The lines of a word list, cut into cells and rid of their bullets and numbers."""
 
 import csv
 import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from voice_games.errors import UsageError
-from voice_games.storage.text_file import clean_lines, mistake, read_text
+from voice_games.storage.file_words import file_words
 
-MOST_PICTURES = 500
-_MOST_LINES = 2 * MOST_PICTURES + 100  # room for headings; a larger file need not be parsed
-_LONGEST_HEADING = 100
-
-# With the private characters that Word's bullets turn into.
+# The last range holds the private characters that Word's bullets turn into.
 _BULLETS = (
     "\u2022\u2023\u2043\u2219\u00b7\u25a0-\u25ff\u2610-\u2612\u2713\u2714\u2192\u27a2\u27a4\uf000-\uf0ff"
 )
 _MARKER = re.compile(
-    rf"""\s*(?: (?:[-*+]\s+)?\[[ xX]?\]
-              | [{_BULLETS}\u2013\u2014] | [-*](?![-*\d])(?!\w[^*]*\*$) | [+>](?=\s) | o(?=\t)
-              | [(\#]?\d{{1,3}}(?:\.?\)|[.:](?!\d)|\s*[-\u2013\u2014](?=\s)) | \#\d{{1,3}}\b
-              | \(?(?:[a-zA-Z]|[ivx]{{2,6}})\)(?=\s)
+    rf"""\s*(?: (?:[-*+]\s+)?\[[ xX]?\]                                                   # tick boxes
+              | [{_BULLETS}\u2013\u2014] | [-*](?![-*\d])(?!\w[^*]*\*$) | [+>](?=\s) | o(?=\t)  # bullets
+              | [(\#]?\d{{1,3}}(?:\.?\)|[.:](?!\d)|\s*[-\u2013\u2014](?=\s)) | \#\d{{1,3}}\b    # numbers
+              | \(?(?:[a-zA-Z]|[ivx]{{2,6}})\)(?=\s)                                      # letters
             )\s*""",
     re.VERBOSE,
 )
-# These could be part of a name, as in "3 little pigs", unless most lines have one.
-_WEAK_MARKER = re.compile(r"\s*(?:\d{1,3}(?:\s+|-|$)|(?:[a-zA-Z]|[ivx]{2,6})\.\s+|o\s+)")
+# These could be part of a name, as in "3 little pigs", so they count only if most lines have one.
+_ANY_MARKER = re.compile(
+    _MARKER.pattern + r"| \s*(?: \d{1,3}(?:\s+|-|$) | (?:[a-zA-Z]|[ivx]{2,6})\.\s+ | o\s+ )", re.VERBOSE
+)
 _NEXT_NUMBER = re.compile(r"(?<![\s,;])[\s,;]++(?=\d{1,3}[.)]\s*[^\W\d])")
-_DECORATED = re.compile(r"\#{2,6}\s+(.+)|\[([^\]]+)\]|={2,}\s*([^=]+?)\s*=*|-{2,}\s*([^-]+?)\s*-+")
+_MARKED_HEADING = re.compile(r"\#{2,6}\s+(.+)|\[([^\]]+)\]|={2,}\s*([^=]+?)\s*=*|-{2,}\s*([^-]+?)\s*-+")
+_TAG = re.compile(r"</?(?:b|i|u|p|em|strong|span|div|li|ul|ol)>|&(?:nbsp|amp|quot|[lr][sd]quo|#39);")
+_BOLD_OR_ITALIC = re.compile(r"(\*{1,3}|__)(?=\w)([^*]+?)\1")
+
+
+class Mistake(Exception):
+    """Raised with a line's number, and what is wrong there."""
 
 
 @dataclass(frozen=True)
 class Line:
     number: int
     cells: tuple[str, ...]
-    listed: bool = False  # it had a bullet or a number
-    underlined: bool = False
+    listed: bool  # it had a bullet or a number
+    underlined: bool
 
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
 
-def too_many(path: Path) -> UsageError:
-    return UsageError(
-        f"{path} has over {MOST_PICTURES} pictures, which is the limit. Split it into smaller packs."
-    )
+def pattern(name: str) -> re.Pattern[str]:
+    """One of the patterns of words in prompts/files.toml."""
+    return re.compile(file_words()["packs"]["patterns"][name], re.IGNORECASE)
 
 
-def read_lines(path: Path) -> list[Line]:
-    everything = _without_comments(_with_plain_headings(clean_lines(path, _without_html(read_text(path)))))
-    if sum(map(_has_content, everything)) > _MOST_LINES:
-        raise too_many(path)
+def without_html(text: str) -> str:
+    """A list exported by a flash-card program has a few tags left in it."""
+    return _TAG.sub(lambda tag: html.unescape(tag[0]) if tag[0].startswith("&") else "", text)
+
+
+def content_of(raw: list[str]) -> list[tuple[int, str]]:
+    """The numbered lines that are not blank, a comment, a rule or Excel's note of its divider."""
+    # "## Farm" or "[Farm]" is a heading only beside another. Alone it is a comment or a name.
+    marked = {
+        text: found for text in raw if len(text) < 100 and (found := _MARKED_HEADING.fullmatch(text.strip()))
+    }
+    if sum(text in marked for text in raw) > 1:
+        headings = {text: found[found.lastindex or 0].strip(" #:") for text, found in marked.items()}
+        raw = [f"{headings[text]}:" if text in headings else text for text in raw]
+    # A # starts no comment where it numbers the list, or names the column of numbers.
+    signs = {r"\d": r"\s*#\d", r'"?[,;\t]': r'"?\d+"?[,;\t]'}
+    kept = (after for after, sign in signs.items() if sum(bool(re.match(sign, text)) for text in raw) > 2)
+    comment = r'[ \t"]*#' + "".join(f"(?!{after})" for after in kept)
+    skipped = re.compile(rf'{comment}|[ \t,;:|=_*-]*$|"?sep=.?"?\s*$')
+    return [(number, text) for number, text in enumerate(raw, 1) if not skipped.match(text)]
+
+
+def read_lines(content: list[tuple[int, str]], raw: list[str]) -> Iterator[Line]:
     texts = [
         (number, part)
-        for number, line in enumerate(everything, 1)
-        if _has_content(line)
-        for part in (_NEXT_NUMBER.split(line.strip()) if re.match(r"\s*\d+[.)]", line) else [line])
+        for number, text in content
+        for part in (_NEXT_NUMBER.split(text.strip()) if re.match(r"\s*\d+[.)]", text) else [text])
     ]
-    weak = sum(bool(_WEAK_MARKER.match(text) or _MARKER.match(text)) for _, text in texts) * 2 > len(texts)
-    markers = (_MARKER, _WEAK_MARKER) if weak else (_MARKER,)
-    lines = []
-    for number, cells in _cells(path, texts, markers):
-        at = next(at for at, cell in enumerate(cells) if cell)
-        bare = "" if cells[at].isdigit() and any(cells[at + 1 :]) else _unmarked(cells[at], markers)
-        listed, cells[at] = bare != cells[at], bare
-        underlined = bool(re.fullmatch(r"\s*[-=_]{3,}\s*", "".join(everything[number : number + 1])))
-        if any(cells):
-            lines.append(Line(number, tuple(map(_plain, cells)), listed, underlined))
-    return lines
+    marker = (
+        _ANY_MARKER if sum(bool(_ANY_MARKER.match(text)) for _, text in texts) * 2 > len(texts) else _MARKER
+    )
 
+    def unmarked(text: str) -> str:
+        return text[found.end() :] if (found := marker.match(text)) else text
 
-def _without_html(text: str) -> str:
-    """A list copied from a page's source, or exported by a flash-card program, has a few tags left in it."""
-    text = re.sub(r"</?(?:b|i|u|p|em|strong|span|div|li|ul|ol)>", "", text)
-    return re.sub(r"&(?:nbsp|amp|quot|[lr][sd]quo|#39);", lambda entity: html.unescape(entity[0]), text)
-
-
-def _with_plain_headings(lines: list[str]) -> list[str]:
-    """Turn "## Farm" and "[Farm]" into "Farm:". One alone is a comment or a name."""
-    found = [_DECORATED.fullmatch(line.strip()) if len(line) < _LONGEST_HEADING else None for line in lines]
-    if sum(map(bool, found)) < 2:
-        return lines
-    return [
-        f"{match[match.lastindex or 0].strip(' #:')}:" if match else line
-        for line, match in zip(lines, found, strict=True)
-    ]
-
-
-def _without_comments(lines: list[str]) -> list[str]:
-    """A # starts a comment, unless it numbers the list or names the column of numbers."""
-    numbers = sum(bool(re.match(r"\s*#\d", line)) for line in lines) > 2
-    column = sum(bool(re.match(r'"?\d+"?[,;\t]', line)) for line in lines) > 2
-    return [
-        line
-        if not line.lstrip(' \t"').startswith("#")
-        or (numbers and re.match(r"\s*#\d", line))
-        or (column and re.match(r'"?#"?[,;\t]', line))
-        else ""
-        for line in lines
-    ]
-
-
-def _has_content(line: str) -> bool:
-    """Not blank, a rule or Excel's note of its divider."""
-    return bool(line.strip(" \t,;:|=-_*")) and not re.fullmatch(r'"?sep=.?"?\s*', line)
-
-
-def _unmarked(text: str, markers: tuple[re.Pattern[str], ...]) -> str:
-    return next((text[match.end() :] for marker in markers if (match := marker.match(text))), text)
-
-
-def _cells(
-    path: Path, texts: list[tuple[int, str]], markers: tuple[re.Pattern[str], ...]
-) -> Iterator[tuple[int, list[str]]]:
-    texts = [(number, re.sub(r"(?<=\S):\t+(?=\w[^\t:]*$)", ": ", text)) for number, text in texts]
-    bare = [re.sub(r'"[^"]*"', "", _unmarked(text, markers)) for _, text in texts]
     # What follows the first cell is the divider, whatever punctuation the clues hold.
-    firsts = [match[0] for text in bare if (match := re.search(r"[,;\t|]", text.strip(" ")))]
-    delimiter = max(",;\t|", key=firsts.count)
-    # Word's second bullet is the letter o, which only its tab gives away.
-    lines = (re.sub(r"^\s*o\t(?=\S)", "\u2022\t", _straighten(text)) + "\n" for _, text in texts)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    bare = (re.sub(r'"[^"]*"', "", unmarked(_for_csv(text))).strip(" ") for _, text in texts)
+    dividers = [found[0] for text in bare if (found := re.search(r"[,;\t|]", text))]
+    for number, cells in _cells(texts, max(",;\t|", key=dividers.count)):
+        at, first = next((at, cell) for at, cell in enumerate(cells) if cell)
+        cells[at] = "" if first.isdigit() and any(cells[at + 1 :]) else unmarked(first)
+        underlined = bool(re.fullmatch(r"\s*[-=_]{3,}\s*", "".join(raw[number : number + 1])))
+        if any(cells):
+            plain = tuple(_BOLD_OR_ITALIC.sub(r"\2", cell) for cell in cells)
+            yield Line(number, plain, cells[at] != first, underlined)
+
+
+def _cells(texts: list[tuple[int, str]], divider: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        (_for_csv(text) + "\n" for _, text in texts), delimiter=divider, skipinitialspace=True
+    )
     start = 0
     try:
-        for raw in reader:
-            if reader.line_num - start > 5 or (raw and raw[0].count("\n")):
+        for row in reader:
+            if reader.line_num - start > 5 or "\n" in "".join(row[:1]):
                 raise csv.Error
-            cells = [" ".join(cell.strip().replace("\n", "|").split()) for cell in raw]
+            cells = [" ".join(cell.strip().replace("\n", "|").split()) for cell in row]
             if any(cells):
                 yield texts[start][0], cells
             start = reader.line_num
     except csv.Error:
         problem = "a quotation mark has no partner on this line. Add it, or remove the line break."
-        raise mistake(path, texts[start][0], problem) from None
+        raise Mistake(texts[start][0], problem) from None
 
 
-def _straighten(line: str) -> str:
-    return line if '"' in line else re.sub("[\u201c\u201d\u201e]", '"', line)
-
-
-def _plain(cell: str) -> str:
-    """Without the stars that stand for bold or italic type."""
-    return re.sub(r"(\*{1,3}|__)(?=\w)([^*]+?)\1", r"\2", cell)
+def _for_csv(text: str) -> str:
+    """Undo a word processor's habits: curly quotes, a tab after a colon, and the letter o as a bullet."""
+    text = text if '"' in text else re.sub("[\u201c\u201d\u201e]", '"', text)
+    text = re.sub(r"(?<=\S):\t+(?=\w[^\t:]*$)", ": ", text)
+    return re.sub(r"^\s*o\t(?=\S)", "\u2022\t", text)

@@ -36,7 +36,7 @@ def read_text(path: Path) -> str:
     readings = [match for match in matches if "\0" not in str(match)]
     if not readings or data.startswith(_DOCUMENTS):
         raise UsageError(f"{path} is not plain text. Save it as plain text, or from a spreadsheet as CSV.")
-    # The best, unless UTF-8 fits: one Russian name in an English list looks odd to the library.
+    # UTF-8 wins where it fits, since the library misreads one Russian name in an English list.
     return str(max(readings, key=lambda match: match.encoding == "utf_8"))
 
 
@@ -44,7 +44,7 @@ def split_lines(text: str) -> list[str]:
     return re.split(r"\r\n|\r|\n", text)
 
 
-def clean_lines(path: Path, text: str) -> list[str]:
+def clean_lines(path: Path | str, text: str) -> list[str]:
     """The lines of a file's text, without their ends or anything unseen."""
     lines = split_lines(unicodedata.normalize("NFC", text).translate(_INVISIBLE))
     for number, line in enumerate(lines, 1):
@@ -54,11 +54,11 @@ def clean_lines(path: Path, text: str) -> list[str]:
     return ["" if line.startswith("```") else line for line in lines]
 
 
-def mistake(path: Path, line: int, problem: str) -> UsageError:
+def mistake(path: Path | str, line: int, problem: str) -> UsageError:
     return UsageError(on_line(path, line, problem))
 
 
-def on_line(path: Path, line: int, remark: str) -> str:
+def on_line(path: Path | str, line: int, remark: str) -> str:
     return f"{path}, line {line}: {remark}"
 
 

@@ -17,7 +17,6 @@ from voice_games.settings.model import Settings
 from voice_games.understanding.language import Language
 from voice_games.voice.synthesiser import Synthesiser
 
-WHOLLY_HEARD = ["animals", "food"]  # hearing a whole pack is slow; `voice-games pack` does it for any
 NAMES = [picture.name for picture in load_pack("food", LANGUAGE)][:23]
 BARE = (Picture("crème egg"), *map(Picture, NAMES))
 FULL = (Picture("crème egg", ("choc", "sweetie"), ("It is sweet, and sticky.", "It melts.")), *BARE[1:])
@@ -120,6 +119,9 @@ def test_odd_names_stay_text(load):
         ("pear, banana", 'clashes with "banana" on line 3'),
         ("Stop!", "say to the host"),
         ("pear, help", "say to the host"),
+        ("goodnight", "say to the host"),
+        ("Bye-bye", "say to the host"),
+        ("restart", "say to the host"),
         ("It is green., pear", "Put the name first"),
         ("???", "no letters"),
         ("x" * 41, "Shorten"),
@@ -200,21 +202,24 @@ def test_a_list_of_eight_words_passes_and_is_told_its_game(tmp_path, capsys):
     assert "It suits Dog little" in printed and '"Week 3" was taken for a title' in printed
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("models_folder")
-@pytest.mark.parametrize("name", WHOLLY_HEARD)
+@pytest.mark.parametrize("name", ["animals", "food"])
 def test_the_first_packs_pass_the_check_by_ear(name, capsys):
     assert command.run(name, Settings()) == 0, capsys.readouterr().out
 
 
-def test_the_other_packs_have_known_words_and_a_sample_passes_by_ear(recogniser, models_folder):
-    language, voice = Language.load(), Synthesiser(models_folder / f"{Settings().voice}.onnx")
-    for name in sorted(shipped(LANGUAGE).keys() - set(WHOLLY_HEARD)):
-        pictures = load_pack(name, LANGUAGE)
-        words = " ".join(
-            each for picture in pictures for each in (picture.name, *picture.other_names)
-        ).split()
-        assert [word for word in words if not recogniser.knows(word)] == []
-        assert command.PackCheck(pictures, recogniser, voice, language).faults(pictures[::6]) == []
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(shipped(LANGUAGE).keys() - {"animals", "food"}))
+def test_a_sample_of_each_other_pack_passes_by_ear(name, recogniser, models_folder):
+    pictures, voice = load_pack(name, LANGUAGE), Synthesiser(models_folder / f"{Settings().voice}.onnx")
+    assert command.PackCheck(pictures, recogniser, voice, Language.load()).faults(pictures[::6]) == []
+
+
+def test_the_recogniser_knows_every_shipped_name(recogniser):
+    pictures = [picture for name in shipped(LANGUAGE) for picture in load_pack(name, LANGUAGE)]
+    words = " ".join(name for picture in pictures for name in (picture.name, *picture.other_names)).split()
+    assert [word for word in words if not recogniser.knows(word)] == []
 
 
 @pytest.mark.usefixtures("models_folder")
@@ -228,7 +233,12 @@ def test_the_check_names_unknown_words_and_pairs_that_sound_alike(tmp_path, caps
     ]
 
 
-def test_play_is_a_word_that_a_pack_may_have(tmp_path):
-    path = tmp_path / "spelling.txt"
-    path.write_text(LIST + "play\n", encoding="utf-8")
-    assert load_pack(str(path), LANGUAGE)[-1] == Picture("play")
+@pytest.mark.parametrize("word", ["play", "bus stop", "stop sign", "bird", "moo", "hello"])
+def test_a_word_that_the_host_would_not_obey_may_be_a_picture(load, word):
+    assert load(LIST + word)[-1] == Picture(word)
+
+
+def test_a_familys_own_file_comes_before_the_shipped_pack_of_that_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "animals.txt").write_text(LIST, encoding="utf-8")
+    assert load_pack("animals", LANGUAGE) == BARE

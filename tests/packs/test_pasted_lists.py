@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from tests.support.table import LANGUAGE
 from voice_games.errors import UsageError
 from voice_games.games.pictures import Picture
-from voice_games.packs.library import load_pack, read_pack
-from voice_games.understanding.language import Language
+from voice_games.packs.library import load_pack, parse_pack
 
 NAMES = ["elephant", "giraffe", "monkey", "polar bear", "yo-yo", "zebra", "penguin", "rabbit", "rocket"]
 PLAIN = tuple(map(Picture, NAMES))
@@ -21,13 +20,8 @@ def listed(form, names=NAMES):
     )
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="list.txt"):
-        (tmp_path / name).write_text(content, encoding="utf-8")
-        return read_pack(str(tmp_path / name), Language.load())
-
-    return read
+def read(content, name="list.txt"):
+    return parse_pack(content, LANGUAGE, name)
 
 
 NUMBERS = [
@@ -49,7 +43,7 @@ BULLETS = [*"-*+>o\u2022\u25e6\u25aa\u00b7\u2013\u2610\u2713\uf0b7\uf0a7", "- [ 
 
 
 @pytest.mark.parametrize("marker", NUMBERS + BULLETS, ids=ascii)
-def test_numbers_and_bullets_are_no_part_of_a_name(read, marker):
+def test_numbers_and_bullets_are_no_part_of_a_name(marker):
     for gap in (" ", "\t", "\xa0 "):
         pack = read(listed(marker + gap + "{name}"))
         assert (pack.pictures, pack.notes) == (PLAIN, ())
@@ -80,11 +74,11 @@ def test_numbers_and_bullets_are_no_part_of_a_name(read, marker):
     ],
     ids=lambda content: ascii(content[:24]),
 )
-def test_other_layouts_give_the_same_names(read, content):
+def test_other_layouts_give_the_same_names(content):
     assert read(content).pictures == PLAIN
 
 
-def test_a_number_that_belongs_to_a_name_stays(read):
+def test_a_number_that_belongs_to_a_name_stays():
     assert read(listed("{name}") + "3 little pigs\nt. rex").pictures[-2:] == (
         Picture("3 little pigs"),
         Picture("t. rex"),
@@ -95,13 +89,34 @@ def test_a_number_that_belongs_to_a_name_stays(read):
     "sign", [": ", ":", ":\t", " - ", "- ", " \u2013 ", "\u2014", " = ", " -> "], ids=ascii
 )
 @pytest.mark.parametrize("clue", ["It is nice.", "It is big, grey, and nice - really.", "Big ears"])
-def test_a_clue_may_follow_a_colon_or_a_dash(read, sign, clue):
+def test_a_clue_may_follow_a_colon_or_a_dash(sign, clue):
     for start in ("{name}", "{n}. **{Name}**"):
         pack = read(listed(start + sign + clue))
         assert pack.pictures == tuple(Picture(name, (), (clue.rstrip(".") + ".",)) for name in NAMES)
 
 
-def test_other_names_may_be_in_brackets_or_after_a_slash(read):
+@pytest.mark.parametrize("dash", [" - ", "- ", " -", " \u2013 ", "\u2014"], ids=ascii)
+@pytest.mark.parametrize("name", ["tom-tom", "t-shirt", "ice-cream", "jack-in-the-box"])
+def test_a_hyphen_typed_as_a_dash_brings_in_no_clue(name, dash):
+    typed = name.replace("-", dash)
+    assert read(listed("{name}") + typed).pictures[-1] == Picture(name)
+    clued = read(listed("{name} - big") + f"{typed} - It is fun.").pictures
+    assert (clued[0].clues, clued[-1]) == (("Big.",), Picture(name, (), ("It is fun.",)))
+
+
+def test_the_only_dash_in_a_list_joins_two_words_and_is_mentioned():
+    pack = read(listed("{name}") + "roly - poly")
+    assert pack.pictures[-1] == Picture("roly-poly")
+    assert 'line 10: "roly - poly" was read as one name' in pack.notes[0]
+
+
+def test_a_pasted_list_has_a_files_limits_and_messages():
+    for text, said in [("a" * 2_000_000, "The list is over 1 MB"), ("cat\nstop", "The list, line 2: ")]:
+        with pytest.raises(UsageError, match=said):
+            parse_pack(text, LANGUAGE)
+
+
+def test_other_names_may_be_in_brackets_or_after_a_slash():
     pictures = read(
         "hen (chicken)\nsofa/couch: It is soft.\ncat (pet)\ndog (pet)\n" + listed("{name}")
     ).pictures
@@ -126,7 +141,7 @@ def test_other_names_may_be_in_brackets_or_after_a_slash(read):
     ],
 )
 @pytest.mark.parametrize("title", ["", "Our pictures\n\n"])
-def test_headings_are_groups(read, title, heading, item):
+def test_headings_are_groups(title, heading, item):
     sections = {"Wild": NAMES[:4], "The Rest": NAMES[4:]}
     content = "\n".join(f"{heading.format(name)}\n{listed(item, names)}" for name, names in sections.items())
     pictures = read(title + content).pictures
@@ -135,13 +150,13 @@ def test_headings_are_groups(read, title, heading, item):
     )
 
 
-def test_a_group_may_stand_on_one_line_and_share_a_picture(read):
+def test_a_group_may_stand_on_one_line_and_share_a_picture():
     pictures = read(f"Wild: {', '.join(NAMES[:7])}\nTame: rabbit, zebra and rocket").pictures
     assert [each.name for each in pictures] == NAMES
     assert [each.groups for each in pictures[4:8]] == [("wild",), ("wild", "tame"), ("wild",), ("tame",)]
 
 
-def test_a_column_may_hold_the_groups(read):
+def test_a_column_may_hold_the_groups():
     assert read("Category,Word\n" + listed("Big/Grey,{name}")).pictures[0].groups == ("big", "grey")
 
 
@@ -149,7 +164,7 @@ def test_a_column_may_hold_the_groups(read):
     ("first", "form"),
     [("Peas", "{name}"), ("Animals", "{Name}"), ("Farm", "{Name}"), ("cow", "{name}, It is nice.")],
 )
-def test_a_first_line_that_could_be_a_title_or_a_picture_is_kept(read, first, form):
+def test_a_first_line_that_could_be_a_title_or_a_picture_is_kept(first, form):
     pack = read(f"{first}\n{listed(form)}")
     assert [each.name for each in pack.pictures] == [first.lower(), *NAMES]
     assert [f'line 1: "{first}" was kept as a picture' in note for note in pack.notes] == [
@@ -157,7 +172,7 @@ def test_a_first_line_that_could_be_a_title_or_a_picture_is_kept(read, first, fo
     ] * first.istitle()
 
 
-def test_a_picture_that_the_file_is_named_after_is_kept(read):
+def test_a_picture_that_the_file_is_named_after_is_kept():
     assert read(listed("{name}"), "elephant.txt").pictures == PLAIN
 
 
@@ -197,7 +212,7 @@ TOPS = [
     st.sampled_from(["{name}", "- {Name}"]),
     st.integers(0, 9),
 )
-def test_no_line_is_dropped_in_silence(read, extra, form, at):
+def test_no_line_is_dropped_in_silence(extra, form, at):
     lines = listed(form).splitlines()
     try:
         pack = read("\n".join([*lines[:at], *extra, *lines[at:]]))
@@ -211,6 +226,6 @@ def test_no_line_is_dropped_in_silence(read, extra, form, at):
 @pytest.mark.parametrize(
     "content", ["name,other names,clue,clue\n", "Word\n", "Farm:\nZoo:\n", "# later\n", "name;clue\n;\n"]
 )
-def test_headings_alone_are_no_pictures(read, content):
+def test_headings_alone_are_no_pictures(content):
     with pytest.raises(UsageError, match="has no pictures"):
         read(content)
