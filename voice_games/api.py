@@ -5,8 +5,8 @@ from typing import Any
 
 from voice_games.errors import UsageError
 from voice_games.games.catalogue import all_games
-from voice_games.host.effects import Effect, Record
-from voice_games.host.events import Started
+from voice_games.host.effects import Effect, Forget, Record
+from voice_games.host.events import Forgotten, Started
 from voice_games.host.host import Host
 from voice_games.host.start_options import opening_for
 from voice_games.loop.runner import Inbox, Runner
@@ -45,7 +45,7 @@ class Session:
         opening = with_packs(opening_for(game, variant, names, seed), language)
         host = Host(Settings.of(mode=mode), opening, language)
         self.events: list[Event] = []
-        inbox = Inbox()
+        self._inbox = inbox = Inbox()
         self._channel = TypedChannel(inbox.post, language)
         self._runner = Runner(host, inbox, self._channel, [self._collect], clock=False)
         inbox.post(Started())
@@ -72,6 +72,8 @@ class Session:
     def _collect(self, effect: Effect) -> None:
         if isinstance(effect, Record):
             self.events.append(dict(effect.event))
+        elif isinstance(effect, Forget):  # nothing was stored
+            self._inbox.post(Forgotten(complete=True))
 
     def _latest(self, name: str) -> Event | None:
         return next((event for event in reversed(self.events) if event["event"] == name), None)

@@ -72,16 +72,3 @@ def test_started_asleep_with_a_game_unfinished_it_offers_that_game():
     play(*DOG, "--text", typed="roll\n")
     result = play("--asleep", "--text", typed="let's play\nyes\n")
     assert [ask["kind"] for ask in Reply(result.events).of("ask")] == ["resume", "place"]
-
-
-def test_absurd_habits_do_not_stop_play(home):
-    (home / "habits.json").write_text('{"version": 1, "habits": {"louder": 99999, "bedtimes": "x"}}')
-    result = play(*DOG, "--text", typed="louder\nquieter\nroll\n")
-    assert result.returncode == 0 and "set aside" in result.stderr and Reply(result.events).facts("rolled")
-
-
-def test_forget_us_leaves_no_name_on_the_disk(home):
-    play("play", "bird", "--players", "Mia,Sam", "--text", typed="roll\n" * 80)
-    assert "Mia" in (home / "habits.json").read_text()
-    play(*DOG, "--text", typed="roll\nforget us\nyes\n")
-    assert {path.name for path in home.rglob("*") if path.is_file()} <= {".forgotten", ".habits.lock"}

@@ -21,7 +21,13 @@ WORDS = [
 
 
 def test_every_state_handles_or_knowingly_ignores_whatever_can_reach_it():
-    from_outside = {row.trigger for row in machine.TABLE} - {"start", "next", "spoken", "silence"}
+    from_outside = {row.trigger for row in machine.TABLE} - {
+        "start",
+        "next",
+        "spoken",
+        "silence",
+        "forgotten",
+    }
     for state in set(machine.ENTRIES) - {states.Starting, states.MovingOn}:
         handled = {row.trigger for row in machine.TABLE if state in row.states}
         assert from_outside <= handled | set(machine.IGNORED[state]), state

@@ -264,7 +264,7 @@ def test_a_linked_folder_is_named_and_not_emptied(tmp_path, caplog):
 def test_other_copies_learn_of_each_forgetting():
     one, other = Store(), Store()
     for _ in range(2):
-        assert not other.forgotten_elsewhere
+        assert not other.foreign_mark()
         one.forget()
-        assert (one.forgotten_elsewhere, other.forgotten_elsewhere) == (False, True)
+        assert other.foreign_mark() and not one.foreign_mark()
         other.start_afresh()

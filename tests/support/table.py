@@ -161,6 +161,8 @@ class Table:
                 self.events.append(dict(effect.event))
             elif isinstance(effect, effects.StartTimer):
                 self._timers.append((self.now + effect.seconds, effect.id, effect.beat))
+            elif effect == effects.Forget():
+                self._unspoken.append(events.Forgotten(complete=True))
             elif isinstance(effect, effects.Say):
                 self._unspoken = [events.LineBegan(effect.id, at) for at in range(len(effect.lines))]
                 self._unspoken += [events.Spoke(effect.id)] if effect.lines else []

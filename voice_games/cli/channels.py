@@ -66,11 +66,8 @@ class Channels:
     def forget(self, effect: Effect) -> None:
         """A sink. Sentences that were rendered hold the family's names."""
         if isinstance(effect, Forget):
-            from voice_games.voice.cache import forget_speech
-
             for channel in self._opened:
                 channel.forget()
-            forget_speech(paths.cache_folder())
 
     def close(self) -> None:
         for channel in self._opened:

@@ -80,18 +80,20 @@ class _Attempt:
             host.rule_out(self._impossible_ways(host.settings, spoken is not None))
             live = spoken is not None or host.scans
             captions = stack.enter_context(closing(captions_for(host.settings.plain, not spoken)))
+            keeper = Keeper(store, inbox.post)
             # They run in order, so a game is on disk before its question is in the events.
-            sinks: list[Sink] = [Keeper(store, inbox.post), *events]
+            sinks: list[Sink] = [keeper, *events]
             if live:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))
             if spoken:
                 sinks.append(Rehearser(settings, language, host.pack, spoken.when_idle))
-            sinks += [channels.forget, log_effect, captions]
+            # Speech stops being rendered before the keeper deletes its cache.
+            sinks = [channels.forget, *sinks, log_effect, captions]
             runner = Runner(host, inbox, spoken or typed, sinks, clock=live)
             try:
                 if live:
-                    runner.run(heartbeat)
+                    runner.run(heartbeat, keeper.watch)
             except Failure as failure:  # The models load during the first words, so they can fail this late.
                 if self.unattended or spoken is None:
                     raise
@@ -100,7 +102,7 @@ class _Attempt:
                 channels.fall_back(self.open_transport, failure)
                 host.rule_out(_BY_SCANNING)
                 runner.fall_back(typed)
-            _take_typed_answers(runner, typed)
+            _take_typed_answers(runner, typed, keeper)
 
     def _impossible_ways(self, in_force: Settings, spoken: bool) -> tuple[str, ...]:
         """Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock."""
@@ -122,7 +124,7 @@ def _switch_key(host: Host, post: Post, stack: ExitStack) -> Sink:
     return sink
 
 
-def _take_typed_answers(runner: Runner, typed: TypedChannel) -> None:
+def _take_typed_answers(runner: Runner, typed: TypedChannel, keeper: Keeper) -> None:
     while True:
         speaking = typed.speaking  # Read this first: whatever ended the speech has been posted by then.
         runner.settle()
@@ -133,4 +135,6 @@ def _take_typed_answers(runner: Runner, typed: TypedChannel) -> None:
         elif not speaking:
             if (line := keyboard.read_line(typed.secret)) is None:
                 return
+            keeper.watch()
+            runner.settle()
             typed.type(line)

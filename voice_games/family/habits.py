@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from voice_games.family.members import Member
-from voice_games.family.seats import Seats
+from voice_games.family.seats import Seats, names, people
 from voice_games.games.levels import LEVELS, MIDDLE
 from voice_games.games.protocol import AnyGame, Public, Variant
 from voice_games.settings.model import AnswerBy, Settings
@@ -17,6 +17,7 @@ _VOLUME_STEP, _LOWEST_VOLUME = 1.3, 0.1
 _SPEED_STEP, _SPEEDS = 1.12, (0.6, 1.5)
 _FADE_PER_MOVE, _FADED = 0.985, 0.5
 _MEMBERS_KEPT = 30
+_IDS_KEPT = 20
 _OFTEN = 3  # times played, before a game can be a favourite
 # Far past the loudest and the slowest, and far short of an overflow.
 _Steps = Annotated[int, msgspec.Meta(ge=-999, le=999)]
@@ -39,6 +40,7 @@ class Habits:
     members: tuple[Member, ...] = ()  # whoever played least lately comes first
     played: Mapping[str, int] = field(default_factory=dict)  # by game; the latest comes last
     last_result: Result | None = None  # of the latest game that was played to its end
+    counted: tuple[str, ...] = ()  # the ids of the latest games in these counts
     riddles: tuple[str, ...] = ()  # heard already, oldest first
     journeys: int = 0
     bedtimes: int = 0
@@ -80,9 +82,9 @@ class Habits:
         others = (each for each in self.members if each.name.casefold() != member.name.casefold())
         return replace(self, members=(*others, member)[-_MEMBERS_KEPT:])
 
-    def renamed(self, names: Mapping[str, str]) -> "Habits":
+    def renamed(self, new_names: Mapping[str, str]) -> "Habits":
         """A player's level and wins follow them to a new name."""
-        moved = {old.casefold(): new for old, new in names.items() if self.member(old) in self.members}
+        moved = {old.casefold(): new for old, new in new_names.items() if self.member(old) in self.members}
         taken = {new.casefold() for new in moved.values()} - moved.keys()
         members = (each for each in self.members if each.name.casefold() not in taken)
 
@@ -106,15 +108,26 @@ class Habits:
             riddles_heard=self._riddles_with(unfinished.riddles_heard if unfinished else ()),
         )
 
-    def after_game(self, game: AnyGame, public: Public, players: Seats) -> "Habits":
+    def before_game(self, seed: int) -> "Habits":
+        """A game that is dealt again from the same seed is a new game, and counts again."""
+        return replace(self, counted=tuple(each for each in self.counted if not each.startswith(f"{seed} ")))
+
+    def after_game(self, game: AnyGame, public: Public, seated: Seats, seed: int, moves: int) -> "Habits":
+        """A game counts once, though a kill after its last move leaves a save that ends it again."""
+        if (game_id := f"{seed} {game.name} {moves}") in self.counted:
+            return self
         others = {name: times for name, times in self.played.items() if name != game.name}
-        played = {**others, game.name: self.played.get(game.name, 0) + 1}
-        habits = replace(self, played=played, riddles=self._riddles_with(public.riddles_heard))
+        habits = replace(
+            self,
+            played={**others, game.name: self.played.get(game.name, 0) + 1},
+            counted=(*self.counted, game_id)[-_IDS_KEPT:],
+            riddles=self._riddles_with(public.riddles_heard),
+        )
         if public.winners is not None:
-            names = tuple(seat.called for seat in players if seat.piece in public.winners)
+            winners = tuple(names(seated)[piece] for piece in public.winners)
             together = any(way.together for way in game.variants if way.name == public.variant)
-            habits = replace(habits, last_result=Result(game.name, names, together))
-        for seat in players:
+            habits = replace(habits, last_result=Result(game.name, winners, together))
+        for seat in people(seated):
             won, found = seat.piece in (public.winners or ()), game.things_won(public, seat.piece)
             habits = habits.with_member(habits.member(seat.called).after_game(won, found))
         return habits

@@ -27,6 +27,7 @@ def merge(stored: Habits, before: Habits, after: Habits) -> Habits:
         replace(stored, **changes),
         members=_members(stored, before, after),
         played=played,
+        counted=_items(stored.counted, before.counted, after.counted),
         riddles=_items(stored.riddles, before.riddles, after.riddles),
         journeys=stored.journeys + after.journeys - before.journeys,
         bedtimes=stored.bedtimes + after.bedtimes - before.bedtimes,

@@ -118,7 +118,7 @@ class Activity:
         self._match = self._journey = None
 
     def forget(self) -> None:
-        self._match = self._journey = self._menu = None
+        self._match = self._journey = self._menu = self._side_dialog = None
         self.talk_about(Cast())
 
     def open_menu(self, flow: Callable[[], Flow[Outcome]]) -> None:

@@ -79,6 +79,8 @@ class Remember:
 class Forget:
     """Delete all that is known of the family: habits, saves, and the sound of their words."""
 
+    stored: bool = True  # what is on disk goes too, and `Forgotten` must follow
+
 
 @dataclass(frozen=True)
 class Quit:

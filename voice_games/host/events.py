@@ -69,6 +69,16 @@ class SaveFailed:
 
 
 @dataclass(frozen=True)
+class Forgotten:
+    complete: bool  # nothing of the family is left on the disk
+
+
+@dataclass(frozen=True)
+class ForgottenElsewhere:
+    """Another running copy was asked to forget the family."""
+
+
+@dataclass(frozen=True)
 class Broke:
     """One of the channel's threads has failed. This is for the loop, which falls back or exits."""
 
@@ -87,4 +97,6 @@ Event = (
     | DeviceLost
     | DeviceBack
     | SaveFailed
+    | Forgotten
+    | ForgottenElsewhere
 )

@@ -22,6 +22,7 @@ _TRIGGERS = {
     events.Started: "start",
     events.DeviceLost: "lost",
     events.DeviceBack: "back",
+    events.ForgottenElsewhere: "forget",
 }
 
 
@@ -95,6 +96,8 @@ class Host:
                 resting.pass_time(ctx, self._conversation.state, seconds)
             case events.Pressed(typed):
                 react("button" if ctx.prefs.answer_by == "words" and not typed else "press")
+            case events.Forgotten(complete):
+                react("forgotten", complete)
             case events.SaveFailed():
                 ctx.speech.say_later(fact("unsaved"))
             case _ if type(event) in _TRIGGERS:

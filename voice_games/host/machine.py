@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from transitions import Machine
 
-from voice_games.host import prompts, replies, resting, turns
+from voice_games.host import forgetting, prompts, replies, resting, turns
 from voice_games.host.commands.table import obey
 from voice_games.host.context import Context
 from voice_games.host.states import (
     Asking,
     Asleep,
     Checking,
+    Forgetting,
     Gone,
     Holding,
     Leaving,
@@ -53,7 +54,7 @@ _PICKED: States = (MovingOn, Holding, Scanning, Paused)
 
 TABLE = (
     Row((Starting,), "start", resting.start, (MovingOn, Asleep)),
-    Row((MovingOn,), "next", turns.advance, (*_PUT, Narrating, Asleep, Lullaby, Leaving)),
+    Row((MovingOn,), "next", turns.advance, (*_PUT, Narrating, Asleep, Lullaby, Forgetting, Leaving)),
     # A clear answer
     Row((Asking,), "answer", replies.take_answer, (MovingOn, Holding, *_OPEN)),
     Row((Offering,), "answer", replies.take_offer, (MovingOn, Holding, Offering)),
@@ -96,6 +97,11 @@ TABLE = (
     Row(AWAKE, "button", resting.pause, (Paused,)),
     *(Row((Paused,), trigger, resting.carry_on, (MovingOn,)) for trigger in _KEY),
     *(Row((Asleep,), trigger, resting.wake_by_button, (MovingOn,)) for trigger in _KEY),
+    # Forgetting the family, here or in another running copy
+    Row((Forgetting,), "forgotten", forgetting.finish, (Asleep, Leaving)),
+    Row((Forgetting,), "lost", forgetting.note_unplugged, (Forgetting,)),
+    Row((*AWAKE, Leaving), "forget", forgetting.follow, (Asleep, Leaving)),
+    Row((Paused, Unplugged, Asleep, Lullaby), "forget", forgetting.follow, (Asleep,)),
     # The devices, and last words
     Row(AWAKE, "lost", resting.wait_for_device, (Unplugged,)),
     Row((Unplugged, *AWAKE), "back", resting.reconnect, (MovingOn,)),
@@ -117,6 +123,7 @@ ENTRIES: dict[type[State], Callable[..., None]] = {
     Unplugged: prompts.stop_listening,
     Asleep: prompts.sleep,
     Lullaby: prompts.play_lullaby,
+    Forgetting: prompts.stop_listening,
     Leaving: prompts.narrate,
     Gone: prompts.leave,
 }
@@ -136,8 +143,9 @@ IGNORED: dict[type[State], tuple[str, ...]] = {
     Asleep: ("spoken", *_HEARD, "stop", "lost", "back"),
     Unplugged: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost"),
     Lullaby: (*_HEARD, "back"),
+    Forgetting: ("spoken", *_HEARD, "command", "stop", *_KEY, "back", "forget"),
     Leaving: (*_HEARD, "command", *_KEY, "back"),
-    Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back"),
+    Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back", "forget"),
 }
 
 NAMES = {state: re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower() for state in ENTRIES}

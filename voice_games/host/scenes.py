@@ -1,6 +1,7 @@
 """How one thing gives way to the next: menu, game, chapter, goodnight."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from voice_games import story
 from voice_games.family import introductions, seats
@@ -84,8 +85,9 @@ def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
     fitting = (each for each in (plan.variant, *game.variants) if each.fewest_pictures <= len(pictures))
     variant = next(fitting, plan.variant)
     seated = ctx.party.sit_down(plan.seats, variant, ctx.activity.seats(Stage.SEATED))
-    if plan.renamed:
-        ctx.prefs.remember(ctx.prefs.habits.renamed(dict(plan.renamed)))
+    habits = ctx.prefs.habits.renamed(dict(plan.renamed)).before_game(ctx.activity.seed)
+    if habits != ctx.prefs.habits:
+        ctx.prefs.remember(habits)
     table = ctx.prefs.habits.table(variant, seated, unfinished.public if unfinished else None)
     return Match.begin(game, table, seated, ctx.activity.seed, pictures)
 
@@ -137,8 +139,11 @@ def finish(ctx: Context, match: Match) -> State | None:
         speech.tell(*match.praise())
     if ctx.prefs.settings.word_summary and match.said:
         speech.tell(fact("word-summary", said=match.said))
-    family = (*seats.people(match.seats), *ctx.party.away(match.seats))
-    ctx.prefs.remember(ctx.prefs.habits.after_game(match.game, match.public, family))
+    away = ctx.party.away(match.seats)  # what the companion wins in their place is theirs
+    seated = tuple(replace(seat, companion=False) if seat in away else seat for seat in match.seats)
+    ctx.prefs.remember(
+        ctx.prefs.habits.after_game(match.game, match.public, seated, match.dice.seed, match.moves)
+    )
     ctx.activity.finish()
     if ctx.activity.journey:
         cast = ctx.players(match.seats)

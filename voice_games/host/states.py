@@ -115,6 +115,13 @@ class Asleep:
     seconds: float = 0.0  # so far
 
 
+@dataclass
+class Forgetting:
+    """Waits to learn whether the family could be deleted from the disk."""
+
+    unplugged: bool = False  # the device went meanwhile, so nothing can be said
+
+
 class Leaving:
     """Says its last words."""
 
@@ -131,7 +138,7 @@ class Lullaby:
 
 
 Awake = Engaged | Narrating
-State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Lullaby | Leaving | Gone
+State = Starting | MovingOn | Awake | Paused | Unplugged | Asleep | Lullaby | Forgetting | Leaving | Gone
 
 
 def engaged(state: State) -> Engaged | None:

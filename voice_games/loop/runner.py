@@ -53,9 +53,11 @@ class Runner:
         self._listen: Listen | None = None
         self._say: Say | None = None
 
-    def run(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+    def run(self, *chores: Callable[[], None]) -> None:
+        """The chores are done between events, and at least once a second."""
         while not self.over:
-            heartbeat()
+            for chore in chores:
+                chore()
             self.step()
 
     @property

@@ -10,7 +10,7 @@ from pathlib import Path
 from voice_games.errors import UsageError
 from voice_games.family.habits import Habits
 from voice_games.host.effects import Effect, Forget, Record, Remember, Save
-from voice_games.host.events import Broke, SaveFailed
+from voice_games.host.events import Broke, Forgotten, ForgottenElsewhere, SaveFailed
 from voice_games.loop.channel import Post
 from voice_games.loop.runner import Sink
 from voice_games.storage.store import Store
@@ -45,16 +45,25 @@ class Keeper:
     def __init__(self, store: Store, post: Post) -> None:
         self._store, self._post = store, post
         self._has_failed = False
+        self._reported: bytes | None = None
+
+    def watch(self) -> None:
+        """Tell the host, once, when another copy has forgotten the family. It never waits for a lock."""
+        if (mark := self._store.foreign_mark()) not in (None, self._reported):
+            self._reported = mark
+            self._post(ForgottenElsewhere())
 
     def __call__(self, effect: Effect) -> None:
         if not isinstance(effect, Save | Remember | Forget):
             return
         with self._store.lock():
             match effect:
+                case Forget(stored=True):
+                    self._post(Forgotten(self._store.forget()))
                 case Forget():
-                    self._store.forget()
-                case _ if self._store.forgotten_elsewhere:
-                    pass
+                    self._store.start_afresh()
+                case _ if self._store.foreign_mark():
+                    pass  # the host is about to learn that it must forget these players
                 case Remember(habits):
                     with suppress(OSError):  # a failed save has already said what is wrong with the disk
                         self._store.remember(Habits.from_data(habits))

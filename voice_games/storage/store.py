@@ -24,7 +24,7 @@ class Store:
         self.saves = Saves(paths.saves_folder())
         self._habits = Habits()  # as this copy last read or wrote them, without other copies' later changes
         self._writable = True
-        self._mark = _read_mark()
+        self._known_marks = {_read_mark()}
 
     def lock(self) -> contextlib.ExitStack:
         """Hold this while saving, remembering or forgetting, so that copies take turns."""
@@ -48,24 +48,25 @@ class Store:
             write_habits(merge(stored, self._habits, habits))
             self._habits = habits
 
-    @property
-    def forgotten_elsewhere(self) -> bool:
-        """Whether another copy has forgotten the family. This one must then write nothing of them."""
-        return _read_mark() not in (None, self._mark)
+    def foreign_mark(self) -> bytes | None:
+        """The mark of a "forget us" in another copy. Until `start_afresh`, this one must write nothing."""
+        return None if (mark := _read_mark()) in self._known_marks else mark
 
     def forget(self) -> bool:
         """Delete the family from the disk, and say whether all of it went."""
         self.saves.begin()  # Windows cannot delete a lock that is held
         complete = delete(paths.family_places())
+        self._known_marks.add(mark := os.urandom(8).hex().encode())
         with contextlib.suppress(OSError), disk.replacing(paths.forgotten_mark_file()) as file:
-            file.write(os.urandom(8).hex().encode())
+            file.write(mark)
         self.start_afresh()
         return complete
 
     def start_afresh(self) -> None:
         """This copy no longer knows anybody."""
         self.saves.begin()
-        self._habits, self._writable, self._mark = Habits(), True, _read_mark()
+        self._habits, self._writable = Habits(), True
+        self._known_marks.add(_read_mark())
 
 
 def delete(places: Iterable[Path]) -> bool:

@@ -2,12 +2,11 @@
 
 from voice_games import story
 from voice_games.games.questions import fact
-from voice_games.host import resting, saving, scenes, undo
+from voice_games.host import forgetting, resting, saving, scenes, undo
 from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.context import Context
-from voice_games.host.effects import Forget
 from voice_games.host.play.match import Match
-from voice_games.host.states import Asleep, Leaving, State
+from voice_games.host.states import Asleep, State
 
 _A_FEW_MINUTES = 3
 
@@ -25,22 +24,6 @@ def last_turn(call: CommandCall, match: Match) -> State:
 def wind_up(call: CommandCall) -> State:
     usual = story.NEARLY_THERE_MINUTES if call.name == "nearly_there" else _A_FEW_MINUTES
     return _wind_up(call, int(call.subject or usual))
-
-
-def forget(call: CommandCall) -> State:
-    ctx = call.ctx
-
-    def delete() -> State:
-        ctx.outbox.send(Forget())
-        ctx.prefs.forget()
-        ctx.answering.forget()
-        ctx.party.forget()
-        ctx.speech.forget()
-        ctx.activity.forget()
-        call.note("forgotten-all")
-        return Leaving() if ctx.options.exits else Asleep()
-
-    return call.check(fact("forget-us"), delete)
 
 
 def retime(ctx: Context, journey: story.Journey) -> None:
@@ -65,5 +48,5 @@ COMMANDS: dict[str, Command] = {
     "wind_up": wind_up,
     "nearly_there": wind_up,
     "lullaby": lambda call: scenes.sing_lullaby(call.ctx, Asleep()),
-    "forget_us": forget,
+    "forget_us": lambda call: call.check(fact("forget-us"), lambda: forgetting.begin(call.ctx)),
 }
