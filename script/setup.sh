@@ -7,9 +7,9 @@ venv=$root/.venv
 python=$venv/bin/python
 
 # What sound needs on Debian, Ubuntu and Raspberry Pi OS. Wheels for macOS and Windows bring their own.
-# pulseaudio-utils is no server: its pactl names the devices of PulseAudio and PipeWire alike.
+# libasound2-plugins brings libpulse, through which PulseAudio and PipeWire name their devices.
 # shellcheck disable=SC2034
-sound_packages=(libportaudio2 libasound2-plugins libatomic1 pulseaudio-utils)
+sound_packages=(libportaudio2 libasound2-plugins libatomic1)
 
 # Returns 0 if the packages are there, 1 if they were refused or failed, 2 if nobody could be asked.
 install_system_packages() {

@@ -70,7 +70,9 @@ def test_the_rules_and_the_conversation_have_no_clock_thread_or_sound(part):
     assert not {name.split(".")[0] for name in used_by(part)} & NO_IO
 
 
-@pytest.mark.parametrize("library", ["vosk", "piper", "onnxruntime", "sounddevice", "transitions"])
+@pytest.mark.parametrize(
+    "library", ["vosk", "piper", "onnxruntime", "sounddevice", "pulsectl", "transitions"]
+)
 def test_one_module_imports_each_library(library):
     importers = [path for path, names in IMPORTS.items() if library in {name.split(".")[0] for name in names}]
     assert len(importers) == 1, importers

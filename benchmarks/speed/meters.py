@@ -56,7 +56,7 @@ def processor_seconds(pid):
 
 
 def family(pid):
-    """The process, and the one that holds its sound device. A passing `pactl` is not waited for."""
+    """The process, and the one that holds its sound device."""
     found = [pid]
     for folder in Path("/proc").glob("[0-9]*"):
         try:

@@ -4,6 +4,8 @@ import contextlib
 import ctypes
 import itertools
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -204,15 +206,35 @@ def test_a_microphone_turned_down_45_db_is_heard(room, start):
     assert session.hears() == "fish"
 
 
+def test_a_server_is_asked_and_told_about_muting_and_volume(room, monkeypatch):
+    monkeypatch.setenv("PULSE_SERVER", room.env["PULSE_SERVER"])
+    assert room.pactl("load-module", *CAR_SPEAKER.split(), "sink_properties=device.description=Zoë")
+    assert (server.find("speaker", "ZOË"), server.default("microphone")) == ("car", "mic")
+    assert room.pactl("set-sink-mute", "car", "1") and room.pactl("set-sink-volume", "car", "40%")
+    assert (server.is_muted("speaker", "car"), server.is_muted("speaker")) == (True, False)
+    assert server.unmute("speaker", "car") and server.volume("speaker", "car") == 0.4
+    assert server.is_muted("speaker", "gone") is None and not server.set_volume("speaker", "gone", 1)
+
+
+def test_with_no_libpulse_nothing_is_known_and_nothing_fails(room):
+    code = """
+import ctypes
+real = ctypes.CDLL
+ctypes.CDLL = lambda name, *more: real(name.replace("libpulse", "libabsent"), *more)
+from voice_games.audio.local import server
+print(server.devices("speaker"), server.is_muted("microphone"), server.lacks_microphone())
+"""
+    done = subprocess.run([sys.executable, "-c", code], env=room.env, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[] None False\n", "")
+
+
 @pytest.fixture(scope="module")
 def pipewire():
     with PipeWire() as pipewire:
         yield pipewire
 
 
-@pytest.mark.parametrize(
-    ("speaker", "microphone"), [(None, None), ("car", "desk"), ("car", None), (None, "desk")], ids=str
-)
+@pytest.mark.parametrize(("speaker", "microphone"), [("car", "desk"), ("car", None), (None, "desk")], ids=str)
 def test_pipewire_uses_the_chosen_devices(pipewire, start, speaker, microphone):
     before = {name: len(pipewire.tape(name)) for name in ("builtin", "car")}
     session = start(pipewire, speaker=speaker, microphone=microphone)

@@ -1,7 +1,6 @@
 """Every check, in the order in which one depends on another. A fault stops only those that need it."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
@@ -57,9 +56,6 @@ def findings(setup: bool, devices: Mapping[str, str]) -> Iterator[Finding]:
     except Failure as failure:
         yield Finding("fault", "PortAudio", str(failure))
         return
-    if (shutil.which("pipewire") or shutil.which("pulseaudio")) and not shutil.which("pactl"):
-        mend = "Install it with: sudo apt install pulseaudio-utils"
-        yield Finding("note", "Sound server", f"Without pactl, its devices cannot be chosen by name. {mend}")
     if not setup:
         yield from check_sound(announcer, recogniser)
     elif ear and narrator and not mistakes:

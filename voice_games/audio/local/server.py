@@ -1,29 +1,27 @@
 """What PulseAudio or PipeWire knows and PortAudio does not: Bluetooth devices by name, muting and volume.
 
-Where there is no such server, or no `pactl`, it knows nothing.
+On a computer with no such server, or no libpulse, every answer is None or empty.
 """
 
+import ctypes.util
 import os
-import re
-import subprocess
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal, Protocol
 
 Role = Literal["speaker", "microphone"]
 _KINDS = {"speaker": "sink", "microphone": "source"}
 PIPEWIRE_ROUTE = "PIPEWIRE_NODE"
 
 
-@dataclass(frozen=True)
-class ServerDevice:
+class ServerDevice(Protocol):
     name: str
     description: str
 
 
 def devices(role: Role) -> list[ServerDevice]:
-    listing = _pactl("list", f"{_KINDS[role]}s")
-    found = re.findall(r"^\tName: (.*)\n\tDescription: (.*)$", listing, re.MULTILINE)
-    return [ServerDevice(*names) for names in found if not names[0].endswith(".monitor")]
+    found = _ask(lambda pulse: getattr(pulse, f"{_KINDS[role]}_list")()) or []
+    return [device for device in found if not device.name.endswith(".monitor")]
 
 
 def find(role: Role, name: str) -> str | None:
@@ -39,56 +37,72 @@ def find(role: Role, name: str) -> str | None:
 
 
 def default(role: Role) -> str | None:
-    found = re.search(rf"^Default {_KINDS[role].title()}: (.*)$", _pactl("info"), re.MULTILINE)
-    return found[1] if found else None
+    return _info(f"default_{_KINDS[role]}_name") or None
 
 
 def environment(role: Role, device: str) -> dict[str, str]:
     """What makes ALSA's default device stand for this one, whichever of the two plug-ins it uses."""
     variables = {f"PULSE_{_KINDS[role].upper()}": device}
-    return variables | {PIPEWIRE_ROUTE: device} if "PipeWire" in _pactl("info") else variables
+    return variables | {PIPEWIRE_ROUTE: device} if "PipeWire" in _info("server_name") else variables
 
 
 def lacks_microphone() -> bool:
-    """With no microphone, a server still records: the speaker's own sound, or nothing for ever."""
-    chosen = os.environ.get("PULSE_SOURCE") or default("microphone") or ""
-    if not chosen.endswith((".monitor", "@")):  # PipeWire calls nothing @DEFAULT_SOURCE@
-        return False
+    """With no microphone, PulseAudio records the speaker's own sound, and PipeWire a source with no name."""
+    chosen = os.environ.get("PULSE_SOURCE") or default("microphone")
     return chosen in (f"{default('speaker')}.monitor", "@DEFAULT_SOURCE@") and not devices("microphone")
 
 
 def is_muted(role: Role, device: str | None = None) -> bool | None:
-    """Whether the device, or else the default one, is muted. None if there is nobody to ask."""
-    return {"Mute: yes": True, "Mute: no": False}.get(_about("get", "mute", role, device).strip())
+    """Whether the device, or else the default one, is muted."""
+    found = _ask(lambda pulse: _device(pulse, role, device))
+    return bool(found.mute) if found else None
 
 
 def unmute(role: Role, device: str | None = None) -> bool:
-    _about("set", "mute", role, device, "0")
+    _ask(lambda pulse: pulse.mute(_device(pulse, role, device), False))
     return is_muted(role, device) is False
 
 
 def volume(role: Role, device: str | None = None) -> float | None:
     """As the system's slider shows it, with 1 for 100 %. The gain is the cube of that."""
-    percent = re.search(r"(\d+)%", _about("get", "volume", role, device))
-    return int(percent[1]) / 100 if percent else None
+    found = _ask(lambda pulse: _device(pulse, role, device))
+    return round(max(found.volume.values), 2) if found else None
 
 
 def set_volume(role: Role, device: str | None, share: float) -> bool:
-    _about("set", "volume", role, device, f"{round(100 * share)}%")
+    _ask(lambda pulse: pulse.volume_set_all_chans(_device(pulse, role, device), share))
     return (now := volume(role, device)) is not None and abs(now - share) < 0.02
 
 
-def _about(verb: str, setting: str, role: Role, device: str | None, *value: str) -> str:
-    kind = _KINDS[role]
-    return _pactl(f"{verb}-{kind}-{setting}", device or f"@DEFAULT_{kind.upper()}@", *value)
+def _device(pulse: Any, role: Role, name: str | None) -> Any:
+    return getattr(pulse, f"get_{_KINDS[role]}_by_name")(name or f"@DEFAULT_{_KINDS[role].upper()}@")
 
 
-def _pactl(*args: str) -> str:
-    english = {**os.environ, "LC_ALL": "C"}
+def _info(field: str) -> str:
+    return getattr(_ask(lambda pulse: pulse.server_info()), field, None) or ""
+
+
+def _ask(question: Callable[[Any], Any]) -> Any:
+    """Each question has its own connection, so any thread may ask, and the server may restart."""
+    if (pulsectl := _library()) is None:
+        return None
     try:
-        done = subprocess.run(
-            ["pactl", *args], stdin=subprocess.DEVNULL, capture_output=True, env=english, timeout=3
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode(errors="replace")
+        # With a time limit, pulsectl 24.12 waits for all of it. libpulse itself gives up after 30 s.
+        with pulsectl.Pulse("Voice Games") as pulse:
+            return question(pulse)
+    except pulsectl.PulseError:
+        return None
+
+
+@cache
+def _library() -> Any:
+    # pulsectl first looks for libpulse by a wrong name, which makes ctypes run the C compiler at each start.
+    search = ctypes.util.find_library
+    ctypes.util.find_library = lambda name: None if name == "libpulse" else search(name)
+    try:
+        import pulsectl
+    except OSError:
+        return None
+    finally:
+        ctypes.util.find_library = search
+    return pulsectl
