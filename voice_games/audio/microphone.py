@@ -17,7 +17,7 @@ _TOO_LOW = 0.004  # a voice across a room, or the host's echo, passes this on an
 _BOOSTED = 0.1
 _MOST_BOOST = 300.0
 _OVER_FLOOR = 8.0
-_LEAST_FLOOR = 1e-5  # a noise gate gives zeros, and now and then a trickle that is no voice
+_LEAST_FLOOR = 1e-5  # a noise gate gives zeros, and now and then a faint sound that is not a voice
 _EVIDENCE = 4  # frames in a row; the start of a word at a usual level is faint for less
 _FLOOR_FRAMES = 100
 

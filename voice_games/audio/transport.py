@@ -44,7 +44,7 @@ class Block:
 
 
 class Client(Protocol):
-    """Called from `Transport.run`. `lost` and `back` come strictly by turns."""
+    """Called from `Transport.run`. `lost` and `back` always alternate."""
 
     def opened(self, form: Format) -> None: ...
 

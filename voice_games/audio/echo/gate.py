@@ -9,32 +9,33 @@ import numpy as np
 from voice_games.audio.echo.bands import spectrogram
 from voice_games.audio.echo.canceller import Cancelled, Canceller
 from voice_games.audio.echo.history import History
-from voice_games.audio.echo.path import LATEST, LONGEST_DELAY, likeness, rhymes
+from voice_games.audio.echo.path import DELAY_FRAMES, LONGEST_DELAY, envelope_match, waveform_match
 from voice_games.audio.samples import FRAME, Samples, rms
 
 log = logging.getLogger(__name__)
 
 # Times are in frames.
-_LOOK_BACK = 36  # a word is noticed at its vowel, and "stop" without its hiss is "talk"
+_LOOK_BACK = 36  # A word is noticed at its vowel, and "stop" without its first hiss is heard as "talk".
 _STAY_OPEN, _WORD_END = 48, 8
 _AFTER_SPEECH = 4
 _NEARLY_GONE = 6  # the last frames of an echo are too faint to matter, and may hold the start of a word
-_AT_REST = LATEST + 80  # by now every echo has died away
-_WARY = 1500  # of the host's speech, for which it takes turns after it has heard itself
+_ECHO_GONE = DELAY_FRAMES + 80  # by now every echo has died away
+_TURN_TAKING = 1500  # Once it has heard itself, the host takes turns for this much of its speech.
 _LONGEST_CHECKED = 380
 _OVER_ECHO = 0.12  # how loud a voice must be to be let through, as a share of the echo
 _OVER_UNCANCELLED = 1.6
 _EVIDENCE, _SYLLABLE = 8, 20  # how long a voice must last to open the gate, and to be believed
-# The mean surprise over that time. Leftover echo seldom passes 1, and a voice as loud as the echo gives 3.
-_VOICE, _MOST_SURPRISE = 1.0, 3.0  # capped, so that a click is no voice
+# The mean excess over that time. Leftover echo seldom passes 1, and a voice as loud as the echo gives 3.
+_VOICE_EXCESS, _MOST_EXCESS = 1.0, 3.0  # The cap keeps a click from passing for a voice.
 _INAUDIBLE = 0.001
-_COPY, _COPY_UNEXPECTED = 0.4, 0.55  # likeness of the waveforms
-_RHYME = 0.6
+_SAME_WAVEFORM, _SAME_WAVEFORM_WITH_NO_ECHO = 0.4, 0.55
+_SAME_ENVELOPE = 0.6
+_SILENCE = np.zeros(FRAME, np.float32)
 
 
-class _Moment(NamedTuple):
+class _FrameRecord(NamedTuple):
     level: float  # after cancellation
-    surprise: float
+    excess: float
     speech: bool  # the host's voice was in the room
 
 
@@ -42,7 +43,7 @@ class EchoGate:
     """Three defences: cancellation, a gate on what is left, and `was_own_voice` on what got through.
 
     Until the echo has been learnt, and whenever it changes, the host takes turns: nothing is let
-    through while its voice is in the room. Its sounds are not words, so a louder voice passes over them.
+    through while its voice is in the room. Sound effects hold no words, so a louder voice may interrupt them.
     """
 
     def __init__(self, talk_over: bool = True) -> None:
@@ -52,29 +53,29 @@ class EchoGate:
         self._held: deque[Samples] = deque()
         self._levels: deque[float] = deque(maxlen=200)
         self._noise = self._offset = 0.0
-        self._since_sound = self._since_speech = _AT_REST
-        self._open_for = self._wary_for = 0
-        self._moments = deque([_Moment(0, 0, False)] * _EVIDENCE, maxlen=_LONGEST_CHECKED)
-        self.deaf = False  # the host is taking its turn
+        self._since_sound = self._since_speech = _ECHO_GONE
+        self._open_for = self._taking_turns_for = 0
+        self._records = deque([_FrameRecord(0, 0, False)] * _EVIDENCE, maxlen=_LONGEST_CHECKED)
+        self.deaf = False  # Nothing is let through, since the host is speaking and cannot be talked over.
 
     @property
     def talks_over(self) -> bool:
         """Whether a word said over the host would be heard."""
         safe = self.canceller.reliable or self.canceller.no_echo
-        return safe and self._talk_over and not self._wary_for
+        return safe and self._talk_over and not self._taking_turns_for
 
     def feed(self, heard: Samples, played: Samples, speech: bool) -> list[Samples | None]:
-        """One frame in; out come the frames now decided, in order, with None for each that is barred."""
+        """One frame in; out come the frames now decided, in order, with None for each that is blocked."""
         self._since_sound = 0 if played.any() else self._since_sound + 1
         self._since_speech = 0 if speech else self._since_speech + 1
-        self._wary_for -= speech and self._wary_for > 0
+        self._taking_turns_for -= speech and self._taking_turns_for > 0
         heard = self._without_offset(heard)
         self._follow_noise(rms(heard))
-        if self._since_sound > _AT_REST:
-            self.canceller.rest(heard)
+        if self._since_sound > _ECHO_GONE:
+            self.canceller.skip(heard)
             return [heard]
         frame = self.canceller(heard, played, speech, self._open_for > _STAY_OPEN - _WORD_END)
-        self._note(frame)
+        self._record(frame)
         self.deaf = not self.talks_over and self._speech_is_in_the_room()
         if self.deaf:
             self._open_for = 0
@@ -90,43 +91,47 @@ class EchoGate:
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""
-        if self._since_speech > min(frames + LATEST, _AT_REST):
+        if self._since_speech > min(frames + DELAY_FRAMES, _ECHO_GONE):
             return False
         self.canceller.search()
-        moments = list(self._moments)[-frames - len(self._held) :]
-        over_the_host = max(moments).speech
+        records = list(self._records)[-frames - len(self._held) :]
+        over_the_host = max(records).speech
         if over_the_host and self.canceller.steady_for < frames:
             log.debug("the echo changed during an utterance, which is dropped")
             return True
-        surprise = np.convolve([each.surprise for each in moments], np.ones(_SYLLABLE)).max()
-        if over_the_host and self.canceller.path and surprise < _VOICE * _SYLLABLE:
+        excess = np.convolve([each.excess for each in records], np.ones(_SYLLABLE)).max()
+        if over_the_host and self.canceller.path and excess < _VOICE_EXCESS * _SYLLABLE:
             log.debug("an utterance hardly stood out from the echo, and is dropped")
             return True
         if not self._copies_the_host(min(frames, _LONGEST_CHECKED), over_the_host):
             return False
         log.debug("heard its own voice, and will take turns for a while")
-        self._wary_for = _WARY
+        self._taking_turns_for = _TURN_TAKING
         return True
 
     def _copies_the_host(self, frames: int, over_the_host: bool) -> bool:
         passed = self._passed.last(frames * FRAME)
         played = self.canceller.finder.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
-        if likeness(passed, played) >= (_COPY_UNEXPECTED if self.canceller.no_echo else _COPY):
+        if waveform_match(passed, played) >= (
+            _SAME_WAVEFORM_WITH_NO_ECHO if self.canceller.no_echo else _SAME_WAVEFORM
+        ):
             return True
-        # A child who says the host's last word after it rhymes with it too.
-        return over_the_host and rhymes(spectrogram(passed), spectrogram(played)).max() >= _RHYME
+        # A child who says the host's last word after it has the same envelope, so only overlap counts.
+        return (
+            over_the_host and envelope_match(spectrogram(passed), spectrogram(played)).max() >= _SAME_ENVELOPE
+        )
 
     def _gate(self, frame: Cancelled) -> list[Samples | None]:
-        surprises = [self._moments[-1 - ago].surprise for ago in range(_EVIDENCE)]
-        voice = surprises[0] and sum(surprises) >= _VOICE * _EVIDENCE
+        excesses = [self._records[-1 - ago].excess for ago in range(_EVIDENCE)]
+        voice = excesses[0] and sum(excesses) >= _VOICE_EXCESS * _EVIDENCE
         self._open_for = _STAY_OPEN if voice else max(0, self._open_for - 1)
         return self._decide([*self._held, frame.samples]) if self._open_for else self._hold(frame.samples)
 
-    def _note(self, frame: Cancelled) -> None:
+    def _record(self, frame: Cancelled) -> None:
         share = _OVER_ECHO if self.canceller.reliable else _OVER_UNCANCELLED
         loud = frame.level > max(share * frame.echo, 2 * _INAUDIBLE)
-        surprise = min(frame.surprise, _MOST_SURPRISE) if loud else 0.0
-        self._moments.append(_Moment(rms(frame.samples), surprise, self._speech_is_in_the_room()))
+        excess = min(frame.excess, _MOST_EXCESS) if loud else 0.0
+        self._records.append(_FrameRecord(rms(frame.samples), excess, self._speech_is_in_the_room()))
 
     def _hold(self, samples: Samples) -> list[Samples | None]:
         self._held.append(samples)
@@ -144,7 +149,7 @@ class EchoGate:
 
     def _speech_is_in_the_room(self) -> bool:
         path = self.canceller.path
-        delay = path.delay // FRAME if path else 0 if self.canceller.finder.searched else LATEST
+        delay = path.delay // FRAME if path else 0 if self.canceller.finder.searched else DELAY_FRAMES
         return self._since_speech <= delay + _AFTER_SPEECH
 
     def _without_offset(self, heard: Samples) -> Samples:
@@ -159,6 +164,3 @@ class EchoGate:
             self._noise = sorted(self._levels)[10]
             for _ in range(50):
                 self._levels.popleft()
-
-
-_SILENCE = np.zeros(FRAME, np.float32)

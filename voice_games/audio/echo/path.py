@@ -8,7 +8,7 @@ from voice_games.audio.samples import FRAME, HEARING_RATE, Samples
 
 # Bluetooth in a car can be a whole second late.
 LONGEST_DELAY = round(1.2 * HEARING_RATE)
-LATEST = LONGEST_DELAY // FRAME
+DELAY_FRAMES = LONGEST_DELAY // FRAME  # the same, in frames
 _TINY_SLIP = 10  # samples
 _FAINTEST_CHANGE = 3e-3  # of a band's mean power; below it there is only hiss and reverberation
 
@@ -19,7 +19,7 @@ class EchoPath:
     gain: float
 
 
-def rhymes(heard: np.ndarray, played: np.ndarray) -> np.ndarray:
+def envelope_match(heard: np.ndarray, played: np.ndarray) -> np.ndarray:
     """For each delay in frames, how alike two spectrograms rise and fall, from -1 to 1.
 
     They end at the same instant, and `played` begins earlier by the longest delay. Unlike the waveform,
@@ -59,7 +59,7 @@ def find_slip(heard: Samples, expected: Samples, most: int) -> float | None:
     return slip if clear and fine < best < len(left) - fine else None
 
 
-def likeness(heard: Samples, played: Samples) -> float:
+def waveform_match(heard: Samples, played: Samples) -> float:
     """How nearly `heard` is a copy of some stretch of `played`, from 0 to 1."""
     # Differences weaken the low harmonics, which any two voices of one pitch have in common.
     heard, played = np.diff(heard), np.diff(played)

@@ -1,6 +1,6 @@
 """Predicts how much echo subtraction leaves in each band, so that anything more can be called a voice.
 
-A real loudspeaker distorts, a room rings on beyond the filter, and a microphone may have a gain control.
+A real loudspeaker distorts, a room reverberates past the filter, and a microphone may have a gain control.
 None of that can be subtracted, but its power follows what was played. So each band's power is learnt as a
 weighted sum of a few such causes.
 """
@@ -30,7 +30,7 @@ _FIRST_GUESS = np.array(
 _LEAST, _MOST = 3e-4, 30.0  # of the first guess
 _FIRST_RATE, _SETTLED_RATE, _SETTLING = 0.3, 0.05, 100
 _UNDER_A_VOICE = 0.1  # of the rate
-_BIGGEST_SURPRISE = 4.0  # so that one word cannot pass for echo
+_MOST_EXCESS = 4.0  # so that one word cannot pass for echo
 
 
 class Residue:
@@ -39,7 +39,7 @@ class Residue:
         self._weights = np.repeat(_FIRST_GUESS, BANDS, axis=1)
         self._causes = np.zeros_like(self._weights)
         self._parts = np.zeros_like(self._weights)
-        self._dying = deque([np.zeros(BANDS)], maxlen=PARTITIONS - 5)
+        self._late_echo = deque([np.zeros(BANDS)], maxlen=PARTITIONS - 5)
         self._loudest = 1e-9
         self._frames = 0
 
@@ -53,19 +53,19 @@ class Residue:
         causes[2:5] += (1 - _DECAYS) * (echo - causes[2:5])
         causes[5] = max(whole, 0.8 * causes[5, 0])
         causes[6] = max(whole**2 / self._loudest, 0.7 * causes[6, 0])
-        self._dying.append(causes[3].copy())
-        causes[7] = self._dying[0]
+        self._late_echo.append(causes[3].copy())
+        causes[7] = self._late_echo[0]
         causes[8] = np.maximum(self._gain * coming, 0.6 * causes[8])
         self._parts = self._weights * causes
         predicted: np.ndarray = self._parts.sum(axis=0)
         return predicted
 
     def learn(self, found: np.ndarray, expected: np.ndarray, under_a_voice: bool) -> None:
-        """Each cause takes its share of the blame. `expected` is the last prediction, with the noise."""
+        """Each weight moves by its share of the error. `expected` is the last prediction, with the noise."""
         self._frames += bool(self._causes[1].any())
         rate = max(_SETTLED_RATE, _FIRST_RATE / (1 + self._frames / _SETTLING))
-        surprise = np.minimum(found / expected - 1, _BIGGEST_SURPRISE)
+        excess = np.minimum(found / expected - 1, _MOST_EXCESS)
         if under_a_voice:
             rate *= _UNDER_A_VOICE
-        self._weights *= np.exp(self._parts * (rate * surprise / expected))
+        self._weights *= np.exp(self._parts * (rate * excess / expected))
         self._weights = np.minimum(np.maximum(self._weights, _LEAST * _FIRST_GUESS), _MOST * _FIRST_GUESS)

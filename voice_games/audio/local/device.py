@@ -19,14 +19,14 @@ SETTLED_BLOCKS = 20  # a device that opens and stalls at once is not back
 
 
 class Device:
-    """The real `Transport`. A `patient` one never fails to open, and makes do with a speaker alone."""
+    """The sound card's `Transport`. A `patient` one waits for a speaker, and does without a microphone."""
 
     def __init__(
         self, speaker: str | None, microphone: str | None, record: bool = True, patient: bool = False
     ) -> None:
         self._speaker, self._microphone, self._record, self._patient = speaker, microphone, record, patient
         self._closed = threading.Event()
-        self._sounded = False  # the microphone has given something other than zeros since the last check
+        self._heard_something = False  # other than zeros, since the last check
         self._muted = False
         self._lost = False
         self.stream: Stream | None = None
@@ -85,8 +85,8 @@ class Device:
         client.opened(stream.format)
         count = glitches = 0
         for count, block in enumerate(stream.blocks(), 1):
-            if not self._sounded and block.recorded.any():
-                self._sounded, self._muted = True, False
+            if not self._heard_something and block.recorded.any():
+                self._heard_something, self._muted = True, False
             if count > SETTLED_BLOCKS:
                 self._report(client, lost=self._muted)
             glitches += block.glitch
@@ -137,7 +137,7 @@ class Device:
 
     def _check_muting(self, stream: Stream) -> None:
         # Zeros alone prove nothing: a microphone with its own noise gate gives them in a quiet room.
-        silent, self._sounded = not self._sounded, False
+        silent, self._heard_something = not self._heard_something, False
         muted = silent and bool(server.is_muted("microphone", stream.routes.get("microphone")))
         if muted and not self._muted:
             log.warning("The microphone is muted. Unmute it, and the game will carry on.")

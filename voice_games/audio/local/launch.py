@@ -1,4 +1,4 @@
-"""Starting the pump, and putting its refusals into words. Light to import, so that it can start first."""
+"""Starts the pump, and puts its failures into words. It is light to import, so the pump can start first."""
 
 import contextlib
 import json
@@ -14,7 +14,7 @@ from voice_games.audio.transport import TransportFailure
 
 TICK_S = 0.5
 HUNG_S, HUNG_OPENING_S = 2.5, 45.0  # a little longer than the pump gives its device
-_FIRST_BLOCK = 3  # the count of reads while it is awaited
+_FIRST_BLOCK = 3  # the value of `_reads` while the first block is awaited
 
 _FAULTS = {
     "no portaudio": "The PortAudio library could not be loaded ({detail}). "
@@ -53,7 +53,7 @@ class PumpProcess:
             start_new_session=True,
         )
         assert self.process.stdin and self.process.stdout
-        self._orders, self._reports = self.process.stdin, self.process.stdout
+        self._commands, self._replies = self.process.stdin, self.process.stdout
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._reads = 0  # odd while somebody is waiting for the pump
         self._closed = threading.Event()
@@ -63,7 +63,7 @@ class PumpProcess:
     def ask(self, **request: Any) -> dict[str, Any]:
         self.send(json.dumps(request).encode() + b"\n")
         self._reads += 1
-        line = self._reports.readline()
+        line = self._replies.readline()
         self._reads += 1
         reply: dict[str, Any] = json.loads(line) if line.endswith(b"\n") else {"fault": "silent"}
         if "fault" in reply:
@@ -79,7 +79,7 @@ class PumpProcess:
         """Raises `EOFError` once the pump has gone, or has been ended for sending nothing."""
         self._reads += 1
         try:
-            data = self._reports.read(size)
+            data = self._replies.read(size)
         except (OSError, ValueError) as error:  # closed by another thread
             raise EOFError from error
         self._reads += 1
@@ -93,19 +93,19 @@ class PumpProcess:
         self.process.kill()
         self.process.wait()
         with contextlib.suppress(OSError):
-            self._reports.close()
+            self._replies.close()
 
     def _write(self) -> None:
         # If the pump has gone, whoever reads from it finds out.
-        with contextlib.suppress(OSError), self._orders:
+        with contextlib.suppress(OSError), self._commands:
             while data := self._unsent.get():
-                self._orders.write(data)
-                self._orders.flush()
+                self._commands.write(data)
+                self._commands.flush()
 
     def _watch(self) -> None:
         """The pump watches its device, but cannot notice that it has itself hung."""
         seen, waited_s = 0, 0.0
-        while not self._closed.wait(TICK_S):  # counted, not timed, so that a laptop's sleep is no hang
+        while not self._closed.wait(TICK_S):  # Ticks are counted, so that a laptop's sleep is no hang.
             waited_s = waited_s + TICK_S if self._reads == seen and seen % 2 else 0.0
             seen = self._reads
             if waited_s >= (HUNG_S if seen > _FIRST_BLOCK else HUNG_OPENING_S):

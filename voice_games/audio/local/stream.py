@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from voice_games.audio.local import launch, server
-from voice_games.audio.local.pump.wire import BLOCK, DIP, HUSH, ORDER, PLAY_SOUND, PLAY_SPEECH, SET_PACE
+from voice_games.audio.local.pump.messages import BLOCK, COMMAND, DIP, HUSH, PLAY_SOUND, PLAY_SPEECH, SET_PACE
 from voice_games.audio.microphone import ChannelPicker
 from voice_games.audio.samples import Samples
 from voice_games.audio.transport import Block, Format, Pace
@@ -47,7 +47,7 @@ class Stream:
         self.speaker: str = self.routes.get("speaker", opened["speaker"])
         self.microphone: str | None = self.routes.get("microphone", opened["microphone"])
         self._picker = ChannelPicker(opened["inputs"]) if opened["inputs"] > 1 else None
-        self._ordering = threading.Lock()
+        self._sending = threading.Lock()
         self._number = 0
         self._settings = {SET_PACE: int(Pace.EASY), DIP: 0}
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
@@ -57,16 +57,16 @@ class Stream:
     ) -> None:
         """Queue a piece at `rate`. `on_start` is called from `blocks`, as the piece reaches the device."""
         kind, sound = PLAY_SPEECH if speech else PLAY_SOUND, samples.tobytes()
-        with self._ordering:
+        with self._sending:
             self._number += 1
             if on_start:
                 self._waiting.append((self._number, on_start))
-            self._pump.send(ORDER.pack(kind, self._number, len(sound)) + sound)
+            self._pump.send(COMMAND.pack(kind, self._number, len(sound)) + sound)
 
     def hush(self) -> None:
-        with self._ordering:
+        with self._sending:
             self._waiting = deque()
-            self._pump.send(ORDER.pack(HUSH, 0, 0))
+            self._pump.send(COMMAND.pack(HUSH, 0, 0))
 
     def dip(self, dipped: bool) -> None:
         self._set(DIP, dipped)
@@ -97,10 +97,10 @@ class Stream:
         self._pump.close()
 
     def _set(self, kind: int, value: int) -> None:
-        with self._ordering:
+        with self._sending:
             if self._settings[kind] != value:
                 self._settings[kind] = value
-                self._pump.send(ORDER.pack(kind, value, 0))
+                self._pump.send(COMMAND.pack(kind, value, 0))
 
 
 def has_microphone(name: str | None) -> bool:

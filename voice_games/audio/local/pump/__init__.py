@@ -1,4 +1,4 @@
-"""The small process that holds the sound device, and the only importer of sounddevice.
+"""The pump is the small process that holds the sound device, and the only importer of sounddevice.
 
 It is a process of its own for three reasons. Nothing that the main program does with the GIL can
 starve its callback. PortAudio may hang or abort when a device vanishes, and then only this process

@@ -7,17 +7,17 @@ import time
 from collections import deque
 from typing import Any
 
+from voice_games.audio.local.pump.messages import BLOCK, WIDTH
 from voice_games.audio.local.pump.playlist import Playlist
-from voice_games.audio.local.pump.wire import BLOCK, WIDTH
 from voice_games.audio.transport import Pace
 
 BATCH = 5
 BACKLOG_LIMIT = 4_000_000  # bytes
-# How far the callback may fall behind before it is mended: in the next pause, or at once.
+# How far the callback may fall behind before the device is reopened: in the next pause, or at once.
 BEHIND_S, FAR_BEHIND_S = 0.015, 0.25
 PAUSE_BLOCKS = 10
-STUMBLES, STUMBLES_WITHIN_S = 8, 10.0  # more than a passing hiccup gives
-MOST_STRAIN = 2
+DROPOUTS, DROPOUTS_WITHIN_S = 8, 10.0  # One brief delay causes fewer than this.
+LAST_BUFFER_STEP = 2
 RELAY_REVIEW = 100  # blocks
 
 
@@ -26,20 +26,20 @@ class Pump:
         self.playlist = Playlist(rate)
         self.blocks = 0
         self.pace = Pace.EASY
-        self.strain = 0  # how many sizes larger than usual the device's buffers must be
-        self._stumbles: deque[float] = deque(maxlen=STUMBLES)
+        self.buffer_step = 0  # how many sizes larger than usual the device's buffers must be
+        self._dropouts: deque[float] = deque(maxlen=DROPOUTS)
         self._pipe = pipe
         self._channels = channels
         self._rate = rate
         self._backlog = bytearray()
-        self.late = threading.Event()
+        self.needs_reopening = threading.Event()
         self.start_clock()
 
     def start_clock(self) -> None:
         self._due = math.inf
         self._behind: deque[float] = deque(maxlen=PAUSE_BLOCKS)
         self._silent_blocks = 0
-        self.late.clear()
+        self.needs_reopening.clear()
 
     def play(self, out: Any, frames: int, clock: Any, status: Any) -> None:
         self.exchange(b"", out, frames, clock, status)
@@ -53,9 +53,9 @@ class Pump:
         played = played and mono
         self.blocks += 1
         if recorded and self.pace != Pace.DOZING:
-            self._keep_time(frames, silent=not played.strip(b"\0"))
+            self._check_delay(frames, silent=not played.strip(b"\0"))
         if status and played:
-            self._stumble()
+            self._count_dropout()
         if len(self._backlog) < BACKLOG_LIMIT:
             header = BLOCK.pack(self.playlist.begun, speech, bool(status), len(recorded), len(played))
             self._backlog += b"".join((header, recorded, played))
@@ -68,16 +68,16 @@ class Pump:
         except OSError:
             os._exit(0)
 
-    def _stumble(self) -> None:
-        """A computer that keeps breaking the sound is better a little slower to reply."""
-        self._stumbles.append(now := time.monotonic())
-        often = len(self._stumbles) == STUMBLES and now - self._stumbles[0] < STUMBLES_WITHIN_S
-        if often and self.strain < MOST_STRAIN:
-            self.strain += 1
-            self._stumbles.clear()
-            self.late.set()
+    def _count_dropout(self) -> None:
+        """Frequent dropouts call for longer buffers, though they make replies a little later."""
+        self._dropouts.append(now := time.monotonic())
+        often = len(self._dropouts) == DROPOUTS and now - self._dropouts[0] < DROPOUTS_WITHIN_S
+        if often and self.buffer_step < LAST_BUFFER_STEP:
+            self.buffer_step += 1
+            self._dropouts.clear()
+            self.needs_reopening.set()
 
-    def _keep_time(self, frames: int, silent: bool) -> None:
+    def _check_delay(self, frames: int, silent: bool) -> None:
         """A duplex stream never catches up: a sound server holds back, for good, each block that was missed.
 
         Every reply would be that much later. Only opening the device again mends it.
@@ -87,12 +87,15 @@ class Pump:
         self._behind.append(now - self._due)
         self._silent_blocks = self._silent_blocks + 1 if silent else 0
         between_sentences = self._silent_blocks >= PAUSE_BLOCKS and self.playlist and self.pace == Pace.EASY
-        if min(self._behind) > (BEHIND_S if between_sentences else FAR_BEHIND_S) * (1 + self.strain) ** 2:
-            self.late.set()
+        if (
+            min(self._behind)
+            > (BEHIND_S if between_sentences else FAR_BEHIND_S) * (1 + self.buffer_step) ** 2
+        ):
+            self.needs_reopening.set()
 
 
 class Relay:
-    """Joins a microphone to a speaker that could not share its stream, and so keeps other time.
+    """Joins a microphone to a speaker that could not share its stream, and so has its own clock.
 
     Each of the speaker's blocks takes the same stretch of time from what has been recorded.
     """
@@ -100,24 +103,24 @@ class Relay:
     def __init__(self, pump: Pump, channels: int, rate_ratio: float) -> None:
         self._pump, self._frame_bytes, self._ratio = pump, channels * WIDTH, rate_ratio
         self._recorded = bytearray()
-        self._owed = 0.0  # frames, less than one
-        self._starved = 0  # blocks in a row
+        self._fraction = 0.0  # frames, less than one
+        self._empty_blocks = 0  # blocks in a row
         self._least: deque[int] = deque(maxlen=RELAY_REVIEW)
 
     def record(self, recorded: Any, _frames: int, _clock: Any, _status: Any) -> None:
         self._recorded += recorded
 
     def play(self, out: Any, frames: int, clock: Any, status: Any) -> None:
-        whole, self._owed = divmod(self._owed + frames * self._ratio, 1)
+        whole, self._fraction = divmod(self._fraction + frames * self._ratio, 1)
         size = int(whole) * self._frame_bytes
         self._least.append(len(self._recorded))
         if len(self._least) == RELAY_REVIEW and (spare := min(self._least) - 2 * size) > 2 * size:
             del self._recorded[:spare]  # it would make every reply that much later
             self._least.clear()
-        self._starved = self._starved + 1 if len(self._recorded) < size else 0
-        if self._starved > RELAY_REVIEW:  # the microphone has gone, which must look like a stall
+        self._empty_blocks = self._empty_blocks + 1 if len(self._recorded) < size else 0
+        if self._empty_blocks > RELAY_REVIEW:  # the microphone has gone, which must look like a stall
             out[:] = bytes(len(out))
-        elif self._starved:
+        elif self._empty_blocks:
             self._pump.exchange(bytes(size), out, frames, clock, status)
         else:
             recorded = self._recorded[:size]

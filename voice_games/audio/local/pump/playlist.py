@@ -4,7 +4,7 @@ import threading
 from array import array
 from collections import deque
 
-from voice_games.audio.local.pump.wire import WIDTH
+from voice_games.audio.local.pump.messages import WIDTH
 
 FADE_S = 0.008
 DIPPED, DIP_S = 0.3, 0.04  # 10 dB down, so that a child who only coughed can still follow the words

@@ -11,7 +11,7 @@ from voice_games.audio.transport import Pace
 
 # A block's length, then the microphone's and the speaker's buffers. The speaker's is longer than it need
 # be: each time that it runs dry, the echo moves.
-AWAKE_S = ((0.01, 0.02, 0.05), (0.02, 0.06, 0.12), (0.04, 0.12, 0.24))  # for each degree of strain
+AWAKE_S = ((0.01, 0.02, 0.05), (0.02, 0.06, 0.12), (0.04, 0.12, 0.24))  # for each buffer step
 DOZING_S = (0.08, 0.16, 0.16)
 COMMON_RATES = (48000, 44100, 32000, 16000, 8000)
 # These stand for a sound server, which takes any rate, and most often runs at the first common one.
@@ -23,13 +23,13 @@ Json = dict[str, Any]
 Opener = Callable[[], list[Any]]
 
 
-class Refusal(Exception):
+class CannotOpen(Exception):
     """Its arguments are the kind of fault, which the parent puts into words, and a detail."""
 
 
 @dataclass(frozen=True)
-class Side:
-    """The speaker or the microphone, in one of the forms that it may take."""
+class Endpoint:
+    """The speaker or the microphone, with a rate and a number of channels to try."""
 
     device: Json
     rate: int
@@ -44,7 +44,7 @@ def find_device(sounddevice: Any, name: str | None, role: str) -> Json:
         try:
             return dict(sounddevice.query_devices(kind=kind))
         except (sounddevice.PortAudioError, ValueError) as error:
-            raise Refusal(f"no {role}", "") from error
+            raise CannotOpen(f"no {role}", "") from error
     wanted = name.strip().casefold()
 
     def is_whole(device: Json) -> bool:
@@ -54,21 +54,21 @@ def find_device(sounddevice: Any, name: str | None, role: str) -> Json:
     usable = [device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]]
     matches = [device for device in usable if is_whole(device) or wanted in device["name"].casefold()]
     if not matches:
-        raise Refusal(f"unknown {role}", name)
+        raise CannotOpen(f"unknown {role}", name)
     # Windows lists a device once for each of its interfaces. The first is that of the default devices.
     return dict(min(matches, key=lambda device: not is_whole(device)))
 
 
 def negotiate(sounddevice: Any, request: Json, pipe: int) -> tuple[list[Any], Opener, Pump, Json]:
     """The open streams, a way to open them again, their pump, and the reply for the parent."""
-    complaints: list[str] = []
-    for speaker, microphone, together in _plans(sounddevice, request, complaints):
+    errors: list[str] = []
+    for speaker, microphone, together in _plans(sounddevice, request, errors):
         pump = Pump(pipe, speaker.rate, speaker.channels)
         opener = partial(_open_together if together else _open_apart, sounddevice, pump, speaker, microphone)
         try:
             streams = opener()
         except sounddevice.PortAudioError as error:
-            complaints.append(str(error))
+            errors.append(str(error))
             continue
         reply = {
             "rate": speaker.rate,
@@ -79,16 +79,16 @@ def negotiate(sounddevice: Any, request: Json, pipe: int) -> tuple[list[Any], Op
             "inputs": microphone.channels if microphone else 0,
         }
         return streams, opener, pump, reply
-    raise Refusal("refused", complaints[0])
+    raise CannotOpen("refused", errors[0])
 
 
-def _plans(sounddevice: Any, request: Json, complaints: list[str]) -> Iterator[tuple[Side, Any, bool]]:
+def _plans(sounddevice: Any, request: Json, errors: list[str]) -> Iterator[tuple[Endpoint, Any, bool]]:
     """One stream for both comes first, because it keeps the echo in step with what was played."""
-    speakers = _forms(sounddevice, request, "speaker")
+    speakers = _formats(sounddevice, request, "speaker")
     if not request["record"]:
         yield from ((speaker, None, False) for speaker in speakers)
         return
-    microphones = _forms(sounddevice, request, "microphone")
+    microphones = _formats(sounddevice, request, "microphone")
     out, into = speakers[0], microphones[0]
     if out.device["hostapi"] == into.device["hostapi"] and not request["apart"]:
         yield from ((s, m, True) for s in speakers for m in microphones if s.rate == m.rate)
@@ -96,13 +96,13 @@ def _plans(sounddevice: Any, request: Json, complaints: list[str]) -> Iterator[t
         try:
             _open_one(sounddevice.RawInputStream, microphone, *AWAKE_S[0][:2], lambda *_: None).close()
         except sounddevice.PortAudioError as error:
-            complaints.append(str(error))
+            errors.append(str(error))
         else:
             yield from ((speaker, microphone, False) for speaker in speakers)
             return
 
 
-def _forms(sounddevice: Any, request: Json, role: str) -> list[Side]:
+def _formats(sounddevice: Any, request: Json, role: str) -> list[Endpoint]:
     """The device's own rate is tried first."""
     device = find_device(sounddevice, request[role], role)
     own_rate = COMMON_RATES[0] if device["name"] in SERVER_DEVICES else round(device["default_samplerate"])
@@ -110,14 +110,14 @@ def _forms(sounddevice: Any, request: Json, role: str) -> list[Side]:
     counts = (1, 2, 8) if role == "speaker" else (2, 1, 8)
     most = device[f"max_{_KINDS[role]}_channels"]
     return [
-        Side(device, rate, channels, request["environment"].get(role, {}))
+        Endpoint(device, rate, channels, request["environment"].get(role, {}))
         for rate in dict.fromkeys((own_rate, *COMMON_RATES))
         for channels in dict.fromkeys(min(count, most) for count in counts)
     ]
 
 
-def _open_together(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side) -> list[Any]:
-    block_s, *latencies_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.strain]
+def _open_together(sounddevice: Any, pump: Pump, speaker: Endpoint, microphone: Endpoint) -> list[Any]:
+    block_s, *latencies_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.buffer_step]
     os.environ.update(speaker.environment | microphone.environment)
     stream = sounddevice.RawStream(
         speaker.rate,
@@ -131,8 +131,8 @@ def _open_together(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side
     return [stream]
 
 
-def _open_apart(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side | None) -> list[Any]:
-    block_s, input_s, output_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.strain]
+def _open_apart(sounddevice: Any, pump: Pump, speaker: Endpoint, microphone: Endpoint | None) -> list[Any]:
+    block_s, input_s, output_s = DOZING_S if pump.pace == Pace.DOZING else AWAKE_S[pump.buffer_step]
     if microphone is None:
         return [_open_one(sounddevice.RawOutputStream, speaker, block_s, output_s, pump.play)]
     relay = Relay(pump, microphone.channels, microphone.rate / speaker.rate)
@@ -142,7 +142,9 @@ def _open_apart(sounddevice: Any, pump: Pump, speaker: Side, microphone: Side | 
     ]
 
 
-def _open_one(kind: Any, side: Side, block_s: float, latency_s: float, callback: Callable[..., None]) -> Any:
+def _open_one(
+    kind: Any, side: Endpoint, block_s: float, latency_s: float, callback: Callable[..., None]
+) -> Any:
     os.environ.update(side.environment)
     try:
         frames, index = round(side.rate * block_s), side.device["index"]
