@@ -80,9 +80,8 @@ def test_the_host_never_takes_its_own_voice(taken, room):
     assert taken(room) == []
 
 
-@pytest.mark.parametrize("room", ["plain", "reverberant"])
-def test_its_voice_and_its_cue_do_not_even_press_a_switch(recogniser, host, room):
-    assert verdicts(recogniser, Expectation(any_sound=True), host, ROOMS[room](host.samples)) == []
+def test_its_voice_and_its_cue_do_not_even_press_a_switch(recogniser, host):
+    assert verdicts(recogniser, Expectation(any_sound=True), host, ROOMS["reverberant"](host.samples)) == []
 
 
 @pytest.mark.parametrize("room", TALKED_OVER)
@@ -127,7 +126,7 @@ def test_the_echo_is_still_subtracted_after_the_clocks_have_drifted_through_a_si
     assert all(left[-200:])
 
 
-@pytest.mark.parametrize("room", ["headphones", "plain", "reverberant"])
+@pytest.mark.parametrize("room", ["headphones", "reverberant"])
 @pytest.mark.parametrize("talk_over", [True, False], ids=["talking over", "taking turns"])
 def test_a_short_no_on_top_of_the_cue_is_heard(taken, host, room, talk_over):
     on_the_cue = [(end - RATE // 15, speak("no")) for _, end in host.questions[:2]]

@@ -27,6 +27,7 @@ def taken(app):
     return [e["answer"] for e in app.events if e["event"] == "heard" and e["outcome"] != "ignored"]
 
 
+@pytest.mark.slow
 def test_with_a_cheap_speaker_in_an_echoing_room_it_hears_a_child_over_itself_and_never_itself(new_home):
     roll, stop = speak("roll"), speak("stop")
     with Room(delay_s=0.1, reverb_s=0.3, cheap=True) as room, App(room, *BIRD, home=new_home()) as app:
@@ -72,6 +73,7 @@ def guessing(room, home):
         yield app
 
 
+@pytest.mark.slow
 def test_it_waits_through_a_pause_of_two_seconds(new_home):
     sentence = np.concatenate([pause(0.2), speak("I think it's the"), pause(2), speak("ball")])
     with Room(echo=True) as room, guessing(room, new_home()) as app:
@@ -85,6 +87,7 @@ def test_it_waits_through_a_pause_of_two_seconds(new_home):
 
 
 @pytest.mark.parametrize("pause_s", [0.05, 0.7], ids=["in one breath", "over the say-back"])
+@pytest.mark.slow
 def test_the_last_answer_before_the_reveal_is_taken(new_home, pause_s):
     correction = np.concatenate([speak("fish"), pause(pause_s), speak("no, the ball")])
     with Room(echo=True) as room, guessing(room, new_home()) as app:
@@ -95,6 +98,7 @@ def test_the_last_answer_before_the_reveal_is_taken(new_home, pause_s):
         assert "fact" not in kinds[kinds.index("ask") : len(kinds) - kinds[::-1].index("heard")]
 
 
+@pytest.mark.slow
 def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(new_home):
     with Room(echo=True) as room, guessing(room, new_home()) as app:
         room.stop_server()
@@ -144,7 +148,10 @@ def tape_of(new_home):
     return record
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(
+    "mode",
+    [pytest.param(mode, marks=() if mode in ("home", "bedtime") else pytest.mark.slow) for mode in MODES],
+)
 def test_no_mode_passes_the_volume_limit_or_clips(tape_of, mode):
     highest = peak(tape_of(mode))
     assert 0.1 < highest <= 0.8

@@ -20,7 +20,7 @@ from voice_games.voice.narrator import Narrator
 SEED = 394  # a short game
 CALLS = "trace=%network,openat,creat,rename,renameat,renameat2"
 # The command itself, which also prints each sentence that its own voice renders.
-TELLTALE = """
+PRINTING_COMMAND = """
 import json, os, sys
 from voice_games.cli.main import main
 from voice_games.voice.synthesiser import Synthesiser
@@ -76,7 +76,7 @@ def test_two_players_finish_dog_by_voice_with_no_network_and_no_recording(
     models_folder, tmp_path, monkeypatch, trace
 ):
     args = ("play", "dog", "--players", "Mia,Sam", "--seed", str(SEED))
-    card, home, command = quick_card(tmp_path), tmp_path / "home", (sys.executable, "-c", TELLTALE)
+    card, home, command = quick_card(tmp_path), tmp_path / "home", (sys.executable, "-c", PRINTING_COMMAND)
     with App(card, *args, home=home, prefix=trace.prefix, command=command) as app:
         family = Family(card, app, "dog", SEED)
         end = family.play()
@@ -111,15 +111,16 @@ def sound_that_is_not_the_hosts(home, rendered, monkeypatch):
     return [path for path in files if path.stat().st_mtime == 0]
 
 
-def test_the_real_devices_use_no_network_and_write_nothing_either(models_folder, tmp_path, trace):
+def test_the_real_devices_use_no_network_and_write_nothing_either(models_folder, warm_home, trace):
     args = ("play", "bird", "--variant", "race", "--players", "Mia,Sam")
-    with Room() as room, App(room, *args, home=tmp_path / "home", prefix=trace.prefix) as app:
+    with Room() as room, App(room, *args, home=warm_home, prefix=trace.prefix) as app:
         app.wait_for("ask", kind="roll")
         assert Family(room, app, "bird").say("Roll the dice.")["answer"] == "roll"
         app.wait_for("fact", kind="rolled")
-    trace.check(tmp_path / "home")
+    trace.check(warm_home)
 
 
+@pytest.mark.slow
 def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, warm_home, tmp_path):
     script = [
         ("game", "The bird game."),
