@@ -13,7 +13,7 @@ from tests.support.table import NAMES, RULE_SETS, Table
 from tests.support.voices import HOST_VOICE, RATE
 from voice_games.cli.common_lines import likely_lines
 from voice_games.host.effects import Prepare, Say
-from voice_games.loop.prerender import Rehearser
+from voice_games.loop.prerender import Prerenderer
 from voice_games.settings.model import Settings
 from voice_games.understanding.language import Language
 from voice_games.voice import sounds
@@ -64,9 +64,9 @@ def main():
     found = {"empty cache": [], "after install": [], "after idling": [], "after both": []}
     for game, variant in dict(reversed(RULE_SETS)).items():
         effects, lists = Table(game, variant, seed=SEED).play(seed=SEED).effects, []
-        rehearser = Rehearser(Settings(), Language.load(), (), lists.append)
+        prerenderer = Prerenderer(Settings(), Language.load(), (), lists.append)
         for effect in effects:
-            rehearser(effect)
+            prerenderer(effect)
         idled = [line for line, _ in filter(None, lists[0])]
         for each, cached in zip(found.values(), ((), installed, idled, installed + idled), strict=True):
             each += waits(effects, cached)

@@ -4,7 +4,7 @@ from tests.support.table import RULE_SETS, Table
 from voice_games.cli.common_lines import render_common
 from voice_games.games.pictures import Picture
 from voice_games.host.effects import Say
-from voice_games.loop.prerender import Rehearsal, Rehearser, common_lines
+from voice_games.loop.prerender import Prerenderer, PretendGames, common_lines
 from voice_games.models import store as models
 from voice_games.settings.model import Settings
 from voice_games.storage import paths
@@ -18,15 +18,15 @@ FAMILY = ("Mia", "Sam")
 
 
 def likeliest(game, variant=None, most=400, pack=(), **settings):
-    rehearsal = Rehearsal(Settings.of(**settings), LANGUAGE, game, variant, FAMILY, pack)
+    rehearsal = PretendGames(Settings.of(**settings), LANGUAGE, game, variant, FAMILY, pack)
     return {line.sentences[0] for line in common_lines([rehearsal], most)}
 
 
 def handed_over(table):
     lists = []
-    rehearser = Rehearser(Settings(), LANGUAGE, (), lists.append)
+    prerenderer = Prerenderer(Settings(), LANGUAGE, (), lists.append)
     for effect in table.effects:
-        rehearser(effect)
+        prerenderer(effect)
     return lists
 
 

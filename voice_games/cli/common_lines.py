@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from voice_games.games.catalogue import all_games
-from voice_games.loop.prerender import Rehearsal, common_lines
+from voice_games.loop.prerender import PretendGames, common_lines
 from voice_games.models import store as models
 from voice_games.packs.library import load_pack
 from voice_games.settings.model import Settings
@@ -36,10 +36,10 @@ def render_common(
 
 def likely_lines(settings: Settings, language: Language, family: tuple[str, ...]) -> list[Line]:
     pack = load_pack(settings.pack, language) if settings.pack else ()
-    rehearsals = [Rehearsal(settings, language, None, None, family, pack)]
-    rehearsals += [
-        Rehearsal(settings, language, name, variant.name, family[: len(variant.pieces)], pack)
+    kinds = [PretendGames(settings, language, None, None, family, pack)]
+    kinds += [
+        PretendGames(settings, language, name, variant.name, family[: len(variant.pieces)], pack)
         for name, game in all_games().items()
         for variant in game.variants
     ]
-    return common_lines(rehearsals, SENTENCES)
+    return common_lines(kinds, SENTENCES)

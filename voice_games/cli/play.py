@@ -16,7 +16,7 @@ from voice_games.host.start_options import StartOptions
 from voice_games.loop import keyboard
 from voice_games.loop.captions import captions_for
 from voice_games.loop.channel import Post
-from voice_games.loop.prerender import Rehearser
+from voice_games.loop.prerender import Prerenderer
 from voice_games.loop.runner import Inbox, Runner, Sink
 from voice_games.loop.sinks import Background, EventFile, Keeper, log_effect
 from voice_games.loop.starting import Recovery, Request, first_opening
@@ -87,7 +87,7 @@ class _Attempt:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))
             if spoken:
-                sinks.append(Rehearser(settings, language, host.pack, spoken.when_idle))
+                sinks.append(Prerenderer(settings, language, host.pack, spoken.when_idle))
             # Speech stops being rendered before the keeper deletes its cache.
             sinks = [channels.forget, *sinks, log_effect, captions]
             runner = Runner(host, inbox, spoken or typed, sinks, clock=live)

@@ -28,19 +28,19 @@ from voice_games.wording.template import Filler
 
 log = logging.getLogger(__name__)
 
-ANSWERS = 300  # given in rehearsing one game
+ANSWERS = 300  # given in each kind of pretend game
 # After so many more answers, so many of the likeliest sentences are rendered.
 _ROUNDS = ((30, 25), (ANSWERS, 400), (2 * ANSWERS, 650))
-_LONGEST_GAME = 60
+_LONGEST_GAME = 60  # answers
 _SECONDS_A_LETTER, _SOUND_SECONDS = 0.07, 0.4
-_REMEMBERS = 0.6
+_RECALL_CHANCE = 0.6
 _SLOT = "\0"
 
-Wishes = Iterator[tuple[Line, Manner] | None]
+LikelyLines = Iterator[tuple[Line, Manner] | None]
 
 
 @dataclass
-class Rehearsal:
+class PretendGames:
     """Pretend games of one kind, or with no `game`, from the menu on."""
 
     settings: Settings
@@ -138,11 +138,11 @@ class _Player:
         if ask is None or self._ended or not ask["choices"]:
             return None
         seen = self._seen.get(ask.get("place", ""))
-        remembers = seen in ask["choices"] and self._chance.random() < _REMEMBERS
+        remembers = seen in ask["choices"] and self._chance.random() < _RECALL_CHANCE
         return str(seen if remembers else self._chance.choice(ask["choices"]))
 
 
-class Rehearser:
+class Prerenderer:
     """A sink: whenever the game, the players or the speed changes, it hands over the lines to render."""
 
     def __init__(
@@ -150,11 +150,11 @@ class Rehearser:
         settings: Settings,
         language: Language,
         pack: tuple[Picture, ...],
-        when_idle: Callable[[Wishes], None],
+        when_idle: Callable[[LikelyLines], None],
     ) -> None:
         self._settings, self._language, self._pack, self._when_idle = settings, language, pack, when_idle
         self._manner = Manner()
-        self._rehearsed: object = None
+        self._prepared_for: object = None
 
     def __call__(self, effect: Effect) -> None:
         if isinstance(effect, Say):
@@ -162,39 +162,39 @@ class Rehearser:
         elif isinstance(effect, Show) and effect.game in all_games():
             companions = self._language.host.grammar["companions"]
             players = tuple(name for name in effect.names.values() if name not in companions)
-            if (table := (effect.game, effect.variant, players, self._manner.speed)) != self._rehearsed:
-                self._rehearsed = table
+            if (table := (effect.game, effect.variant, players, self._manner.speed)) != self._prepared_for:
+                self._prepared_for = table
                 settings = replace(self._settings, calm=self._manner.calm)
-                rehearsal = Rehearsal(
+                games = PretendGames(
                     settings, self._language, effect.game, effect.variant, players, self._pack
                 )
-                self._when_idle(_wishes(rehearsal, self._manner))
+                self._when_idle(_likely_lines(games, self._manner))
 
 
-def _wishes(rehearsal: Rehearsal, manner: Manner) -> Wishes:
-    steps = rehearsal.answers()
+def _likely_lines(games: PretendGames, manner: Manner) -> LikelyLines:
+    steps = games.answers()
     try:
         for answers, sentences in _ROUNDS:
             for _ in range(answers):
                 yield next(steps)
-            yield from ((line, manner) for line in _neediest(rehearsal.need(), sentences))
+            yield from ((line, manner) for line in _most_needed(games.need(), sentences))
     except Exception:  # a fault that only a pretend game has met must not end the real one
-        log.debug("a rehearsal failed", exc_info=True)
+        log.debug("a pretend game failed", exc_info=True)
 
 
-def common_lines(rehearsals: Sequence[Rehearsal], most: int) -> list[Line]:
+def common_lines(kinds: Sequence[PretendGames], most: int) -> list[Line]:
     """The sentences most needed over all of these."""
     need: defaultdict[Line, float] = defaultdict(float)
-    for rehearsal in rehearsals:
-        steps = rehearsal.answers()
+    for games in kinds:
+        steps = games.answers()
         for _ in range(ANSWERS):
             next(steps)
-        for line, weight in rehearsal.need().items():
+        for line, weight in games.need().items():
             need[line] += weight
-    return _neediest(need, most)
+    return _most_needed(need, most)
 
 
-def _neediest(need: Mapping[Line, float], most: int) -> list[Line]:
+def _most_needed(need: Mapping[Line, float], most: int) -> list[Line]:
     """About so many. Those that tie with the last are kept, so that no picture is left out."""
     lines = sorted(need, key=lambda line: -need[line])
     return [line for line in lines if need[line] >= need[lines[min(most, len(lines)) - 1]]]
