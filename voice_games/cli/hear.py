@@ -116,7 +116,7 @@ def _choice(word: str, expectation: Expectation) -> str:
 
 def _example(file: str) -> Samples:
     samples = read_recording(Path(file))
-    if peak(samples) < thresholds.FAINTEST:
+    if peak(samples) < thresholds.FAINTEST_LEVEL:
         raise Failure(f"{file} is silent, so it is no example. Record it again.")
     return samples
 

@@ -26,13 +26,13 @@ class Cleaner:
 
     def __init__(self, lead: Sequence[Frame], spoken: int, room: Sequence[Frame], amid_talk: bool) -> None:
         """The last `spoken` frames of `lead` are the voice's first. `room` is what to filter against."""
-        self.frames = [_SILENT_FRAME] * (t.LEAD_IN - len(lead)) + list(lead)
+        self.frames = [_SILENT_FRAME] * (t.LEAD_IN_FRAMES - len(lead)) + list(lead)
         self.first = len(self.frames) - spoken
-        self.peak = max(frame.level for frame in lead[-t.LATE :])
-        self._room = room if len(room) >= t.LEAST_BACKGROUND else []
+        self.peak = max(frame.level for frame in lead[-t.LAG_FRAMES :])
+        self._room = room if len(room) >= t.LEAST_ROOM_FRAMES else []
         self.floor = median(frame.level for frame in self._room) if self._room else 0.0
         self._amid_talk = amid_talk
-        self._outside = [at < self.first - t.MARGIN_BEFORE for at in range(len(self.frames))]
+        self._outside = [at < self.first - t.MARGIN_FRAMES for at in range(len(self.frames))]
         self._treatment = False, False  # filtered, and filled in above a telephone band
         self._filter = _Filter(None, False, False)
         self._clean: list[Samples] = []
@@ -40,25 +40,25 @@ class Cleaner:
 
     @property
     def narrow(self) -> bool:
-        return is_narrow(self.frames[: self.first + t.SETTLE])
+        return is_narrow(self.frames[: self.first + t.SETTLE_FRAMES])
 
     @property
     def too_loud(self) -> bool:
         """Whether the voice has become far louder than it was when this pass began."""
-        return self.peak * self._gain > t.OUTGROWN * t.BEST_LEVEL
+        return self.peak * self._gain > t.TOO_LOUD_RATIO * t.BEST_LEVEL
 
     def add(self, frame: Frame, quiet: int) -> None:
         """`quiet` is how many frames have passed since the voice was last heard."""
         if not quiet:
             self.peak = max(self.peak, frame.level)
-        if quiet <= t.KEPT_PAUSE:
+        if quiet <= t.KEPT_PAUSE_FRAMES:
             self.frames.append(frame)
-            self._outside.append(quiet > t.MARGIN_AFTER)
+            self._outside.append(quiet > t.MARGIN_FRAMES)
 
     def begin_pass(self, talked_over: bool) -> None:
         """Gain and filter are fixed for a pass of the recogniser, so that words keep their shape."""
-        self._gain = min(t.BEST_LEVEL / self.peak, t.MOST_GAIN)
-        filtered = bool(self._room) and (talked_over or self.floor > self.peak * t.AUDIBLE_NOISE)
+        self._gain = min(t.BEST_LEVEL / self.peak, t.MOST_GAIN_RATIO)
+        filtered = bool(self._room) and (talked_over or self.floor > self.peak * t.FILTER_RATIO)
         narrow = self.narrow
         if (filtered, narrow) != self._treatment:
             self._treatment, self._clean = (filtered, narrow), []
@@ -78,7 +78,7 @@ def _mean_power(frames: Sequence[Frame]) -> Power:
 def is_narrow(frames: Sequence[Frame]) -> bool:
     """Whether the sound has come through a telephone band, as a hands-free microphone's does."""
     power = _mean_power(frames)
-    return bool(power[_ABOVE_PHONE].mean() < power[_PHONE_TOP].mean() * t.NARROW**2)
+    return bool(power[_ABOVE_PHONE].mean() < power[_PHONE_TOP].mean() * t.NARROW_RATIO**2)
 
 
 class _Filter:
@@ -104,7 +104,7 @@ class _Filter:
         if self._narrow:
             # The model was not trained on sound with an empty band, and takes it for no speech at all.
             edge = np.sqrt((np.abs(spectrum[_PHONE_TOP]) ** 2).mean())
-            spectrum[_FILLED] += t.WIDENING * edge * _HISS[self._count % len(_HISS), _FILLED]
+            spectrum[_FILLED] += t.FILL_RATIO * edge * _HISS[self._count % len(_HISS), _FILLED]
         self._output = np.concatenate([self._output[FRAME:], np.zeros(FRAME)])
         self._output += np.fft.irfft(spectrum) * TAPER / _OVERLAP
         return self._output[:FRAME].astype(np.float32)
@@ -113,7 +113,7 @@ class _Filter:
         heard = np.convolve(np.abs(frame.spectrum) ** 2, _NEIGHBOURS, "same") / noise
         times, least = self._outside if outside else self._inside
         heard /= times
-        speech = t.SMOOTHING * self._speech + (1 - t.SMOOTHING) * np.maximum(heard - 1, 0)
+        speech = t.SMOOTHING_FRACTION * self._speech + (1 - t.SMOOTHING_FRACTION) * np.maximum(heard - 1, 0)
         gain: Power = np.maximum(speech / (1 + speech), least)
         self._speech = gain**2 * heard
         return gain

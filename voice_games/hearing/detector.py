@@ -21,7 +21,7 @@ TAPER = np.sqrt(np.hanning(WINDOW + 1)[:WINDOW]).astype(np.float32)
 _CONTEXT = 64  # Silero also takes this much of the window before
 _HISTORY = 200  # frames
 _WARM_UP = 16  # windows
-_HUSH = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * WINDOW).astype(np.float32)
+_QUIET = np.random.default_rng(0).normal(0, 1e-4, _WARM_UP * WINDOW).astype(np.float32)
 
 
 def band(low_hz: int, high_hz: int) -> slice:
@@ -63,56 +63,58 @@ class Detector:
     def __init__(self, models_folder: Path) -> None:
         self._network = networks.session(models_folder, networks.SILERO)
         self.history: deque[Frame] = deque(maxlen=_HISTORY)
-        self._silero = _Silero(self._network, _HUSH)
+        self._silero = _Silero(self._network, _QUIET)
         self._spare: Samples = np.zeros(0, np.float32)  # less than a frame
-        self._unheard: Samples = np.zeros(0, np.float32)  # less than a window
+        self._for_silero: Samples = np.zeros(0, np.float32)  # less than a window
         self._latest: Samples = np.zeros(WINDOW, np.float32)
         self._silent_for = 0
         self._voice = 0.0
 
-    def frames(self, samples: Samples, dozing: bool = False) -> Iterator[Frame]:
-        """Silero rests in silence. While `dozing`, it rests in a faint and steady sound too."""
+    def frames(self, samples: Samples, idle: bool = False) -> Iterator[Frame]:
+        """Silero is not run on silence, nor, while the host is `idle`, on a faint and steady sound."""
         sound = np.concatenate(
             [self._spare, np.where(np.isfinite(samples), samples, 0).clip(-1, 1)], dtype=np.float32
         )
         whole = len(sound) - len(sound) % FRAME
         self._spare = sound[whole:].copy()
         for start in range(0, whole, FRAME):
-            self.history.append(self._frame(sound[start : start + FRAME].copy(), dozing))
+            self.history.append(self._frame(sound[start : start + FRAME].copy(), idle))
             yield self.history[-1]
 
-    def _frame(self, samples: Samples, dozing: bool) -> Frame:
+    def _frame(self, samples: Samples, idle: bool) -> Frame:
         offset = float(samples.sum()) / FRAME  # a microphone's steady offset is no sound
         level = max(float(samples.dot(samples)) / FRAME - offset**2, 0.0) ** 0.5
-        self._silent_for = self._silent_for + 1 if level < t.SILENT else 0
-        self._unheard = np.concatenate([self._unheard, samples])
-        if len(self._unheard) >= WINDOW:
-            window, self._unheard = self._unheard[:WINDOW], self._unheard[WINDOW:]
+        self._silent_for = self._silent_for + 1 if level < t.SILENT_LEVEL else 0
+        self._for_silero = np.concatenate([self._for_silero, samples])
+        if len(self._for_silero) >= WINDOW:
+            window, self._for_silero = self._for_silero[:WINDOW], self._for_silero[WINDOW:]
             self._voice = (
-                self._rest() if self._silent_for > t.REST_AFTER else self._probability(window, dozing)
+                self._skip_silence()
+                if self._silent_for > t.SILENT_FRAMES
+                else self._probability(window, idle)
             )
         self._latest = np.concatenate([self._latest[FRAME:], samples])
         spectrum = np.fft.rfft(self._latest * TAPER).astype(np.complex64)
-        speech = spectrum[band(*t.SPEECH_BAND)]
+        speech = spectrum[band(*t.SPEECH_BAND_HZ)]
         loudness = 2 * float(np.vdot(speech, speech).real) ** 0.5 / WINDOW
         return Frame(samples, spectrum, level, loudness, self._voice)
 
-    def _rest(self) -> float:
-        if self._silero.age > _WARM_UP:  # or it would wake with the last word still in mind
-            self._silero = _Silero(self._network, _HUSH)
+    def _skip_silence(self) -> float:
+        if self._silero.age > _WARM_UP:  # its state still holds the last word
+            self._silero = _Silero(self._network, _QUIET)
         return 0.0
 
     def _only_hums(self) -> bool:
-        lately = [frame.loudness for frame in islice(reversed(self.history), t.DOZE_AFTER)]
-        faint = len(lately) == t.DOZE_AFTER and self.history[-1].level < t.FAINT_ROOM
-        return faint and self._voice < t.VOICED and max(lately) < min(lately) * t.STIRS
+        lately = [frame.loudness for frame in islice(reversed(self.history), t.HUM_FRAMES)]
+        faint = len(lately) == t.HUM_FRAMES and self.history[-1].level < t.HUM_LEVEL
+        return faint and self._voice < t.VOICED_PROBABILITY and max(lately) < min(lately) * t.HUM_SWELL_RATIO
 
-    def _probability(self, window: Samples, dozing: bool) -> float:
-        if dozing and self._only_hums():
-            self._silero.age = t.STALE_AFTER  # so that it catches up with the room before it listens again
+    def _probability(self, window: Samples, idle: bool) -> float:
+        if idle and self._only_hums():
+            self._silero.age = t.RESTART_FRAMES  # so that it restarts before it next runs
             return 0.0
-        if self._silero.age * WINDOW >= t.STALE_AFTER * FRAME and self._voice < t.VOICED:
+        if self._silero.age * WINDOW >= t.RESTART_FRAMES * FRAME and self._voice < t.VOICED_PROBABILITY:
             lately = list(self.history)[-_WARM_UP * WINDOW // FRAME :]
-            if all(frame.voice < t.VOICED for frame in lately):
+            if all(frame.voice < t.VOICED_PROBABILITY for frame in lately):
                 self._silero = _Silero(self._network, np.concatenate([frame.samples for frame in lately]))
         return self._silero.hear(window)

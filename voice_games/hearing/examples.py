@@ -12,14 +12,14 @@ from voice_games.audio.samples import FRAME, Samples
 from voice_games.hearing import networks
 from voice_games.hearing import thresholds as t
 
-Rows = NDArray[np.float32]  # one of unit length for each step through the word
+Rows = NDArray[np.float32]  # a row of unit length for each step through the word
 
 _SPAN, _SPAN_STEP = 76, 8  # frames that the embedding takes at once, and the step that it was made for
 _BANDS, _CEPSTRA, _CEPSTRUM_STEP = 32, 13, 3
 _COSINES = np.cos(np.pi / _BANDS * np.outer(np.arange(_BANDS) + 0.5, np.arange(_CEPSTRA)))
-_COSINES[:, 0] *= t.LOUDNESS_SAY
-_LONGEST = 2 * t.LONGEST_EXAMPLE * FRAME
-_HISS = np.random.default_rng(0).normal(0, t.IMPRINT_HISS, _LONGEST + 2 * t.IMPRINT_MARGIN * FRAME)
+_COSINES[:, 0] *= t.LOUDNESS_WEIGHT
+_LONGEST = 2 * t.LONGEST_WORD_FRAMES * FRAME
+_HISS = np.random.default_rng(0).normal(0, t.HISS_LEVEL, _LONGEST + 2 * t.PADDING_FRAMES * FRAME)
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,13 @@ class Features:
     cepstra: Rows  # the outline of the spectrum and its change, which a room disturbs less
 
     def distance(self, other: "Features") -> float:
-        return (
-            aligned_distance(self.embedding, other.embedding) + aligned_distance(self.cepstra, other.cepstra)
-        ) / 2
+        by_embedding = aligned_distance(self.embedding, other.embedding)
+        return (by_embedding + aligned_distance(self.cepstra, other.cepstra)) / 2
 
 
 def features(word: Samples, models_folder: Path) -> Features:
     """The word has been levelled. A fixed hiss is added, so that the room's own hiss counts for little."""
-    padded = np.pad(word[:_LONGEST], t.IMPRINT_MARGIN * FRAME)
+    padded = np.pad(word[:_LONGEST], t.PADDING_FRAMES * FRAME)
     sound = ((padded + _HISS[: len(padded)]) * 32767).astype(np.float32)
     [bands] = networks.session(models_folder, networks.SPECTROGRAM).run(None, {"input": sound[None]})
     bands = bands[0, 0] / 10 + 2  # the scale that the embedding learnt on
@@ -45,7 +44,7 @@ def features(word: Samples, models_folder: Path) -> Features:
     # One span at a time, to hold memory down.
     spans = (bands[None, at : at + _SPAN, :, None] for at in range(0, len(bands) - _SPAN + 1, _SPAN_STEP))
     embedding = np.array([network.run(None, {"input_1": span})[0].ravel() for span in spans])
-    edge = t.IMPRINT_MARGIN - 4
+    edge = t.PADDING_FRAMES - 4
     cepstra = bands[edge:-edge] @ _COSINES
     with_change = np.hstack([cepstra[2:-2], cepstra[4:] - cepstra[:-4]])
     return Features(_centred(embedding), _centred(with_change[::_CEPSTRUM_STEP]))
@@ -114,4 +113,4 @@ class Examples:
 
 
 def _evidence(distance: float) -> float:
-    return min(max((t.ALIKE - distance) / t.ALIKE_SCALE, t.MOST_UNLIKE), t.MOST_ALIKE)
+    return min(max((t.EVEN_DISTANCE - distance) / t.STEP_DISTANCE, t.LEAST_EVIDENCE), t.MOST_EVIDENCE)

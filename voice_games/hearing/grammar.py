@@ -1,9 +1,10 @@
 """What the recogniser is told to expect, and how much. It is built from the expectation alone."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from voice_games.hearing.recogniser import Grammar
+from voice_games.hearing.judge import Judge
+from voice_games.hearing.recogniser import Grammar, Recogniser
 from voice_games.understanding.examples import sentences
 from voice_games.understanding.expectation import Expectation, Phrases
 from voice_games.understanding.language import Language
@@ -14,10 +15,29 @@ _ANSWERS, _LEAST_EACH, _MOST_EACH = 3200, 80, 800
 _OTHER_NAME_SHARE = 6
 _STOP = 200
 _COMMAND, _WORDING = 40, 10  # its first wording, and each other
-_ASIDE = 12  # a barred answer, a follow-up, a subject or an ordinal
+_SECONDARY = 12  # a barred answer, a follow-up, a subject or an ordinal
 _THING = 8
 _TALK = 4
 _RARE = 2  # a plural, or a name in a frame
+
+
+class Decoding:
+    """An expectation, with the grammars and the judge that hear replies to it."""
+
+    def __init__(self, expectation: Expectation, recogniser: Recogniser, language: Language) -> None:
+        self.expectation, self.recogniser, self.language = expectation, recogniser, language
+        self.judge = Judge(expectation, language)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return weights(self.expectation, self.recogniser.knows, self.language)
+
+    @cached_property
+    def shortlist(self) -> Grammar:
+        """The answers and "stop" alone, without the decoy words that could win in their place."""
+        wanted = [*self.expectation.answers, *self.language.lexicon.plain["stop"][:1]]
+        spelled = {_spelled(phrase, self.language.lexicon) for phrase in wanted}
+        return tuple((phrase, 1) for phrase, _ in self.grammar if phrase in spelled)
 
 
 @lru_cache(maxsize=8192)
@@ -52,8 +72,8 @@ def _wanted(expectation: Expectation, language: Language) -> Grammar:
 
     each = min(max(_ANSWERS // max(len(expectation.answers), 1), _LEAST_EACH), _MOST_EACH)
     add_names(expectation.answers, each, each // _OTHER_NAME_SHARE)
-    for aside in (expectation.barred, expectation.follow_ups, expectation.subjects):
-        add_names(aside, _ASIDE, _RARE)
+    for table in (expectation.barred, expectation.follow_ups, expectation.subjects):
+        add_names(table, _SECONDARY, _RARE)
     frame("answer", (name for name in expectation.answers if name not in lexicon.answers))
     frame("follow_up", expectation.follow_ups)
     frame("barred", expectation.barred)
@@ -64,16 +84,16 @@ def _wanted(expectation: Expectation, language: Language) -> Grammar:
         add(phrases, _WORDING)
         add((sentence for sentence, _ in lexicon.framed(command, expectation)), _TALK)
     for nicknames in lexicon.nicknames_of(expectation.answers).values():
-        add(nicknames, _ASIDE)
+        add(nicknames, _SECONDARY)
     for sentence, weight in sentences(expectation, language):
         add([sentence], weight)
     if expectation.ordered:
         for phrases in lexicon.ordinals.values():
-            add(phrases, _ASIDE)
+            add(phrases, _SECONDARY)
             frame("barred", phrases)
     for phrases in lexicon.roles.values():
         add(phrases, 1)
-    add(lexicon.frames["alone"], _ASIDE)
+    add(lexicon.frames["alone"], _SECONDARY)
     add(lexicon.frames["talk"], _TALK)
     add(lexicon.decoys, 1)
     add(lexicon.things, _THING)

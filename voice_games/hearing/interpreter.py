@@ -2,36 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
-from voice_games.hearing import grammar, names
+from voice_games.hearing import names
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.examples import Examples, Features, Likeness, features
-from voice_games.hearing.judge import Judge, Judgement
-from voice_games.hearing.recogniser import Decoder, Grammar, Recogniser, Transcript
+from voice_games.hearing.grammar import Decoding
+from voice_games.hearing.judge import Judgement
+from voice_games.hearing.recogniser import Decoder, Transcript
 from voice_games.hearing.utterance import Utterance
-from voice_games.understanding.expectation import Expectation, Verdict
-from voice_games.understanding.language import Language
+from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.matcher import MISS
-
-
-class Decoding:
-    """An expectation, with all that is needed to hear replies to it."""
-
-    def __init__(self, expectation: Expectation, recogniser: Recogniser, language: Language) -> None:
-        self.expectation, self.recogniser, self.language = expectation, recogniser, language
-        self.judge = Judge(expectation, language)
-
-    @cached_property
-    def grammar(self) -> Grammar:
-        return grammar.weights(self.expectation, self.recogniser.knows, self.language)
-
-    @cached_property
-    def shortlist(self) -> Grammar:
-        """The answers and "stop" alone, with no decoys to hide behind."""
-        wanted = [*self.expectation.answers, *self.language.lexicon.plain["stop"][:1]]
-        spelled = {" ".join(self.language.lexicon.spoken(phrase)) for phrase in wanted}
-        return tuple((phrase, 1) for phrase, _ in self.grammar if phrase in spelled)
 
 
 class Interpreter:
@@ -44,10 +24,10 @@ class Interpreter:
         self._likenesses: dict[str, Likeness] = {}
         self._second: Sequence[Transcript] | None = None
         self._nearest: Sequence[Transcript] | None = None
-        self._told: Judgement | None = None
+        self._final: Judgement | None = None
 
     def catch_up(self) -> Decoder:
-        if self._decoder is None or self._utterance.too_loud:
+        if self._decoder is None or self._utterance.cleaner.too_loud:
             self._decoder, self.decoded = self._decoding.recogniser.decoder(self._decoding.grammar), 0
         if self.decoded < len(self._utterance):
             self._decoder.feed(self._utterance.sound(self.decoded))
@@ -57,7 +37,7 @@ class Interpreter:
     def is_talk(self) -> bool:
         return self._decoding.judge.is_talk(self.catch_up().so_far())
 
-    def look(self) -> Judgement:
+    def judge(self) -> Judgement:
         """End the pass, and judge the words so far."""
         if self.judgement is None:
             decoder = self.catch_up()
@@ -72,37 +52,30 @@ class Interpreter:
                 self.judgement = self._weigh()
         return self.judgement
 
-    def study(self) -> Judgement:
-        """A look, and where that leaves doubt, a second opinion."""
-        if self.look().doubtful:
+    def reconsider(self) -> Judgement:
+        """Judge the words so far, and decode them again if that leaves doubt."""
+        if self.judge().doubtful:
             decoder = self._decoding.recogniser.decoder(self._decoding.grammar)
             self._second = decoder.second_opinion(self._utterance.sound())
             self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self.judgement = self._weigh()
-        if self.look().obscure and self._nearest is None and self._decoding.shortlist:
+        if self.judge().obscure and self._nearest is None and self._decoding.shortlist:
             decoder = self._decoding.recogniser.decoder(self._decoding.shortlist)
             decoder.feed(self._utterance.sound())
             self._nearest = decoder.finish()
             self._decoding.recogniser.give_back(self._decoding.shortlist, decoder)
             self.judgement = self._weigh()
-        return self.look()
+        return self.judge()
 
     def verdict(self) -> Verdict:
-        decoding, judgement = self._decoding, self.look()
-        self._told = judgement if judgement.complete else self.study()
-        verdict = names.second_pass(
-            self._told.verdict,
-            self._transcripts,
-            self._utterance.sound,
-            decoding.recogniser,
-            decoding.expectation,
-            decoding.language,
-        )
-        return replace(verdict, near=self._utterance.conditions().plainly_a_player)
+        self._final = self.judge() if self.judge().complete else self.reconsider()
+        verdict = self._final.verdict
+        verdict = names.second_pass(verdict, self._transcripts, self._utterance.sound, self._decoding)
+        return replace(verdict, near=self._utterance.conditions().surely_near)
 
     def learn(self) -> None:
-        """Keep the utterance as an example, if it is known what it was and everybody could hear that."""
-        asked, judgement = self._decoding.expectation, self._told
+        """Keep the utterance as an example, if its meaning is known and it was no secret."""
+        asked, judgement = self._decoding.expectation, self._final
         if judgement is None or asked.secret or not self._utterance.is_one_word:
             return
         if lesson := self._taught(judgement) or self._said_clearly(judgement):
@@ -115,7 +88,7 @@ class Interpreter:
             return None
         if asked.any_sound:
             shown = (verdict.outcome, verdict.meaning) == ("accepted", "answer")
-            return (asked.teaches, judgement.worded != asked.teaches) if shown else None
+            return (asked.teaches, judgement.recognised != asked.teaches) if shown else None
         # Unasked, a child may say anything, and that must not come to stand for the picture.
         tried = verdict == MISS or (verdict.meaning, verdict.answer) == ("answer", asked.teaches)
         return (asked.teaches, False) if tried else None
@@ -132,7 +105,7 @@ class Interpreter:
     def _examples_may_help(self, judgement: Judgement) -> bool:
         """Comparing takes time, so a clear word is compared only where it may be a player's own sound."""
         asked = self._decoding.expectation
-        if asked.any_sound or self._utterance.length > t.LONGEST_EXAMPLE:
+        if asked.any_sound or self._utterance.length > t.LONGEST_WORD_FRAMES:
             return False
         return self._examples.has(asked.speaker, asked.answers, own=judgement.complete)
 

@@ -19,10 +19,10 @@ class Judgement:
     verdict: Verdict
     complete: bool = False  # plainly a whole reply: there is no need to wait for more
     unfinished: bool = False  # plainly half of one
-    talk: bool = False  # too strange to be the start of a plain reply
+    talk: bool = False  # it has too many unexpected words to be the start of a reply
     doubtful: bool = False  # a second opinion could change the verdict
-    obscure: bool = False  # a word in poor sound: it is worth knowing which answer it was nearest to
-    worded: str | None = None  # what the recogniser made out, where any sound would have done
+    obscure: bool = False  # a word in poor sound, which is worth decoding against the answers alone
+    recognised: str | None = None  # what the recogniser made out, where any sound would have done
 
 
 class Judge:
@@ -32,8 +32,8 @@ class Judge:
         self._matcher = Matcher(replace(expectation, any_sound=False), language)
 
     def is_talk(self, text: str) -> bool:
-        """Whether these first words are already too strange to be the start of a plain reply."""
-        return self._matcher.read(text).strangers >= t.TALK
+        """Whether these first words are already too unexpected to be the start of a reply."""
+        return self._matcher.read(text).strangers >= t.TALK_WORDS
 
     def weigh(
         self,
@@ -48,57 +48,59 @@ class Judge:
         smeared = any(opinion and not opinion[0].text for opinion in opinions)
         conditions = replace(conditions, smeared=smeared)
         if nearest:
-            say = t.NEAREST_SAY * t.WORD[self._expectation.stakes]
-            votes = with_nearest(votes, cast([nearest], self._matcher.read), say)
+            part = t.NEAREST_FACTOR * t.WORD_SHARE[self._expectation.stakes]
+            votes = with_nearest(votes, cast([nearest], self._matcher.read), part)
         if likenesses:
             votes = with_examples(votes, likenesses)
         judgement = self._reply(votes, conditions, reconsidered) or self._no_reply(votes, conditions)
         if self._expectation.any_sound:
             return self._as_any_sound(judgement, conditions)
-        talk = bool(votes) and votes[0][0].strangers >= t.TALK
+        talk = bool(votes) and votes[0][0].strangers >= t.TALK_WORDS
         unsettled = judgement.verdict.outcome != "accepted" and not talk and bool(self._expectation.answers)
-        vague = bool(votes) and votes[0][0].length <= t.SHORT and (smeared or votes[0][1] < t.CERTAIN_IN_TALK)
+        short = bool(votes) and votes[0][0].length <= t.SHORT_WORDS
+        vague = short and (smeared or votes[0][1] < t.VAGUE_SHARE)
         return replace(
             judgement,
             talk=talk,
             doubtful=not reconsidered and _in_doubt(votes, talk),
-            obscure=unsettled and vague and conditions.poor and conditions.a_try,
+            obscure=unsettled and vague and conditions.poor and conditions.is_attempt,
         )
 
     def _as_any_sound(self, judgement: Judgement, conditions: Conditions) -> Judgement:
-        """A voice is a switch, or a player is showing their own sound for a word, which may be any word."""
+        """Any voice counts: it acts as a switch, or a player is teaching their own sound for a word."""
         verdict, teaching = judgement.verdict, self._expectation.teaches is not None
-        worded = verdict.answer if verdict.outcome == "accepted" else None
-        if worded and (not teaching or (verdict.meaning, worded) == ("command", "stop")):
+        recognised = verdict.answer if verdict.outcome == "accepted" else None
+        if recognised and (not teaching or (verdict.meaning, recognised) == ("command", "stop")):
             return judgement
-        if conditions.voice < t.CLEAR_VOICE and not worded:
+        if conditions.voice < t.CLEAR_PROBABILITY and not recognised:
             return Judgement(CHATTER)
-        return Judgement(ANY_SOUND, complete=not teaching, worded=worded)
+        return Judgement(ANY_SOUND, complete=not teaching, recognised=recognised)
 
     def _reply(self, votes: Votes, conditions: Conditions, reconsidered: bool) -> Judgement | None:
         tallies = tallied(votes)
         likely = [key for key, tally in tallies.items() if tally.total >= _least_share(key, conditions)]
         if not likely:
             return None
-        reply = max(likely, key=lambda key: _standing(key, tallies[key]))
+        reply = max(likely, key=lambda key: _ranked_share(key, tallies[key]))
         tally = tallies.pop(reply)
         # "Not the fish" and "ball or fish" are rivals too.
         withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
-        clear = conditions.voice >= t.CLEAR_VOICE
-        if withheld > tally.support or (not clear and tally.plain < t.ASK_SENTENCE):
+        clear = conditions.voice >= t.CLEAR_PROBABILITY
+        if withheld > tally.support or (not clear and tally.plain < t.ASK_UNCLEAR_SHARE):
             return None
-        rival = max([withheld, _other_thing(votes) / t.OFF_LIST, *map(_standing, tallies, tallies.values())])
-        short = votes[0][0].length <= t.SHORT
+        off_list = _other_thing(votes) / t.OFF_LIST_FACTOR
+        rival = max([withheld, off_list, *map(_ranked_share, tallies, tallies.values())])
+        short = votes[0][0].length <= t.SHORT_WORDS
         if reply.meaning == "command":
             sure = self._command_is_sure(reply, tally, conditions)
         else:
-            sure = self._answer_is_sure(tally, short, conditions) and tally.total >= t.LEAD * rival
+            sure = self._answer_is_sure(tally, short, conditions) and tally.total >= t.LEAD_FACTOR * rival
         verdict, whole = _with_details(reply, tally)
         unfinished = tally.mostly(lambda reading: reading.unfinished)
-        if sure and whole and (clear or tally.plain >= t.MOST):
+        if sure and whole and (clear or tally.plain >= t.UNCLEAR_SHARE):
             opening = tally.mostly(lambda reading: reading.opening)
-            plain = tally.plain >= (t.PHRASE if short else t.MOST)
-            urgent = reconsidered and short and reply.answer == "stop"  # the host talks on meanwhile
+            plain = tally.plain >= (t.WHOLE_WORD_SHARE if short else t.WHOLE_SENTENCE_SHARE)
+            urgent = reconsidered and short and reply.answer == "stop"  # the host is still talking
             return Judgement(verdict, (plain or urgent) and not (unfinished or opening), unfinished)
         if self._worth_asking(reply, tally, short, conditions):
             return Judgement(replace(verdict, outcome="unsure"), unfinished=unfinished)
@@ -106,49 +108,51 @@ class Judge:
 
     def _answer_is_sure(self, tally: Tally, short: bool, conditions: Conditions) -> bool:
         if not conditions.near:
-            return tally.plain >= t.AMID_TALK
-        word = t.WORD[self._expectation.stakes] * (t.SMEARED if conditions.smeared else 1)
-        # "Salad" can pass for "say one": an answer that leans on a strange word is part of another word.
+            return tally.plain >= t.ASIDE_SHARE
+        word = t.WORD_SHARE[self._expectation.stakes] * (t.SMEARED_FACTOR if conditions.smeared else 1)
+        # "Salad" can pass for "say one": an answer heard mostly after a stray word is part of a longer one.
         if short and tally.plain >= max(word, tally.ending):
             return True
-        needed = (t.TWO_WORDS if short else t.PHRASE) + t.STRICTER * self._expectation.strict
-        return tally.plain >= t.PHRASE or tally.support >= needed
+        needed = t.TWO_WORD_SHARE if short else t.SENTENCE_SHARE
+        needed += t.STRICT_SHARE * self._expectation.strict
+        return tally.plain >= t.PLAIN_SHARE or tally.support >= needed
 
     def _command_is_sure(self, reply: Verdict, tally: Tally, conditions: Conditions) -> bool:
         if reply.answer == "stop":
-            muffled = conditions.poor and conditions.near and tally.plain >= t.MUFFLED_STOP
-            return muffled or tally.total >= t.STOP
+            muffled = conditions.poor and conditions.near and tally.plain >= t.MUFFLED_STOP_SHARE
+            return muffled or tally.total >= t.STOP_SHARE
         one_word = max(tally.readings, key=tally.readings.__getitem__).length == 1
-        needed = t.WAKE if reply.answer == "wake" else t.ONE_WORD_COMMAND if one_word else t.PHRASE
-        return tally.support >= needed + t.STRICTER * (self._expectation.strict or not conditions.near)
+        needed = t.WORD_COMMAND_SHARE if one_word else t.PHRASE_COMMAND_SHARE
+        needed = t.WAKE_SHARE if reply.answer == "wake" else needed
+        return tally.support >= needed + t.STRICT_SHARE * (self._expectation.strict or not conditions.near)
 
     def _worth_asking(self, reply: Verdict, tally: Tally, short: bool, conditions: Conditions) -> bool:
         if not self._expectation.answers or (
             reply.meaning == "command" and reply.answer not in self._checked
         ):
             return False
-        if conditions.smeared and not conditions.plainly_a_player:
+        if conditions.smeared and not conditions.surely_near:
             return False
         if not conditions.near:
-            return tally.plain >= t.ASK_AMID_TALK
-        if tally.mostly(lambda reading: reading.length > t.SPEECH):
+            return tally.plain >= t.ASK_ASIDE_SHARE
+        if tally.mostly(lambda reading: reading.length > t.LONG_WORDS):
             return False
-        return tally.total >= (t.ASK_WORD if short else t.ASK_SENTENCE)
+        return tally.total >= (t.ASK_WORD_SHARE if short else t.ASK_SENTENCE_SHARE)
 
     def _no_reply(self, votes: Votes, conditions: Conditions) -> Judgement:
-        if not votes or conditions.voice < t.CLEAR_VOICE or not self._expectation.answers:
+        if not votes or conditions.voice < t.CLEAR_PROBABILITY or not self._expectation.answers:
             return Judgement(CHATTER)
         shares: dict[Verdict, float] = defaultdict(float)
         for reading, share in votes:
             verdict = reading.verdict
             if verdict.answer or verdict.meaning in ("several", "denial"):
-                verdict = CHATTER if reading.strangers >= t.TALK else MISS if verdict.answer else verdict
+                talk = reading.strangers >= t.TALK_WORDS
+                verdict = CHATTER if talk else MISS if verdict.answer else verdict
             shares[verdict] += share
-        unfinished = sum(share for r, share in votes if r.unfinished and r.strangers < t.TALK)
-        # Waiting costs less than talking over a child, so a phrase needs only a hint of more to come.
-        needed = t.PHRASE if votes[0][0].length <= t.SHORT else t.ASK_SENTENCE
+        unfinished = sum(share for r, share in votes if r.unfinished and r.strangers < t.TALK_WORDS)
+        needed = t.WAIT_WORD_SHARE if votes[0][0].length <= t.SHORT_WORDS else t.WAIT_SENTENCE_SHARE
         verdict = max(shares, key=shares.__getitem__) if conditions.near else CHATTER
-        if verdict.meaning == "miss" and not conditions.a_try:
+        if verdict.meaning == "miss" and not conditions.is_attempt:
             verdict = CHATTER
         return Judgement(verdict, unfinished=unfinished >= needed)
 
@@ -156,11 +160,11 @@ class Judge:
 def _in_doubt(votes: Votes, talk: bool) -> bool:
     tallies = tallied(votes)
     promising = any(
-        tally.total >= t.PROMISE or (reply.meaning == "answer" and not talk)
+        tally.total >= t.PROMISING_SHARE or (reply.meaning == "answer" and not talk)
         for reply, tally in tallies.items()
     )
     certain = any(
-        tally.plain >= t.CERTAIN or tally.plain + tally.ending >= t.CERTAIN_IN_TALK
+        tally.plain >= t.CERTAIN_SHARE or tally.plain + tally.ending >= t.CERTAIN_IN_TALK_SHARE
         for tally in tallies.values()
     )
     return promising and not certain
@@ -170,14 +174,14 @@ def _least_share(reply: Verdict, conditions: Conditions) -> float:
     if reply.meaning == "answer":
         return 0.0
     if reply.answer == "stop":
-        return t.ASK_WORD if conditions.poor else t.ASK_STOP
-    return t.ASK_COMMAND
+        return t.ASK_MUFFLED_STOP_SHARE if conditions.poor else t.ASK_STOP_SHARE
+    return t.ASK_COMMAND_SHARE
 
 
-def _standing(reply: Verdict, tally: Tally) -> float:
+def _ranked_share(reply: Verdict, tally: Tally) -> float:
     """A command about an answer, as in "what's under the pond?", is no mishearing of it."""
     full = reply.meaning == "answer" or reply.answer == "stop" or tally.mostly(lambda reading: reading.names)
-    return tally.total * (1 if full else t.COMMAND_STANDING)
+    return tally.total * (1 if full else t.COMMAND_FACTOR)
 
 
 def _other_thing(votes: Votes) -> float:
@@ -195,7 +199,7 @@ def _with_details(reply: Verdict, tally: Tally) -> tuple[Verdict, bool]:
     for reading, share in tally.readings.items():
         details[reading.verdict if reading.verdict.answer else reply] += share
     verdict, share = max(details.items(), key=lambda item: item[1])
-    if share >= t.MOST * sum(details.values()):
+    if share >= t.MAJORITY_SHARE * sum(details.values()):
         return verdict, True
     # A doubtful follow-up is simply asked for in its turn.
     return replace(verdict, follow_up=None), not any(each.more or each.subject for each in details)

@@ -10,17 +10,16 @@ from voice_games.audio.microphone import Booster
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, joined
 from voice_games.audio.transport import Block
 from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.matcher import CHATTER
 
 if TYPE_CHECKING:
     from voice_games.hearing.ear import Began, Ear
 
-# Times are in frames.
-_BEFORE_ONSET = 25  # how much of an utterance comes before the ear notices it
-_AFTER_VERDICT = 60  # the ear may take more words as part of the same utterance
-_REPLYING = 8  # only the host is heard
-_LONGEST_DIP = 200  # a longer speech is not for the host, and must not drown its question
+_PRE_ONSET_FRAMES = 25  # how much of an utterance comes before the ear notices it
+_FOLLOW_ON_FRAMES = 60  # after a verdict, more words may still join the same utterance
+_REPLY_FRAMES = 8  # with only the host heard for this long, its reply has begun
+_LOWERED_FRAMES = 200  # the host lowers its voice no longer, or others' talk would drown its question
 _SILENCE = np.zeros(FRAME, np.float32)
-_NOBODY = Verdict("ignored", "chatter")
 
 
 class Listener:
@@ -32,7 +31,7 @@ class Listener:
         self._booster = Booster()
         self._utterance: int | None = None  # its length so far, in frames
         self._player = False  # the utterance is a near voice's
-        self._lingering = self._shut_for = 0
+        self._follow_on = self._blocked_frames = 0
         self.begin(HEARING_RATE, HEARING_RATE)
 
     def begin(self, rate: int, microphone_rate: int) -> list[Verdict]:
@@ -44,7 +43,7 @@ class Listener:
             return []
         if self.ear:
             self.ear.reset()
-        return [self._conclude(_NOBODY)]
+        return [self._conclude(CHATTER)]
 
     @property
     def in_utterance(self) -> bool:
@@ -53,7 +52,7 @@ class Listener:
     @property
     def interrupted(self) -> bool:
         """Whether a player has just begun to talk, so that the host should lower its voice."""
-        return self._player and (self._utterance or 0) < _LONGEST_DIP
+        return self._player and (self._utterance or 0) < _LOWERED_FRAMES
 
     def feed(self, block: Block) -> "list[Began | Verdict]":
         heard = np.concatenate((self._heard, self._downsamplers[0](block.recorded)))
@@ -69,29 +68,29 @@ class Listener:
         return events
 
     def _hear(self, ear: "Ear", frames: list[Samples | None]) -> "list[Began | Verdict]":
-        self._shut_for = 0 if any(frame is not None for frame in frames) else self._shut_for + 1
-        if self._utterance is None and self._shut_for == _REPLYING:
-            ear.reset()  # what is said over the reply is new, and no part of what it replies to
-            self._lingering = 0
-        if self._utterance is None and self._lingering <= 0:
-            # Barred frames are left out: silence in their place would upset the ear's measure of the noise.
+        self._blocked_frames = 0 if any(frame is not None for frame in frames) else self._blocked_frames + 1
+        if self._utterance is None and self._blocked_frames == _REPLY_FRAMES:
+            ear.reset()  # what is said over the host's reply is a new utterance
+            self._follow_on = 0
+        if self._utterance is None and self._follow_on <= 0:
+            # Blocked frames are left out: silence in their place would upset the ear's measure of the noise.
             sound = [frame for frame in frames if frame is not None]
         else:
             sound = [_SILENCE if frame is None else frame for frame in frames]
-            self._lingering -= len(sound)
+            self._follow_on -= len(sound)
         if self._utterance is not None:
             self._utterance += len(sound)
         events: list[Began | Verdict] = []
         for event in ear.feed(joined(sound)) if sound else ():
             if isinstance(event, Verdict):
-                own = self.gate.was_own_voice(self._utterance or _BEFORE_ONSET)
-                events.append(self._conclude(_NOBODY if own else event))
+                own = self.gate.was_own_voice(self._utterance or _PRE_ONSET_FRAMES)
+                events.append(self._conclude(CHATTER if own else event))
             else:
-                self._utterance = _BEFORE_ONSET + len(sound)
+                self._utterance = _PRE_ONSET_FRAMES + len(sound)
                 events.append(event)
         self._player = self.in_utterance and (self._player or ear.hears_player)
         return events
 
     def _conclude(self, verdict: Verdict) -> Verdict:
-        self._utterance, self._player, self._lingering = None, False, _AFTER_VERDICT
+        self._utterance, self._player, self._follow_on = None, False, _FOLLOW_ON_FRAMES
         return verdict

@@ -7,27 +7,24 @@ from dataclasses import replace
 from functools import lru_cache
 
 from voice_games.audio.samples import Samples
-from voice_games.hearing import grammar, thresholds
+from voice_games.hearing import thresholds as t
+from voice_games.hearing.grammar import Decoding, weights
 from voice_games.hearing.recogniser import Grammar, Recogniser, Transcript
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import Matcher
 
-_CONSULTED = 5  # transcripts of the first pass
-_SURE = 0.5  # the share of the votes that must announce a name, whichever it is
-_ROOM = 3  # words that one misheard name can turn into
+_CONSULTED = 5  # the first pass's best transcripts, in which an announcement is looked for
+_NAMING_SHARE = 0.5  # of the votes must announce a name, whichever it is
+_WORDS_PER_NAME = 3  # one misheard name can turn into this many
 _NAMING = ("call_me", "i_am", "join", "players_are", "wrong_name")
 
 
 def second_pass(
-    verdict: Verdict,
-    transcripts: Sequence[Transcript],
-    sound: Callable[[], Samples],
-    recogniser: Recogniser,
-    expectation: Expectation,
-    language: Language,
+    verdict: Verdict, transcripts: Sequence[Transcript], sound: Callable[[], Samples], decoding: Decoding
 ) -> Verdict:
     """The verdict as it was, unless the words announce a name and one can be made out."""
+    expectation, recogniser, language = decoding.expectation, decoding.recogniser, decoding.language
     if verdict.outcome == "accepted" and verdict.meaning == "answer":
         return verdict
     settled = verdict.outcome == "accepted" and (verdict.subject or verdict.answer not in _NAMING)
@@ -36,10 +33,9 @@ def second_pass(
     frames = _announcements(transcripts[:_CONSULTED], expectation.occasion, language)
     if not frames:
         return verdict
-    listened = _grammar(frames, expectation.not_names, recogniser, language)
-    decoder = recogniser.decoder(listened)
+    decoder = recogniser.decoder(_grammar(frames, expectation.not_names, recogniser, language))
     decoder.feed(sound())
-    heard = _elected(decoder.finish(), Matcher(expectation, language))
+    heard = _likeliest_name(decoder.finish(), Matcher(expectation, language))
     return replace(heard, near=verdict.near) if heard else verdict
 
 
@@ -50,7 +46,7 @@ def _announcements(transcripts: Sequence[Transcript], occasion: str, language: L
     book = language.lexicon.phrasebook
     for frame in (*book.people["announcing"], *book.announcing_at.get(occasion, ())):
         before, *between, after = map(language.lexicon.words, frame.split("*"))
-        most = len(language.lexicon.words(frame)) + _ROOM * frame.count("*")
+        most = len(language.lexicon.words(frame)) + _WORDS_PER_NAME * frame.count("*")
         if any(
             len(before + after) < len(words) <= most
             and before in (words[: len(before)], words[1 : len(before) + 1])
@@ -71,22 +67,20 @@ def _grammar(
     # Ordinary words take the name's place too, or "I'm cold" could only be "I'm Cole".
     fillers = [word for word in (*names, *lexicon.decoys, *lexicon.things) if recogniser.knows(word)]
     framed = [(frame.replace("*", word), 1) for frame in frames for word in dict.fromkeys(fillers)]
-    return (
-        *grammar.weights(Expectation(commands=tuple(lexicon.commands_for(""))), recogniser.knows, language),
-        *framed,
-    )
+    commands = Expectation(commands=tuple(lexicon.commands_for("")))
+    return (*weights(commands, recogniser.knows, language), *framed)
 
 
-def _elected(transcripts: Sequence[Transcript], matcher: Matcher) -> Verdict | None:
+def _likeliest_name(transcripts: Sequence[Transcript], matcher: Matcher) -> Verdict | None:
     best = max((each.score for each in transcripts), default=0.0)
     shares: dict[Verdict, float] = defaultdict(float)
     for each in transcripts:
-        shares[matcher.read(each.text).verdict] += math.exp((each.score - best) / thresholds.TEMPERATURE)
+        shares[matcher.read(each.text).verdict] += math.exp((each.score - best) / t.TEMPERATURE)
     named = {
         verdict: share
         for verdict, share in shares.items()
         if verdict.answer in _NAMING and (verdict.names or verdict.subject)
     }
-    if not named or sum(named.values()) < _SURE * sum(shares.values()):
+    if not named or sum(named.values()) < _NAMING_SHARE * sum(shares.values()):
         return None
     return max(named, key=named.__getitem__)

@@ -24,7 +24,7 @@ UNKNOWN = "[unk]"
 _SPARES = 3
 _MOST_USES = 30  # a decoder's graph grows with all that it hears
 _OPTIONS = {
-    # A wider search keeps the runners-up, whose scores are the only honest measure of doubt.
+    # A wider search keeps the runners-up, whose scores measure the doubt.
     # The network is cheaper to run in longer chunks.
     "model.conf": ("--beam=12", "--lattice-beam=7", "--max-active=800", "--frames-per-chunk=51"),
     # Kaldi's own dither is random, so the same sound could get two verdicts. `feed` adds a fixed one.
@@ -48,7 +48,7 @@ class Decoder:
     def __init__(self, vosk: Any, kaldi: Any) -> None:
         self._vosk, self._kaldi = vosk, kaldi
         self.uses = 0
-        self._kaldi.SetMaxAlternatives(t.ALTERNATIVES)
+        self._kaldi.SetMaxAlternatives(t.MOST_TRANSCRIPTS)
         self._fed = 0
 
     def feed(self, samples: Samples) -> None:
@@ -73,12 +73,12 @@ class Decoder:
         return [Transcript(each["text"].strip(), each["confidence"]) for each in found]
 
     def second_opinion(self, samples: Samples) -> list[Transcript]:
-        """Hear a whole utterance afresh, in a way that makes other mistakes.
+        """Decode a whole utterance again at a lower pitch, which makes different mistakes.
 
-        A short one is over before the model has adapted to its speaker, so it is first heard just for that.
+        A short one is over before the model has adapted to its speaker, so it is fed once just to adapt.
         """
-        slower = resampled(samples, HEARING_RATE * t.SLOWED_FURTHER, HEARING_RATE * t.SLOWED)
-        if len(samples) < t.ADAPTED_BY * FRAME:
+        slower = resampled(samples, HEARING_RATE * t.SECOND_PITCH, HEARING_RATE * t.FIRST_PITCH)
+        if len(samples) < t.ADAPTED_FRAMES * FRAME:
             self.feed(np.concatenate([slower, _FLUSH]))
             self._kaldi.Result()  # unlike FinalResult, this keeps what it has learnt
         self.feed(slower)
@@ -99,7 +99,7 @@ class Recogniser:
         try:
             with _stand_in(model_folder.absolute(), cache_folder) as folder:
                 self._model = vosk.Model(str(folder))
-            # A cut-off graph loads quietly, and then crashes the first grammar. This only raises.
+            # A cut-off graph loads quietly, and would crash the first grammar. This raises an error instead.
             vosk.KaldiRecognizer(self._model, HEARING_RATE)
         except Failure:
             raise
@@ -119,13 +119,13 @@ class Recogniser:
         """A decoder for any mixture of the grammar's words."""
         if spare := self._spares.pop(grammar, None):
             return spare
-        # Vosk counts the sentences into a bigram, so repeats are weights.
+        # Vosk counts word pairs in the sentences, so repeating a sentence gives it weight.
         sentences = [UNKNOWN]
         for sentence, weight in grammar:
             sentences += [sentence] * weight
         listed = json.dumps(sentences, ensure_ascii=False)
         return Decoder(
-            self._vosk, self._vosk.KaldiRecognizer(self._model, round(HEARING_RATE * t.SLOWED), listed)
+            self._vosk, self._vosk.KaldiRecognizer(self._model, round(HEARING_RATE * t.FIRST_PITCH), listed)
         )
 
     def give_back(self, grammar: Grammar, decoder: Decoder) -> None:
@@ -156,7 +156,7 @@ def _import_vosk() -> Any:
 
 @contextmanager
 def _stand_in(model: Path, cache_folder: Path) -> Iterator[Path]:
-    """The model with our own options. It is private and short-lived, so copies cannot collide."""
+    """A temporary folder of links to the model, with our options, which Vosk reads only from files."""
     parts = [part for part in model.iterdir() if part.name != "conf"]
     texts = {name: (model / "conf" / name).read_text(encoding="utf-8") for name in _OPTIONS}
     for parent in _parents(cache_folder):
@@ -181,7 +181,7 @@ def _stand_in(model: Path, cache_folder: Path) -> Iterator[Path]:
 
 
 def _parents(cache_folder: Path) -> list[Path]:
-    """Where the stand-in may go. On Windows, Vosk opens no path with a letter outside ASCII."""
+    """Where that folder may go. On Windows, Vosk opens no path with a letter outside ASCII."""
     folders = [str(cache_folder), os.environ.get("PROGRAMDATA"), os.environ.get("PUBLIC")]
     with suppress(OSError):
         folders.insert(1, tempfile.gettempdir())

@@ -10,83 +10,80 @@ from voice_games.hearing import thresholds as t
 from voice_games.hearing.cleaner import Cleaner
 from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.detector import Frame
-from voice_games.hearing.room import Backdrop
+from voice_games.hearing.room import Background
 
 
 class Utterance:
-    def __init__(self, history: Sequence[Frame], lead_in: int, backdrop: Backdrop, near: bool) -> None:
+    def __init__(self, history: Sequence[Frame], lead_in: int, background: Background, near: bool) -> None:
         """`history` ends at the onset, and its last `lead_in` frames belong to no earlier utterance."""
-        self.backdrop = backdrop
-        self.near = near or history[-1].loudness > backdrop.bar
-        self._amid_talk = self.near and backdrop.talking
+        self.background = background
+        self.near = near or history[-1].loudness > background.near_above
+        self._amid_talk = self.near and background.talking
         spoken = self._spoken_already(history[-lead_in:])
-        lead = history[-min(lead_in, max(t.LEAD_IN, spoken + t.LATE)) :]
+        lead = history[-min(lead_in, max(t.LEAD_IN_FRAMES, spoken + t.LAG_FRAMES)) :]
         # A clatter, or a word that has stopped, must not be filtered against.
-        loudest = backdrop.reach if self._amid_talk else backdrop.floor * t.STEADY
-        room = [frame for frame in history[: -max(t.LATE, spoken)] if frame.loudness <= loudest]
-        self._cleaner = Cleaner(lead, spoken, room, self._amid_talk)
+        loudest = background.ceiling if self._amid_talk else background.floor * t.CLATTER_RATIO
+        room = [frame for frame in history[: -max(t.LAG_FRAMES, spoken)] if frame.loudness <= loudest]
+        self.cleaner = Cleaner(lead, spoken, room, self._amid_talk)
 
-        self.age = 0
-        self.voiced = 1
+        self.age = 0  # frames since the onset
+        self.voiced = 1  # frames with the voice in them
         self.quiet = 0  # frames since the voice was last heard
-        self._soft = 0  # and since it was last louder than the room can be
+        self._soft = 0  # frames since it was last louder than the room can be
         self._last = len(self) - 1
-        self.loudest = max(frame.loudness for frame in lead[-t.LATE :]) if self.near else 0.0
+        self.loudest = max(frame.loudness for frame in lead[-t.LAG_FRAMES :]) if self.near else 0.0
         self._earlier = 0.0  # the loudest moment before the present syllable
         self._voice = history[-1].voice
-        self._after_a_pause = all(frame.voice < t.ONSET for frame in history[-t.KEPT_PAUSE : -1])
+        before = history[-t.BEFORE_ASIDE_FRAMES : -1]
+        self._after_a_pause = all(frame.voice < t.ONSET_PROBABILITY for frame in before)
 
     def __len__(self) -> int:
-        return len(self._cleaner.frames)
+        return len(self.cleaner.frames)
 
     @property
     def length(self) -> int:
-        """From the first sound of the voice to its last."""
-        return self._last - self._cleaner.first + 1
+        """In frames, from the first sound of the voice to its last."""
+        return self._last - self.cleaner.first + 1
 
     @property
     def is_one_word(self) -> bool:
-        return t.SHORTEST_EXAMPLE <= self.length <= t.LONGEST_EXAMPLE
+        return t.SHORTEST_WORD_FRAMES <= self.length <= t.LONGEST_WORD_FRAMES
 
     @property
     def is_aside(self) -> bool:
         """Whether a voice that did not stand out may still be a player's: a few words between two pauses."""
-        alone = self._after_a_pause and self.quiet >= t.PAUSE
-        return alone and self.loudest > max(self.backdrop.distant, self.backdrop.floor * t.OVER_THE_FLOOR)
+        alone = self._after_a_pause and self.quiet >= t.PAUSE_FRAMES
+        return alone and self.loudest > max(self.background.distant, self.background.floor * t.ASIDE_RATIO)
 
     @property
     def noisy(self) -> bool:
-        return self._cleaner.floor > self._cleaner.peak * t.NOISY or self._talked_over
-
-    @property
-    def too_loud(self) -> bool:
-        return self._cleaner.too_loud
+        return self.cleaner.floor > self.cleaner.peak * t.NOISY_RATIO or self._talked_over
 
     def conditions(self) -> Conditions:
         near = self.near and self._stands_out()
         return Conditions(
             self._voice,
             self.noisy,
-            self._cleaner.narrow,
+            self.cleaner.narrow,
             near,
-            plainly_a_player=near and self.backdrop.known,
-            clouded=self._clouded,
-            brief=self.length <= t.LONGEST_TRY,
+            surely_near=near and self.background.known,
+            masked=self._masked,
+            brief=self.length <= t.ATTEMPT_FRAMES,
         )
 
     def yields_to(self, frame: Frame) -> bool:
-        """Whether this frame is a nearer voice, beside which all so far was only the room."""
-        if frame.voice < t.ONSET:
+        """Whether this frame begins a nearer voice, so that the utterance so far was only background."""
+        if frame.voice < t.ONSET_PROBABILITY:
             return False
         if not self.near:
-            return frame.loudness > self.backdrop.bar
-        out_of_quiet = self.backdrop.known and not self.backdrop.lively and self.age < t.LONGEST_ASIDE
-        jump = t.TAKES_OVER_A_PLAYER if out_of_quiet else t.TAKES_OVER
-        return self.voiced >= t.TAKE_OVER_AFTER and frame.loudness > self._earlier * jump
+            return frame.loudness > self.background.near_above
+        out_of_quiet = self.background.known and not self.background.varying and self.age < t.NEW_VOICE_FRAMES
+        jump = t.NEW_VOICE_RATIO if out_of_quiet else t.TAKEOVER_RATIO
+        return self.voiced >= t.TAKEOVER_FRAMES and frame.loudness > self._earlier * jump
 
     def add(self, frame: Frame) -> None:
         self.age += 1
-        distinct = frame.loudness > max(self._distinct, self.backdrop.din * t.HOLDS)
+        distinct = frame.loudness > max(self._same_voice_above, self.background.high * t.GOES_ON_RATIO)
         self._soft = 0 if distinct else self._soft + 1
         if self._goes_on(frame):
             self.quiet = 0
@@ -96,56 +93,55 @@ class Utterance:
             self._last = len(self)
         else:
             self.quiet += 1
-        self._cleaner.add(frame, self.quiet)
-        self._earlier = max(self._earlier, self._cleaner.frames[-t.LATE].loudness)
+        self.cleaner.add(frame, self.quiet)
+        self._earlier = max(self._earlier, self.cleaner.frames[-t.SYLLABLE_FRAMES].loudness)
 
     def sound(self, start: int = 0) -> Samples:
         """From that frame on, ready for the recogniser."""
         if start == 0:
-            self._cleaner.begin_pass(self._talked_over)
-        return self._cleaner.sound(start)
+            self.cleaner.begin_pass(self._talked_over)
+        return self.cleaner.sound(start)
 
     def word(self) -> Samples:
         """The sound from the first strong frame to the last, with its soft edges."""
-        strong = max(self.loudest * t.STRONG, min(self.backdrop.reach, self.loudest / 2))
-        among = range(max(self._cleaner.first - t.LATE, 0), self._last + 1)
-        places = [at for at in among if self._cleaner.frames[at].loudness >= strong] or [self._cleaner.first]
-        start, end = max(places[0] - t.MARGIN_BEFORE, 0), places[-1] + t.MARGIN_AFTER
+        strong = max(self.loudest * t.WORD_EDGE_RATIO, min(self.background.ceiling, self.loudest / 2))
+        among = range(max(self.cleaner.first - t.LAG_FRAMES, 0), self._last + 1)
+        places = [at for at in among if self.cleaner.frames[at].loudness >= strong] or [self.cleaner.first]
+        start, end = max(places[0] - t.MARGIN_FRAMES, 0), places[-1] + t.MARGIN_FRAMES
         return self.sound()[start * FRAME : end * FRAME]
 
     @property
     def _talked_over(self) -> bool:
-        return self._amid_talk and self._clouded
+        return self._amid_talk and self._masked
 
     @property
-    def _clouded(self) -> bool:
-        return self.backdrop.din > self.loudest * t.CLOUDED
+    def _masked(self) -> bool:
+        return self.background.high > self.loudest * t.MASKED_RATIO
 
     @property
-    def _distinct(self) -> float:
-        """Anything louder than this is the same voice going on."""
-        return min(self.backdrop.reach, self.loudest * t.RESUMES)
+    def _same_voice_above(self) -> float:
+        return min(self.background.ceiling, self.loudest * t.RESUME_RATIO)
 
     def _goes_on(self, frame: Frame) -> bool:
-        if frame.voice < t.VOICED or frame.level <= self._cleaner.peak * t.FADED:
+        if frame.voice < t.VOICED_PROBABILITY or frame.level <= self.cleaner.peak * t.FADED_RATIO:
             return False
         if not self._amid_talk:
-            drowned = self.near and self.backdrop.lively and self._soft > t.SOFT_SYLLABLE
-            return frame.loudness > self.backdrop.floor * t.HOLDS and not drowned
-        resumes = self._distinct if self.quiet >= t.GAP else 0.0
-        return frame.loudness > max(self.backdrop.din * t.HOLDS, resumes)
+            drowned = self.near and self.background.varying and self._soft > t.MASKED_FRAMES
+            return frame.loudness > self.background.floor * t.GOES_ON_RATIO and not drowned
+        resumes = self._same_voice_above if self.quiet >= t.GAP_FRAMES else 0.0
+        return frame.loudness > max(self.background.high * t.GOES_ON_RATIO, resumes)
 
     def _stands_out(self) -> bool:
-        if not self.backdrop.known:  # then it is measured against its own gaps, and what followed it
-            heard = [frame.loudness for frame in self._cleaner.frames if frame.loudness]
-            return self.loudest > float(np.quantile(heard or [0], t.GAPS_QUANTILE)) * t.OVER_ITS_GAPS
-        return not self.backdrop.lively or self.loudest > self.backdrop.reach * t.PLAINLY
+        if not self.background.known:  # then it is measured against its own gaps, and what followed it
+            heard = [frame.loudness for frame in self.cleaner.frames if frame.loudness]
+            return self.loudest > float(np.quantile(heard or [0], t.GAPS_QUANTILE)) * t.GAPS_RATIO
+        return not self.background.varying or self.loudest > self.background.ceiling * t.SURELY_NEAR_RATIO
 
     def _spoken_already(self, lately: Sequence[Frame]) -> int:
-        """For how many frames. Silero is late, and the first syllable need not be the one that stands out."""
-        back = [frame.loudness for frame in reversed(lately[-t.LEAD_IN :])]
-        over = [at for at, loudness in enumerate(back) if loudness > self.backdrop.reach]
+        """How many frames were spoken before the onset: Silero is late, and a word may begin softly."""
+        back = [frame.loudness for frame in reversed(lately[-t.LEAD_IN_FRAMES :])]
+        over = [at for at, loudness in enumerate(back) if loudness > self.background.ceiling]
         spoken = over[-1] + 1 if over and self._amid_talk else 1
-        least = max(self.backdrop.din * t.HOLDS, back[0] * t.FADED)
-        rising = takewhile(lambda loudness: loudness > least, back[spoken : spoken + t.LATE])
+        least = max(self.background.high * t.GOES_ON_RATIO, back[0] * t.FADED_RATIO)
+        rising = takewhile(lambda loudness: loudness > least, back[spoken : spoken + t.LAG_FRAMES])
         return spoken + len(list(rising))

@@ -29,28 +29,35 @@ class Tally:
 
     @property
     def support(self) -> float:
-        return self.plain + self.ending + self.doubtful * t.DOUBTFUL
+        return self.plain + self.ending + self.doubtful * t.DOUBTFUL_FACTOR
 
     def mostly(self, test: Callable[[Reading], bool]) -> bool:
-        return sum(share for reading, share in self.readings.items() if test(reading)) > t.MOST * self.total
+        return (
+            sum(share for reading, share in self.readings.items() if test(reading))
+            > t.MAJORITY_SHARE * self.total
+        )
 
 
-def cast(opinions: Sequence[Sequence[Transcript]], read: Callable[[str], Reading]) -> Votes:
-    """One opinion or two."""
-    says = (1 - t.SECOND_SAY, t.SECOND_SAY) if len(opinions) > 1 else (1.0,)
-    votes = []
-    for opinion, say in zip(opinions, says, strict=True):
-        scores = [each.score + (0 if each.text else t.NOTHING_SAID) for each in opinion]
-        weights = [math.exp((score - max(scores)) / t.TEMPERATURE) for score in scores]
-        votes += [(read(each.text), say * w / sum(weights)) for each, w in zip(opinion, weights, strict=True)]
+def _ranked(votes: Votes) -> Votes:
     return sorted(votes, key=lambda vote: -vote[1])
 
 
-def with_nearest(votes: Votes, nearest: Votes, say: float) -> Votes:
-    """With a small say for what the word was nearest to, among the answers alone."""
+def cast(opinions: Sequence[Sequence[Transcript]], read: Callable[[str], Reading]) -> Votes:
+    """An opinion is the transcripts of one pass of the recogniser. There are one or two."""
+    parts = (1 - t.SECOND_PASS_SHARE, t.SECOND_PASS_SHARE) if len(opinions) > 1 else (1.0,)
+    votes = []
+    for opinion, part in zip(opinions, parts, strict=True):
+        scores = [each.score + (0 if each.text else t.EMPTY_SCORE) for each in opinion]
+        weights = [math.exp((score - max(scores)) / t.TEMPERATURE) for score in scores]
+        votes += [(read(one.text), part * w / sum(weights)) for one, w in zip(opinion, weights, strict=True)]
+    return _ranked(votes)
+
+
+def with_nearest(votes: Votes, nearest: Votes, part: float) -> Votes:
+    """The votes, with a small part added for the pass that was offered only the answers."""
     named = [(reading, share) for reading, share in nearest if reading.verdict.answer and reading.length == 1]
-    total = max(sum(share for _, share in named), t.NEAREST_LEAST)
-    return sorted(votes + [(reading, say * share / total) for reading, share in named], key=lambda v: -v[1])
+    total = max(sum(share for _, share in named), t.NEAREST_SHARE)
+    return _ranked(votes + [(reading, part * share / total) for reading, share in named])
 
 
 def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
@@ -58,7 +65,7 @@ def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
     unlisted = [
         (
             Reading(Verdict("accepted", "answer", answer), length=1, names=True, ends_with=answer),
-            t.UNHEARD_OWN / len(likenesses) if likeness.own else t.UNHEARD,
+            t.OWN_SOUNDS_SHARE / len(likenesses) if likeness.own else t.UNLISTED_SHARE,
         )
         for answer, likeness in likenesses.items()
         if likeness.evidence > 0
@@ -67,10 +74,10 @@ def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
     for reading, share in votes + unlisted:
         verdict = reading.verdict
         likeness = likenesses.get(verdict.answer or "") if verdict.meaning == "answer" else None
-        alone = reading.length <= t.SHORT  # an example says nothing about a phrase
+        alone = reading.length <= t.SHORT_WORDS  # an example says nothing about a phrase
         weighted.append((reading, share * math.exp(likeness.evidence) if likeness and alone else share))
     total = sum(share for _, share in weighted)
-    return sorted(((reading, share / total) for reading, share in weighted), key=lambda vote: -vote[1])
+    return _ranked([(reading, share / total) for reading, share in weighted])
 
 
 def tallied(votes: Votes) -> dict[Verdict, Tally]:
@@ -86,10 +93,10 @@ def tallied(votes: Votes) -> dict[Verdict, Tally]:
         tally.readings[reading] += share
         if verdict.answer and not reading.strangers:
             tally.plain += share
-        elif verdict.answer and reading.ends_with and reading.strangers < t.RAMBLING:
+        elif verdict.answer and reading.ends_with and reading.strangers < t.RAMBLE_WORDS:
             tally.ending += share
         elif reading.ends_with or verdict.meaning == "command":
             tally.doubtful += share
         else:
-            tally.doubtful += share * t.MID_SENTENCE
+            tally.doubtful += share * t.MID_SENTENCE_FACTOR
     return tallies
