@@ -59,6 +59,7 @@ def test_there_is_no_fanfare_or_growl_at_bedtime():
     assert sounds.seconds("noise_lion", calm=True) == 0 < sounds.seconds("noise_lion")
 
 
+@pytest.mark.slow
 def test_no_effect_or_theme_is_taken_for_a_word(recogniser):
     asked = question(["roll", "yes", "no", "ball"])
     heard = {
@@ -97,10 +98,13 @@ def test_a_tune_is_read_as_written():
         (3, 1319),
     ]
     assert [(note.beat, note.pitch) for note in tune.bass] == [(0, 60), (3, 69)]
-    assert [note.pitch for note in tune.ripple] == [67, 64, 76, 72]
+    assert [note.pitch for note in tune.arpeggio] == [67, 64, 76, 72]
 
 
-@pytest.mark.parametrize("name", [*(f"lullaby_{number}" for number in range(1, 8)), "rain"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=() if name == "lullaby_4" else pytest.mark.slow) for name in bedtime.names()],
+)
 def test_bedtime_music_lasts_minutes_stays_gentle_and_fades_to_nothing(name):
     levels, peaks, last = [], [], silence(0, sounds.RATE)
     for last in sounds.pieces(name):

@@ -12,36 +12,36 @@ from voice_games.voice.narrator import Narrator
 from voice_games.wording.lines import Line, Manner
 
 MOST_WAITING = 120
-Wish = tuple[Line, Manner]
+Request = tuple[Line, Manner]
 
 
 class RenderAhead:
-    """A list of sentences to render, newest wishes first. `run` works through it, on a thread of its own."""
+    """A list of sentences to render, newest first. `run` works through it, on a thread of its own."""
 
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
-        self._waiting: list[Wish] = []
-        self._likely: Iterator[Wish | None] | None = None
+        self._waiting: list[Request] = []
+        self._likely: Iterator[Request | None] | None = None
         self._listening = False
-        self._urgent = 0
+        self._urgent = 0  # how many callers are holding it back
         self._closed = False
         self._changed = threading.Condition()
 
     def want(self, lines: Sequence[Line], manner: Manner) -> None:
         """Put these first. What was wanted before is still rendered after them, within a bound."""
-        # Whatever can open a reply comes before any second sentence.
-        wishes = [(replace(line, text="", sentences=line.sentences[:1]), manner) for line in lines]
-        wishes += [
+        # A reply cannot start without its first sentence, so all of those come before any second one.
+        requests = [(replace(line, text="", sentences=line.sentences[:1]), manner) for line in lines]
+        requests += [
             (Line(sentences=(more,), voice=line.voice), manner)
             for line in lines
             for more in line.sentences[1:]
         ]
         with self._changed:
-            self._waiting = list(dict.fromkeys(wishes + self._waiting))[:MOST_WAITING]
+            self._waiting = list(dict.fromkeys(requests + self._waiting))[:MOST_WAITING]
             self._changed.notify_all()
 
-    def when_idle(self, likely: Iterator[Wish | None]) -> None:
-        """Store these while a slow computer is idle, in place of the last list. None is a breather."""
+    def when_idle(self, likely: Iterator[Request | None]) -> None:
+        """Store these while a slow computer is idle, in place of the last list. None means no line yet."""
         with self._changed:
             self._likely = likely
             self._changed.notify_all()
@@ -74,7 +74,7 @@ class RenderAhead:
     def run(self) -> None:
         # Loaded first, so that Piper's own threads do not inherit this one's low priority.
         self._narrator.synthesiser.load()
-        _yield_to_listening()
+        _lower_priority()
         while work := self._next():
             work()
 
@@ -95,18 +95,18 @@ class RenderAhead:
                 self._changed.wait()
             return None
 
-    def _store_next(self, likely: Iterator[Wish | None]) -> None:
+    def _store_next(self, likely: Iterator[Request | None]) -> None:
         try:
-            if wish := next(likely):
-                self._narrator.store(*wish)
+            if request := next(likely):
+                self._narrator.store(*request)
         except StopIteration:
             with self._changed:
                 if self._likely is likely:
                     self._likely = None
 
 
-def _yield_to_listening() -> None:
-    """Lower this thread's priority, but only a little: starved while it held the GIL, it would stop all."""
+def _lower_priority() -> None:
+    """Only a little: if this thread were starved while it held the GIL, every other would stop too."""
     if sys.platform == "linux":  # elsewhere this would lower the whole process
         with contextlib.suppress(OSError):
             os.nice(5)

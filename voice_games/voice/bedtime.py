@@ -15,7 +15,7 @@ RAIN = "rain"
 _FADE_FROM_S = 45
 _SLOWING = 1.25  # how much longer a beat is by the end
 _LONGEST_RING_S = 4.0
-_MELODY, _BASS, _RIPPLE = 0.17, 0.065, 0.035  # each part's peak, as a share of the volume
+_MELODY, _BASS, _ARPEGGIO = 0.17, 0.065, 0.035  # each part's peak, as a share of the volume
 
 # Waves with their starts in seconds, earliest first, without end.
 Score = Iterator[tuple[float, Wave]]
@@ -27,15 +27,15 @@ def names() -> tuple[str, ...]:
 
 def pieces(name: str) -> Iterator[Samples]:
     score = _rain() if name == RAIN else _lullaby(tunes.load()[name])
-    ringing = np.zeros(round((_LONGEST_RING_S + 2) * RATE))
+    ahead = np.zeros(round((_LONGEST_RING_S + 2) * RATE))
     start_s, wave = next(score)
     for second in range(SECONDS):
         while start_s < second + 1:
             start = round((start_s - second) * RATE)
-            ringing[start : start + len(wave)] += wave
+            ahead[start : start + len(wave)] += wave
             start_s, wave = next(score)
-        yield (ringing[:RATE] * np.linspace(_fade(second), _fade(second + 1), RATE)).astype(np.float32)
-        ringing = np.concatenate([ringing[RATE:], np.zeros(RATE)])
+        yield (ahead[:RATE] * np.linspace(_fade(second), _fade(second + 1), RATE)).astype(np.float32)
+        ahead = np.concatenate([ahead[RATE:], np.zeros(RATE)])
 
 
 def _fade(time_s: float) -> float:
@@ -44,17 +44,17 @@ def _fade(time_s: float) -> float:
 
 def _lullaby(tune: tunes.Tune) -> Score:
     """Verse after verse, each a little slower, and never played quite like the one before."""
-    touch, began_s = np.random.default_rng(0), 0.0
-    own = tunes.INSTRUMENTS[tune.instrument]
+    chance, began_s = np.random.default_rng(0), 0.0
+    instrument = tunes.INSTRUMENTS[tune.instrument]
     play = functools.lru_cache(maxsize=16)(_soft_note)
     for verse in itertools.count():
         beat_s = tune.beat_s * _SLOWING ** (began_s / SECONDS)
-        parts = [(each, _MELODY, FLUTE if verse % 3 == 2 else own) for each in tune.melody]
+        parts = [(each, _MELODY, FLUTE if verse % 3 == 2 else instrument) for each in tune.melody]
         parts += [(each, _BASS, HARP) for each in tune.bass]
-        parts += [(each, _RIPPLE, HARP) for each in tune.ripple if verse % 3]
+        parts += [(each, _ARPEGGIO, HARP) for each in tune.arpeggio if verse % 3]
         for each, strength, timbre in sorted(parts, key=lambda part: part[0].beat):
             wave = play(each.hertz, min(_LONGEST_RING_S, each.beats * beat_s + 0.9), timbre)
-            yield began_s + each.beat * beat_s, wave * (strength * touch.uniform(0.8, 1))
+            yield began_s + each.beat * beat_s, wave * (strength * chance.uniform(0.8, 1))
         began_s += (tune.beats + 2) * beat_s
 
 

@@ -1,6 +1,6 @@
 """Rendered speech, kept in memory and on disk, each within a bound.
 
-The disk is only ever a help. An entry that is damaged, or that another running copy has just removed,
+Nothing depends on the disk. An entry that is damaged, or that another running copy has just removed,
 is a miss, and a disk that is full or read-only is not written to.
 """
 
@@ -68,7 +68,7 @@ class DiskCache:
     def __init__(self, folder: Path, limit: int = DISK_BYTES) -> None:
         self._folder = folder
         self._limit = limit
-        self._room = 0  # how much may be written before the folder is measured again
+        self._free = 0  # bytes that may be written before the folder is measured again
 
     def get(self, key: str) -> bytes | None:
         path = self._path(key)
@@ -83,9 +83,6 @@ class DiskCache:
             os.utime(path)
         return content[4:]
 
-    def holds(self, key: str) -> bool:
-        return self.get(key) is not None
-
     def put(self, key: str, data: bytes) -> None:
         path = self._path(key)
         draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.draft")
@@ -93,8 +90,8 @@ class DiskCache:
             self._folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(_checksum(key, data) + data)
             draft.replace(path)
-            self._room -= len(data) + 4
-            if self._room < 0:
+            self._free -= len(data) + 4
+            if self._free < 0:
                 self._prune()
         except OSError as error:
             log.debug("the speech cache cannot be written: %s", error.strerror)
@@ -108,8 +105,8 @@ class DiskCache:
             with contextlib.suppress(OSError):
                 status = path.stat()
                 entries.append((status.st_mtime_ns, status.st_size, path))
-        self._room = self._limit // 10
-        excess = sum(size for _, size, _ in entries) + self._room - self._limit
+        self._free = self._limit // 10
+        excess = sum(size for _, size, _ in entries) + self._free - self._limit
         for _, size, path in sorted(entries):
             if excess <= 0:
                 break

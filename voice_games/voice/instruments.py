@@ -1,6 +1,6 @@
 """The few ingredients that every sound effect is made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import numpy.typing as npt
@@ -61,17 +61,17 @@ def call(
     flutter: tuple[float, float] = (0, 0),
     rough: float = 0.0,
 ) -> Wave:
-    """An animal's voice. `pitch` and `mouth`, the loudest frequency, each pass through these hertz.
+    """An animal's voice. `pitch`, and `mouth`, its loudest frequency, each slide through a list of hertz.
 
     `flutter` is the rate and depth of a shake, as in a bleat. `rough` unsteadies the pitch, as in a growl.
     """
     time_s = _times(seconds)
     shake = flutter[1] * (1 - np.cos(2 * np.pi * flutter[0] * time_s)) / 2
     hertz = _through(pitch, time_s) * (1 - 0.06 * shake + rough * hiss(50, seconds, 1.5))
-    ringing, phase = _through(mouth, time_s), 2 * np.pi * np.cumsum(hertz) / RATE
+    loudest, phase = _through(mouth, time_s), 2 * np.pi * np.cumsum(hertz) / RATE
     wave = np.zeros(len(time_s))
     for overtone in range(1, min(40, int(0.3 * RATE / max(pitch))) + 1):
-        distance = np.log2(overtone * hertz / ringing)
+        distance = np.log2(overtone * hertz / loudest)
         strength = np.exp(-((distance / 0.55) ** 2)) + 0.25 * np.exp(-(((distance - 1.3) / 0.35) ** 2))
         # Out of step, so that the overtones do not pile up into a click each cycle.
         wave += (strength + 0.25 / overtone**2) * np.sin(overtone * phase + 0.4 * overtone**2)
@@ -89,6 +89,15 @@ def mix(*parts: tuple[float, Wave]) -> Wave:
 
 def series(step_s: float, *waves: Wave) -> Wave:
     return mix(*((index * step_s, wave) for index, wave in enumerate(waves)))
+
+
+def at(starts_s: Sequence[float], make: Callable[[int], Wave]) -> Wave:
+    """A wave at each of these times. `make` is given its number, counting from 0."""
+    return mix(*((start_s, make(index)) for index, start_s in enumerate(starts_s)))
+
+
+def every(step_s: float, count: int, make: Callable[[int], Wave]) -> Wave:
+    return series(step_s, *map(make, range(count)))
 
 
 def _times(seconds: float) -> Wave:

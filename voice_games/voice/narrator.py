@@ -26,7 +26,7 @@ PITCHES = {HOST: 1.0, BUDDY: 1.25}
 @dataclass(frozen=True)
 class Piece:
     samples: Samples
-    speech: bool = False  # its echo could pass for a word: a "baa" or a "moo" can too
+    speech: bool = False  # words, or an animal's noise, whose echo could be taken for a word
     begins_line: int | None = None
 
 
@@ -38,7 +38,7 @@ class Narrator:
         self._memory = MemoryCache()
         self._disk = DiskCache(cache_folder / FOLDER) if cache_folder else None
         self._cache_folder = cache_folder
-        self._era = 0  # how often it has forgotten
+        self._times_forgotten = 0
         self._writing = threading.Lock()
         self._rendering: set[str] = set()
         self._rendered = threading.Condition()
@@ -59,9 +59,7 @@ class Narrator:
                 if after_words is not None:
                     pause_s = SENTENCE_PAUSE_S if words and after_words else SOUND_PAUSE_S
                     yield Piece(silence(pause_s / manner.speed, rate))
-                made = (
-                    self._words(content, line.voice, manner, rate) if words else _sound(content, manner, rate)
-                )
+                made = [self._words(content, line, manner, rate)] if words else _sound(content, manner, rate)
                 voiced = words or content.startswith(sounds.NOISE)
                 for count, samples in enumerate(made):
                     yield Piece(samples, voiced, index if position == count == 0 else None)
@@ -78,13 +76,13 @@ class Narrator:
         """Have the line ready on disk, without pushing what is needed sooner out of memory."""
         speed = round(manner.speed / PITCHES[line.voice], 2)
         for sentence in line.sentences:
-            if self._disk and not self._disk.holds(key := self._key(sentence, speed)):
+            if self._disk and self._disk.get(key := self._key(sentence, speed)) is None:
                 self._render_to_disk(key, sentence, speed)
 
     def forget(self) -> None:
         """Drop all speech, and with it the family's names. What is being rendered now is not kept either."""
         with self._writing:
-            self._era += 1
+            self._times_forgotten += 1
             self._memory = MemoryCache()
             if self._cache_folder:
                 forget_speech(self._cache_folder)
@@ -99,7 +97,7 @@ class Narrator:
                 return data
             self._rendering.add(key)
         try:
-            memory = self._memory
+            memory = self._memory  # if `forget` replaces it meanwhile, this sentence goes with the old one
             data = self._disk.get(key) if self._disk else None
             if data is None:
                 data = self._render_to_disk(key, sentence, speed)
@@ -111,21 +109,21 @@ class Narrator:
                 self._rendered.notify_all()
 
     def _render_to_disk(self, key: str, sentence: str, speed: float) -> bytes:
-        era = self._era
+        before = self._times_forgotten
         data = encode(self.synthesiser.render(sentence, speed))
         with self._writing:
-            if self._disk and era == self._era:
+            if self._disk and before == self._times_forgotten:
                 self._disk.put(key, data)
         return data
 
     def _key(self, sentence: str, speed: float) -> str:
         return f"{RENDERING}|{self.synthesiser.identity}|{speed:.2f}|{sentence}"
 
-    def _words(self, sentence: str, voice: str, manner: Manner, rate: int) -> Iterator[Samples]:
-        samples = decode(self.speech(sentence, manner.speed / PITCHES[voice]))
+    def _words(self, sentence: str, line: Line, manner: Manner, rate: int) -> Samples:
+        samples = decode(self.speech(sentence, manner.speed / PITCHES[line.voice]))
         if manner.even:
             samples = evened(samples, self.synthesiser.rate)
-        yield _at_volume(resampled(samples, self.synthesiser.rate * PITCHES[voice], rate), manner, rate)
+        return _at_volume(resampled(samples, self.synthesiser.rate * PITCHES[line.voice], rate), manner, rate)
 
 
 def lead_in(manner: Manner, rate: int) -> Samples:

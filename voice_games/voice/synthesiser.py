@@ -1,9 +1,12 @@
 """Piper: the only module that imports it."""
 
+import contextlib
+import ctypes
 import json
 import logging
 import os
 import re
+import sys
 import textwrap
 import threading
 import time
@@ -13,7 +16,6 @@ from typing import TYPE_CHECKING
 from voice_games.audio.network import LargeNetwork
 from voice_games.audio.samples import Samples, joined, silence
 from voice_games.errors import Failure
-from voice_games.voice import heap
 from voice_games.voice.shaping import levelled, trimmed
 
 if TYPE_CHECKING:
@@ -22,8 +24,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 SENTENCE_PAUSE_S, CLAUSE_PAUSE_S = 0.2, 0.13
-_BRISK = 0.3  # the share of its own length in which a sentence must be rendered for a reply to flow
-_SLOW_S = 1.0
+_RENDER_BUDGET = 0.3  # a reply has no gaps if each sentence is rendered within this share of its length
+_SLOW_S = 1.0  # the computer counts as slow once it is this far over that budget
+_M_MMAP_THRESHOLD = -3
 # Piper needs about a megabyte for each letter that it renders at once.
 LONG_SENTENCE, LONGEST_CLAUSE = 50, 120
 # Piper takes "[[...]]" for phonemes, and espeak-ng takes control characters for commands.
@@ -75,19 +78,20 @@ class Synthesiser:
                     pause_s = SENTENCE_PAUSE_S if chunk.phonemes[-1] in ".!?" else CLAUSE_PAUSE_S
                     speech = levelled(trimmed(chunk.audio_float_array, self.rate), self.rate)
                     pieces += [speech, silence(pause_s / speed, self.rate)]
-        heap.trim()
+        _glibc("malloc_trim", 0)
         speech = joined(pieces[:-1])
-        over_s = time.monotonic() - began - _BRISK * len(speech) / self.rate
+        over_s = time.monotonic() - began - _RENDER_BUDGET * len(speech) / self.rate
         self._behind_s = min(max(self._behind_s + over_s, 0), 3 * _SLOW_S)
         return speech
 
     @property
     def is_slow(self) -> bool:
-        """Lately it has taken so long that a listener would be kept waiting."""
+        """Whether rendering has lately taken so long that a listener would be kept waiting."""
         return self._behind_s > _SLOW_S
 
     def _open(self) -> "PiperVoice":
-        heap.return_large_blocks()
+        # Otherwise each thread's heap grows to fit its longest sentence: 150 MB more over one game.
+        _glibc("mallopt", _M_MMAP_THRESHOLD, 1 << 20)
         session = LargeNetwork(self._file, _spare_cores())  # before Piper, to turn telemetry off
         from piper import PiperConfig, PiperVoice
 
@@ -111,6 +115,13 @@ def clauses(sentence: str) -> list[str]:
         else:
             found.append(part)
     return [piece for clause in found for piece in textwrap.wrap(clause, LONGEST_CLAUSE)]
+
+
+def _glibc(function: str, *arguments: int) -> None:
+    """Makes glibc give back the memory that Piper has finished with. Elsewhere this does nothing."""
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError):  # another C library
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def _spare_cores() -> int:

@@ -31,7 +31,7 @@ class Tune:
     beats: float
     melody: tuple[Note, ...]
     bass: tuple[Note, ...]  # each chord's root
-    ripple: tuple[Note, ...]  # the rest of each chord, a note a beat
+    arpeggio: tuple[Note, ...]  # the rest of each chord, a note a beat
 
 
 @functools.cache
@@ -42,7 +42,7 @@ def load() -> Mapping[str, Tune]:
 
 def read(bars: str, beats_a_minute: float, instrument: str, transpose: int = 0) -> Tune:
     """`bars` is such as "C: E5 G5:2 | Am: A5:.5 -": a chord, then notes or rests, and their beats."""
-    ripple: list[Note] = []
+    arpeggio: list[Note] = []
     melody, bass, beat = [], [], 0.0
     for bar in bars.split("|"):
         (chord, *notes), began = bar.split(), beat
@@ -54,14 +54,14 @@ def read(bars: str, beats_a_minute: float, instrument: str, transpose: int = 0) 
             beat += beats
         root = _pitch(f"{chord.rstrip('m:')}3") + transpose
         bass.append(Note(began, beat - began, root))
-        ripple += _ripple(root, chord.endswith("m:"), began, round(beat - began))
-    return Tune(60 / beats_a_minute, instrument, beat, tuple(melody), tuple(bass), tuple(ripple))
+        arpeggio += _arpeggio(root, chord.endswith("m:"), began, round(beat - began))
+    return Tune(60 / beats_a_minute, instrument, beat, tuple(melody), tuple(bass), tuple(arpeggio))
 
 
 def theme(tune: Tune, calm: bool) -> Wave:
     beat_s = tune.beat_s * (1.3 if calm else 1)
     timbre = MUSIC_BOX if calm else INSTRUMENTS[tune.instrument]
-    parts = ((tune.melody, 1.0, timbre), (tune.bass, 0.5, HARP), (tune.ripple, 0.18, HARP))
+    parts = ((tune.melody, 1.0, timbre), (tune.bass, 0.5, HARP), (tune.arpeggio, 0.18, HARP))
     return mix(
         *(
             (each.beat * beat_s, strength * note(each.hertz, each.beats * beat_s + 0.15, sound))
@@ -76,6 +76,6 @@ def _pitch(name: str) -> int:
     return 12 * (int(name[-1]) + 1) + _SEMITONES[name[0]] + name.count("#")
 
 
-def _ripple(root: int, minor: bool, began: float, beats: int) -> Iterator[Note]:
+def _arpeggio(root: int, minor: bool, began: float, beats: int) -> Iterator[Note]:
     steps = (7, 3 if minor else 4)
     return (Note(began + beat, 1, root + steps[(beat - 1) % 2]) for beat in range(1, beats))
