@@ -45,7 +45,7 @@ def warm_up(ear, expectation, sounds, voice):
     ("voice", "expectation", "sounds"),
     [
         ("finnish", YES_NO, {"yes": "kyllä", "no": "ei"}),
-        ("greek", YES_NO, {"yes": "ναί", "no": "όχι"}),
+        pytest.param("greek", YES_NO, {"yes": "ναί", "no": "όχι"}, marks=pytest.mark.slow),
         ("polish", GUESS, {"butterfly": "motyl", "spoon": "łyżka", "fish": "ryba", "rabbit": "królik"}),
     ],
 )

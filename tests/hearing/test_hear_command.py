@@ -23,6 +23,12 @@ from voice_games.hearing.recording import read_recording, settle
 from voice_games.settings.model import Settings
 
 
+@pytest.fixture(autouse=True)
+def _one_recogniser(recogniser, monkeypatch):
+    """The command would load the same model again for every run."""
+    monkeypatch.setattr(hear, "Recogniser", lambda *_: recogniser)
+
+
 def test_bad_files_are_explained_and_the_rest_are_judged(
     models_folder: Path, tmp_path: Path, capsys: pytest.CaptureFixture[str]
 ) -> None:
@@ -150,6 +156,7 @@ def real_trials():
         ("noise", 0),
     ],
 )
+@pytest.mark.slow
 def test_real_recordings(recogniser: Recogniser, name: str, least_right: int) -> None:
     """Ten from each set, so the bounds are loose. The benchmark holds the targets."""
     trials = [trial for trial in real_trials() if trial.set == name]

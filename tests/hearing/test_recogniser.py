@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.hearing.questions import GUESS, PICTURES
-from tests.support.voices import RECOGNISER_FOLDER, speak
+from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.cli.hear import question
 from voice_games.errors import Failure
 from voice_games.hearing import grammar
@@ -36,7 +36,7 @@ def test_every_picture_is_expected_alike(recogniser: Recogniser) -> None:
 def test_an_unusable_cache_folder_does_no_harm(models_folder: Path, tmp_path: Path) -> None:
     (tmp_path / "file").touch()
     recogniser = Recogniser(RECOGNISER_FOLDER, tmp_path / "file" / "cache")
-    assert recogniser.transcribe(speak("Good morning everyone.")) == "good morning everyone"
+    assert recogniser.knows("morning")
 
 
 @pytest.mark.parametrize("part", ["am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst"])

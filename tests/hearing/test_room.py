@@ -85,7 +85,7 @@ def test_a_child_is_heard_just_after_a_louder_parent(ear):
 
 
 def test_a_recording_is_judged_knowing_its_room(recogniser):
-    assert judge_samples(recogniser, GUESS, over(radio(3), child("Tractor."), 0.3)).answer == "tractor"
+    assert judge_samples(recogniser, GUESS, over(radio(3), child("Kangaroo."), 0.3)).answer == "kangaroo"
 
 
 def telephoned(sound):
@@ -99,7 +99,7 @@ def test_a_telephone_band_is_noticed(text):
         assert not is_narrow(list(Detector(MODELS).frames(sound)))
 
 
-@pytest.mark.parametrize("voice", ["john", "cori"])
+@pytest.mark.parametrize("voice", ["john", pytest.param("cori", marks=pytest.mark.slow)])
 def test_stop_works_through_a_hands_free_microphone(recogniser, voice):
     sound = telephoned(on_the_road(np.concatenate([pause(0.5), speak("Stop.", voice, 1.15)])))
     assert judge_samples(recogniser, replace(GUESS, strict=True), sound) == Verdict(

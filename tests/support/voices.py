@@ -1,15 +1,19 @@
 """Synthetic players, and the road outside the car. All of it is repeatable."""
 
 import functools
+import hashlib
 import os
 import subprocess
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from voice_games.audio.samples import HEARING_RATE, resampled, rms
+from voice_games.voice import shaping, synthesiser
+from voice_games.voice.cache import DiskCache
 from voice_games.voice.shaping import levelled, trimmed
 from voice_games.voice.synthesiser import Synthesiser
 
@@ -25,6 +29,10 @@ ESPEAK |= {"polish": "pl+f3", "greek": "el+f3", "finnish": "fi+f3"}
 VOICES = ("john", "cori", "ljspeech", "slt", "rms", "awb", "kal", "espeak", "espeak-female")
 # As loud as the host at its usual volume.
 VOLUME = 0.65
+# Piper is slow and always says a text the same way, so workers and later runs share what it has said.
+_SAID = DiskCache(Path(__file__).parents[2] / ".cache" / "test-speech")
+_SOURCE = b"".join(Path(module.__file__).read_bytes() for module in (synthesiser, shaping))
+_RENDERER = hashlib.sha256(_SOURCE).hexdigest(), version("piper-tts"), version("onnxruntime")
 
 
 @functools.cache
@@ -67,23 +75,18 @@ def _piper(voice):
 
 def _render(text, voice, speed):
     if voice in PIPER:
-        return _piper(voice).render(text, speed), _piper(voice).rate
+        piper = _piper(voice)
+        key = repr((_RENDERER, piper.identity, speed, text))
+        if (said := _SAID.get(key)) is None:
+            _SAID.put(key, said := piper.render(text, speed).tobytes())
+        return np.frombuffer(said, np.float32).copy(), piper.rate
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/speech.wav"
         if voice in FLITE:
             stretch = f"duration_stretch={1 / speed}"
             command = ["flite", "-voice", FLITE[voice], "--setf", stretch, "-t", text, "-o", path]
         else:
-            command = [
-                "espeak-ng",
-                "-v",
-                ESPEAK[voice],
-                "-s",
-                str(round(160 * speed)),
-                "-w",
-                path,
-                "--",
-                text,
-            ]
+            pace = str(round(160 * speed))
+            command = ["espeak-ng", "-v", ESPEAK[voice], "-s", pace, "-w", path, "--", text]
         subprocess.run(command, check=True, capture_output=True)
         return soundfile.read(path, dtype="float32")

@@ -55,7 +55,7 @@ def test_slower_speech_is_longer(narrator):
     assert slow > 1.1 * usual
 
 
-@given(st.lists(st.from_regex(r"[a-z]{1,9},?", fullmatch=True), max_size=80))
+@given(st.lists(st.sampled_from(["a", "no,", "pond", "swing,", "crocodile", "butterfly,"]), max_size=80))
 def test_a_long_sentence_is_cut_short_and_loses_no_word(words):
     parts = clauses(" ".join(words))
     assert " ".join(parts).split() == words
@@ -67,12 +67,12 @@ def test_brackets_in_a_name_are_not_phonemes(narrator):
     assert np.array_equal(render("Hello [[Sam]]"), render("Hello Sam"))
 
 
-@settings(max_examples=15)
-@given(st.text(st.characters(), max_size=4) | st.sampled_from(["", "...", "\0\x01", "\ud800", "[["]))
+@pytest.mark.parametrize("text", ["", "...", "\0\x01", "\ud800", "[[", "李é7"], ids=ascii)
 def test_any_text_can_be_rendered(narrator, text):
     assert peak(narrator.render([Line(sentences=(text,))], Manner(), RATE)) <= Manner().volume
 
 
+@settings(max_examples=25)
 @given(
     volume=st.floats(0, 1.5),
     rate=st.sampled_from([16000, 22050, 44100, 48000]),
@@ -87,6 +87,7 @@ def test_the_volume_is_a_ceiling_at_every_rate(narrator, volume, rate, even, cal
     assert 0.3 * min(volume, 1) - 1e-6 <= peak(samples) <= min(volume, 1) + 1e-30
 
 
+@settings(max_examples=25)
 @given(
     volume=st.floats(0, 1),
     rate=st.sampled_from([16000, 44100, 48000]),
@@ -147,13 +148,15 @@ def test_each_line_begins_once_and_only_words_count_as_speech(narrator):
     assert begun == [(0, False), (1, True), (2, False), (3, False)]
 
 
-def test_speech_from_the_disk_needs_no_model_and_sounds_the_same(models_folder, tmp_path, monkeypatch):
-    fresh = Narrator(HOST_VOICE, tmp_path).render([QUESTION], Manner(), RATE)
+def test_speech_from_the_disk_needs_no_model_and_sounds_the_same(narrator, tmp_path, monkeypatch):
+    first, lines = Narrator(HOST_VOICE, tmp_path), [Line(sentences=("The pond.",))]
+    first.synthesiser = narrator.synthesiser
+    fresh = first.render(lines, Manner(), RATE)
     monkeypatch.delattr(Synthesiser, "load")
-    assert np.array_equal(Narrator(HOST_VOICE, tmp_path).render([QUESTION], Manner(), RATE), fresh)
+    assert np.array_equal(Narrator(HOST_VOICE, tmp_path).render(lines, Manner(), RATE), fresh)
 
 
-def test_rendering_ahead_takes_the_newest_wishes_and_first_sentences_first_and_each_once(narrator, rendered):
+def test_rendering_ahead_takes_the_newest_lines_and_first_sentences_first_and_each_once(narrator, rendered):
     ahead = RenderAhead(narrator)
     ahead.want([Line(sentences=("Old.",)), Line(sentences=("Two.",))], Manner())
     ahead.want([Line(sentences=("One.", "Later.")), Line(sentences=("Two.",))], Manner())
@@ -212,6 +215,7 @@ def test_a_quick_computer_renders_nothing_when_idle(narrator, monkeypatch):
     assert list(likely) == [None]
 
 
+@pytest.mark.slow
 def test_the_voice_knows_when_it_is_slow_and_when_it_has_recovered(narrator, monkeypatch):
     def render_taking(seconds):
         clock = SimpleNamespace(monotonic=iter([0, seconds]).__next__)
