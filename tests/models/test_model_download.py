@@ -244,10 +244,10 @@ def test_a_zip_put_there_by_hand_is_checked_and_unpacked(offline):
     assert contents(offline.folder) == {**MEMBERS, "ears.zip": ZIP}
 
 
-def test_copies_that_download_at_once_all_end_with_a_whole_model(models):
+def test_copies_that_download_at_once_share_one_download(models, server):
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(lambda _: models.ensure_recogniser(), range(4)))) == 1
-    assert contents(models.folder) == MEMBERS
+    assert (contents(models.folder), server.asked) == (MEMBERS, ["first"])
 
 
 def test_a_folder_that_cannot_be_written_is_explained(models):

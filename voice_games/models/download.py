@@ -36,16 +36,17 @@ class _Unavailable(Exception):
     """No source gave the file. The message says what each of them did."""
 
 
-def install(model: Model, wanted: Sequence[File], folder: Path) -> None:
-    """Fetch the wanted files of a model. Raises Failure, saying how to do it by hand."""
-    downloads = [model.archive] if model.archive else wanted
+def install(model: Model, faulty: Callable[[], list[File]], folder: Path) -> None:
+    """Fetch the missing or damaged files of a model. Raises Failure, saying how to do it by hand."""
+    downloads = [model.archive] if model.archive else faulty()
     places = (f"{file.sources[0]} by hand into {(folder / file.path).parent}" for file in downloads)
     by_hand = f"Run `voice-games models` when online, or fetch {' and '.join(places)}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        # Two copies of the program must not add to the same unfinished file.
+        # A second copy of the program waits here, and then finds the work done.
         with FileLock(folder / ".download.lock"):
-            if model.archive:
+            wanted = faulty()
+            if wanted and model.archive:
                 _unpack(model.archive, wanted, folder)
             else:
                 for file in wanted:

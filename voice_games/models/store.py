@@ -61,10 +61,10 @@ class Models:
         return cls(paths.models_folder(), load_manifest())
 
     def ensure(self, model: Model, thorough: bool = False) -> None:
-        if wanted := self._faulty(model, thorough):
+        if self._faulty(model, thorough):
             from voice_games.models.download import install
 
-            install(model, wanted, self.folder)
+            install(model, lambda: self._faulty(model, thorough), self.folder)
 
     def ensure_recogniser(self, *, thorough: bool = False) -> Path:
         for model in (self.manifest.recogniser, *self.manifest.networks):

@@ -40,13 +40,9 @@ def read_text(path: Path) -> str:
     return str(max(readings, key=lambda match: match.encoding == "utf_8"))
 
 
-def split_lines(text: str) -> list[str]:
-    return re.split(r"\r\n|\r|\n", text)
-
-
 def clean_lines(path: Path | str, text: str) -> list[str]:
     """The lines of a file's text, without their ends or anything unseen."""
-    lines = split_lines(unicodedata.normalize("NFC", text).translate(_INVISIBLE))
+    lines = re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", text).translate(_INVISIBLE))
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise mistake(path, number, f"this line is over {LONGEST_LINE:,} characters. Shorten it.")
