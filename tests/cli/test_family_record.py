@@ -1,45 +1,20 @@
 """Whole typed runs against the family's record: damage, a second copy, a kill, and "forget us"."""
 
 import errno
-import os
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import read_events
 from tests.support.table import Reply
+from tests.support.typed_run import typed
 from voice_games.api import Session
-from voice_games.cli import play
 from voice_games.host.effects import Remember, Save
-from voice_games.loop import keyboard
 from voice_games.loop.sinks import Keeper
-from voice_games.settings.model import Settings
 from voice_games.storage.store import Store
 
 BIRD = {"game": "bird", "players": "Mia,Sam", "seed": 1}
 TO_THE_END = ["roll for me", "roll for me", *["roll"] * 60]
 FORGET = ["forget us", "yes"]
-
-
-@pytest.fixture
-def typed(monkeypatch, tmp_path_factory):
-    """Runs the product. A function among the lines is called while the host waits for the next one."""
-
-    def run(*lines, **request):
-        events, waiting = tmp_path_factory.mktemp("run") / "events", list(lines)
-
-        def read_line(_):
-            while waiting and callable(waiting[0]):
-                waiting.pop(0)()
-            return waiting.pop(0) if waiting else None
-
-        with monkeypatch.context() as patch:
-            patch.setattr(keyboard, "read_line", read_line)
-            patch.setattr(os, "fsync", lambda _: None)
-            assert play.run(play.Request(events=events, **request), Settings.of(offer_again=False)) == 0
-        return Reply(read_events(events))
-
-    return run
 
 
 def counts():
@@ -51,7 +26,7 @@ def files(home):
     return {path.name for path in home.rglob("*") if path.is_file()} - {".forgotten", ".habits.lock"}
 
 
-def test_a_record_that_was_cut_short_is_set_aside_and_play_goes_on(typed, home, caplog):
+def test_a_record_that_was_cut_short_is_set_aside_and_play_goes_on(home, caplog):
     typed(*TO_THE_END, **BIRD)
     (home / "habits.json").write_bytes(damaged := (home / "habits.json").read_bytes()[:-3])
     assert typed("roll", **BIRD).facts("rolled")
@@ -59,7 +34,7 @@ def test_a_record_that_was_cut_short_is_set_aside_and_play_goes_on(typed, home, 
     assert aside.read_bytes() == damaged and str(aside) in caplog.text
 
 
-def test_a_copy_that_was_left_open_keeps_what_another_has_counted(typed):
+def test_a_copy_that_was_left_open_keeps_what_another_has_counted():
     def second_copy():
         typed("make it easier for Mia", "yes", *TO_THE_END, **BIRD)
 
@@ -71,7 +46,7 @@ def test_a_copy_that_was_left_open_keeps_what_another_has_counted(typed):
 
 @pytest.mark.parametrize("words", ["louder", "roll", "let's play"])
 @pytest.mark.parametrize("before", [[], ["pause"], ["stop"], ["forget us"]])
-def test_a_copy_that_was_left_open_forgets_too(typed, home, before, words):
+def test_a_copy_that_was_left_open_forgets_too(home, before, words):
     typed(*TO_THE_END, **BIRD)
     typed("roll", **BIRD)
     events = typed(*before, lambda: typed(*FORGET), words, resume=True)
@@ -79,7 +54,7 @@ def test_a_copy_that_was_left_open_forgets_too(typed, home, before, words):
     assert ("Somebody asked me to forget" in events.text) == (before in ([], ["forget us"]))
 
 
-def test_a_sleeping_copy_wakes_knowing_nobody_and_remembers_the_next_family(typed):
+def test_a_sleeping_copy_wakes_knowing_nobody_and_remembers_the_next_family():
     typed(*TO_THE_END, **BIRD)
     events = typed(
         lambda: typed(*FORGET), "let's play", "bird", "race", "Zoe and Leo", *TO_THE_END, asleep=True
@@ -88,13 +63,13 @@ def test_a_sleeping_copy_wakes_knowing_nobody_and_remembers_the_next_family(type
     assert counts() == ({"Zoe": 1, "Leo": 1}, 1)
 
 
-def test_forget_us_leaves_no_name_on_the_disk(typed, home):
+def test_forget_us_leaves_no_name_on_the_disk(home):
     typed(*TO_THE_END, **BIRD)
     assert "I've forgotten everybody" in typed("roll", *FORGET, **BIRD).text
     assert files(home) == set()
 
 
-def test_it_does_not_claim_to_have_forgotten_what_it_could_not_delete(typed, home, monkeypatch, caplog):
+def test_it_does_not_claim_to_have_forgotten_what_it_could_not_delete(home, monkeypatch, caplog):
     def refuse(path, unlink=Path.unlink, **options):
         if path.name == "habits.json":
             raise OSError(errno.EROFS, "Read-only file system")
@@ -113,7 +88,7 @@ def test_a_session_that_stores_nothing_forgets_at_once():
 
 
 @pytest.mark.parametrize("before", [Remember, Save])
-def test_a_game_counts_once_whenever_a_kill_follows_its_last_move(typed, monkeypatch, before):
+def test_a_game_counts_once_whenever_a_kill_follows_its_last_move(monkeypatch, before):
     def keep(self, effect, keep=Keeper.__call__):
         counted = isinstance(effect, Remember) and effect.habits["played"]
         if counted if before is Remember else effect == Save(None):
@@ -128,7 +103,7 @@ def test_a_game_counts_once_whenever_a_kill_follows_its_last_move(typed, monkeyp
     assert counts() == ({"Mia": 2, "Sam": 2}, 2)
 
 
-def test_the_same_game_played_again_counts_again_and_its_winner_is_kept(typed):
+def test_the_same_game_played_again_counts_again_and_its_winner_is_kept():
     for _ in range(2):
         (end,) = typed(*TO_THE_END, **BIRD).of("end")
     assert counts() == ({"Mia": 2, "Sam": 2}, 2)

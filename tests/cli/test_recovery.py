@@ -1,24 +1,13 @@
 """After an unexpected error the host says one sentence and goes back to the last save. It never loops."""
 
-import io
-import sys
-
 import pytest
 
-from tests.support.command import DOG, play, read_events
-from tests.support.table import Reply
+from tests.support.typed_run import typed
 from voice_games.cli import play as playing
 from voice_games.errors import Failure
 from voice_games.games.dog import Dog
 from voice_games.host import scenes
 from voice_games.host.host import Host
-from voice_games.settings.model import Settings
-
-
-def typed(monkeypatch, tmp_path, lines, **request):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
-    status = playing.run(playing.Request(events=tmp_path / "events", **request), Settings())
-    return status, Reply(read_events(tmp_path / "events"))
 
 
 def break_placing(monkeypatch, times):
@@ -35,40 +24,39 @@ def break_placing(monkeypatch, times):
 GAME = {"game": "dog", "players": "Mia,Sam", "seed": 1}
 
 
-def test_one_error_costs_one_answer(monkeypatch, tmp_path, caplog):
+def test_one_error_costs_one_answer(monkeypatch, caplog):
     break_placing(monkeypatch, 1)
-    status, events = typed(monkeypatch, tmp_path, ["roll", "sandpit", "sandpit"], **GAME)
-    assert (status, events.text.count("muddle"), len(events.facts("rolled"))) == (0, 1, 1)
+    events = typed("roll", "sandpit", "sandpit", **GAME)
+    assert (events.text.count("muddle"), len(events.facts("rolled"))) == (1, 1)
     assert [ask["kind"] for ask in events.of("ask")] == ["roll", "place", "place", "name"]
     assert "a slip" in caplog.text and "Traceback" not in caplog.text
 
 
-def test_a_save_that_fails_twice_is_set_aside_and_the_menu_opens(monkeypatch, tmp_path, home):
+def test_a_save_that_fails_twice_is_set_aside_and_the_menu_opens(monkeypatch, home):
     break_placing(monkeypatch, 99)
-    status, events = typed(monkeypatch, tmp_path, ["roll", "sandpit", "sandpit", "castle", "roll"], **GAME)
-    assert status == 0 and "can't carry on with that game" in events.text
+    events = typed("roll", "sandpit", "sandpit", "castle", "roll", **GAME)
+    assert "can't carry on with that game" in events.text
     assert [ask["kind"] for ask in events.of("ask")][3:5] == ["game", "roll"]
     assert list((home / "saves" / "damaged").iterdir())
 
 
-def test_by_hand_a_fault_that_never_goes_away_ends_with_a_clear_line(monkeypatch, tmp_path):
+def test_by_hand_a_fault_that_never_goes_away_ends_with_a_clear_line(monkeypatch):
     monkeypatch.setattr(scenes, "open_menu", None)
     with pytest.raises(Failure, match="keeps failing"):
-        typed(monkeypatch, tmp_path, [], **GAME)
+        typed(**GAME)
 
 
-def test_an_always_on_speaker_rests_between_tries_and_stays_silent(monkeypatch, tmp_path):
+def test_an_always_on_speaker_rests_between_tries_and_stays_silent(monkeypatch):
     handle, faults, rests = Host.handle, iter(range(8)), []
     monkeypatch.setattr(
         Host, "handle", lambda *given: handle(*given) if next(faults, None) is None else 1 / 0
     )
     monkeypatch.setattr(playing.time, "sleep", rests.append)
-    status, events = typed(monkeypatch, tmp_path, ["let's play"], asleep=True)
-    assert (status, len(rests), rests) == (0, 8, sorted(rests)) and rests[0] < rests[-1]
+    events = typed("let's play", asleep=True)
+    assert (len(rests), rests) == (8, sorted(rests)) and rests[0] < rests[-1]
     assert events.text.startswith("Hello again!")
 
 
 def test_started_asleep_with_a_game_unfinished_it_offers_that_game():
-    play(*DOG, "--text", typed="roll\n")
-    result = play("--asleep", "--text", typed="let's play\nyes\n")
-    assert [ask["kind"] for ask in Reply(result.events).of("ask")] == ["resume", "place"]
+    typed("roll", **GAME)
+    assert [ask["kind"] for ask in typed("let's play", "yes", asleep=True).of("ask")] == ["resume", "place"]

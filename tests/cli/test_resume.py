@@ -14,30 +14,32 @@ import pytest
 
 from tests.support.command import DOG, play, read_events, run
 from tests.support.table import NAMES, RULE_SETS, Reply, Table
+from tests.support.typed_run import typed
 from voice_games.cli import main as cli
 from voice_games.host.play import snapshot
 from voice_games.storage.saves import Saves
 
 SAMPLES = Path(__file__).parent / "saves"
+GAME = {"game": "dog", "players": "Mia,Sam", "seed": 1}
 
 
 def test_resume_recaps_and_asks_again_with_the_same_dice_to_come():
-    first = play(*DOG, "--text", typed="roll\n")
-    resumed = play("resume", "--text", typed="sandpit\nlion\nroll\n")
-    whole = play(*DOG, "--text", typed="roll\nsandpit\nlion\nroll\n")
-    assert "dog game" in resumed.stdout
-    assert Reply(resumed.events).of("ask")[0] == first.events[-1]
-    assert Reply(first.events + resumed.events).facts() == Reply(whole.events).facts()
+    first = typed("roll", **GAME)
+    resumed = typed("sandpit", "lion", "roll", resume=True)
+    whole = typed("roll", "sandpit", "lion", "roll", **GAME)
+    assert "dog game" in resumed.text
+    assert resumed.of("ask")[0] == first[-1]
+    assert Reply(first + resumed).facts() == whole.facts()
 
 
 def test_a_finished_game_is_not_resumed():
-    play("play", "bird", "--players", "Mia", "--text", typed="roll for me\n")
+    typed("roll for me", game="bird", players="Mia")
     result = run("resume", "--text")
     assert result.returncode == 1 and b"no unfinished game" in result.stderr
 
 
 def test_a_damaged_save_is_set_aside_and_the_one_before_is_used(home):
-    play(*DOG, "--text", typed="roll\n")
+    typed("roll", **GAME)
     max((home / "saves").glob("*.json")).write_text("{")
     result = play("resume", "--text")
     assert (result.returncode, result.events[-1]["kind"]) == (0, "place")
@@ -84,9 +86,9 @@ def sample_game(game, variant):
     return table
 
 
-def play_until_killed(home, args, typed):
+def play_until_killed(home, args, lines):
     os.environ["VOICE_GAMES_HOME"] = str(home)
-    sys.stdin, sys.stdout = typed.open(), Path(os.devnull).open("w")  # noqa: SIM115
+    sys.stdin, sys.stdout = lines.open(), Path(os.devnull).open("w")  # noqa: SIM115
     cli.main([*args, "--text", "--events", str(home / "events")])
 
 
@@ -103,14 +105,15 @@ def unbroken(game, variant, seed):
     return whole, states, answers
 
 
-def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_path):
+@pytest.mark.parametrize("kills", [4, pytest.param(200, marks=pytest.mark.slow)])
+def test_a_kill_at_a_random_instant_loses_at_most_the_answer_being_given(tmp_path, kills):
     # Forked from a process that has the modules loaded, so that the kills land in play and not in start-up.
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(
         ["voice_games.cli.play", "voice_games.cli.main", "filelock", "pytest", "tests.support.table"]
     )
     chance, mid_game = random.Random(0), 0
-    for trial in range(200):
+    for trial in range(kills):
         seed, home = trial % (2 * len(RULE_SETS)), tmp_path / str(trial)
         game, variant = RULE_SETS[seed % len(RULE_SETS)]
         whole, states, answers = unbroken(game, variant, seed)
@@ -146,14 +149,13 @@ def test_a_kill_at_200_random_instants_loses_at_most_the_answer_being_given(tmp_
             told, rest, everything = before.facts(kind), resumed.all.facts(kind), whole.all.facts(kind)
             assert len(told) + len(rest) <= len(everything)
             assert (told, rest) == (everything[: len(told)], everything[len(everything) - len(rest) :])
-    assert mid_game >= 100
+    assert mid_game >= kills // 2
 
 
 @pytest.mark.parametrize("way", ["yes-no", "switch", "key"])
-@pytest.mark.parametrize("start", [["resume"], [], ["--asleep"]])
+@pytest.mark.parametrize("start", [{"resume": True}, {}, {"asleep": True}])
 def test_a_game_goes_on_in_its_own_way_of_answering(home, way, start):
     """Piped lines cannot scan, so they get yes and no, and the save keeps the player's own way."""
     Saves(home / "saves").write(Table(mode="car", answer_by=way).saved)
-    result = play(*start, "--text", typed="let's play\nyes\nyes\n")
-    assert Reply(result.events).of("ask")[-1]["kind"] == "confirm"
+    assert typed("let's play", "yes", "yes", **start).of("ask")[-1]["kind"] == "confirm"
     assert Saves(home / "saves").latest()["chosen"] == {"mode": "car", "answer_by": way}

@@ -1,4 +1,4 @@
-"""No run of events crashes the product, traps it, loses a game, tells a secret or gives anybody a roll."""
+"""No run of events crashes the product, traps it, loses a game or a win, or tells a secret."""
 
 import os
 import re
@@ -22,12 +22,13 @@ from voice_games.host.preferences import Preferences
 from voice_games.loop.spoken import SpokenChannel
 from voice_games.loop.starting import Request
 from voice_games.settings.model import MODES, Settings
-from voice_games.storage import paths
+from voice_games.storage import paths, store
 from voice_games.storage.saves import Saves
+from voice_games.storage.store import Store
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
 
-EXAMPLES = int(os.environ.get("EXAMPLES", "50"))
+EXAMPLES = int(os.environ.get("EXAMPLES", "30"))
 UPSETS = ["undo", "undo", "skip", "skip Sam", "Sam's not playing", "Sam's back", "Zoe wants to play",
           "Mia fell asleep", "pause", "carry on", "stop", "let's play", "yes", "no",
           "roll for me", "let me roll"]  # fmt: skip
@@ -65,12 +66,18 @@ def on_disk():
     return data and snapshot.from_data(data)
 
 
+def records():
+    """The family's record, and the copies of it that were set aside."""
+    return [path.read_bytes() for path in paths.habits_file().parent.glob("habits.json*")]
+
+
 class Product(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         shutil.rmtree(os.environ["VOICE_GAMES_HOME"], ignore_errors=True)
         self.home, self.seed, self.rolls = None, 0, {}
         self.was_hiding = self.was_playing = None
+        self.visitor, self.damaged = None, []  # as another copy stored them; what the record was spoilt to
         self.patches = [mock.patch("os.fsync"), mock.patch.object(Match, "_step", self.ledger(Match._step))]
         for patch in self.patches:
             patch.start()
@@ -199,10 +206,38 @@ class Product(RuleBasedStateMachine):
         self.home.wait(seconds)
         self.home.plug(True)
 
+    @rule()
+    def another_copy_counts_a_win(self):
+        other = Store()
+        habits = other.load_habits()
+        self.visitor = habits.member("Ola").after_game(True, ("cat",))
+        other.remember(habits.with_member(self.visitor))
+
+    @rule(words=st.sampled_from(["louder", "roll", "let's play"]))
+    def another_copy_forgets_everybody(self, words):
+        """This one hears of it a moment late."""
+        assert Store().forget()
+        self.visitor, self.damaged = None, []
+        self.home.say(words)
+        self.home.keeper.watch()
+        self.home.runner.settle()
+        self.home.let_it_finish()
+        assert (records(), on_disk()) == ([], None), "the family was brought back"
+        assert self.home.runner.over or not self.home.host._ctx.prefs.habits.family
+
+    @rule(cut=st.integers(2, 99), spoil=st.sampled_from([None, b'"louder"', b'"name"']))
+    def damage_the_record(self, cut, spoil):
+        path = paths.habits_file()
+        if path.exists() and (whole := path.read_bytes()) not in self.damaged:
+            self.damaged.append(whole.replace(spoil, b'"?"') if spoil and spoil in whole else whole[:-cut])
+            path.write_bytes(self.damaged[-1])
+            self.visitor = None
+
     @invariant()
     def check(self):
         self.it_is_speaking_or_waiting_with_a_way_out_or_asleep()
         self.the_game_is_on_disk()
+        self.the_record_has_lost_nothing()
         self.no_secret_has_leaked()
 
     def it_is_speaking_or_waiting_with_a_way_out_or_asleep(self):
@@ -219,6 +254,13 @@ class Product(RuleBasedStateMachine):
         if (match := self.home.host._ctx.activity.match()) and match.question:
             saved = on_disk().match
             assert (saved.state, saved.seats, saved.dice) == (match.state, match.seats, match.dice)
+
+    def the_record_has_lost_nothing(self):
+        if effects.Forget() in self.home.effects[self.checked :]:
+            self.visitor, self.damaged = None, []
+        assert all(each in records() for each in self.damaged), "a damaged record was overwritten"
+        if self.visitor:
+            assert Store().load_habits().member("Ola") == self.visitor, "another copy's win was lost"
 
     def no_secret_has_leaked(self):
         """A tile that is still in the stack has been seen by nobody, and a hiding place is never written."""
@@ -246,6 +288,12 @@ def test_no_run_of_events_crashes_or_traps_the_product():
     explore()
 
 
+@pytest.mark.slow
+def test_nor_does_a_longer_search():
+    explore(150)
+
+
+@pytest.mark.slow
 def test_it_finds_a_game_that_is_worded_before_its_players_sit_down(monkeypatch):
     def match(self, stages=Stage.PLAYING, match=Activity.match):
         return match(self, stages if self.menu else stages | Stage.SAVED)
@@ -256,12 +304,14 @@ def test_it_finds_a_game_that_is_worded_before_its_players_sit_down(monkeypatch)
         explore(300)
 
 
+@pytest.mark.slow
 def test_it_finds_a_way_of_answering_that_is_not_resumed(monkeypatch):
     monkeypatch.setattr(Preferences, "use_save", lambda *_, **__: None)
     with pytest.raises(AssertionError, match="the way of answering was lost"):
         explore(300)
 
 
+@pytest.mark.slow
 def test_it_finds_a_host_that_waits_for_an_empty_speech_to_end(monkeypatch):
     def react(self, trigger, *heard, react=machine.Conversation.react):
         nested = self._machine._transition_queue  # only the host's own "spoken" is
@@ -275,6 +325,21 @@ def test_it_finds_a_host_that_waits_for_an_empty_speech_to_end(monkeypatch):
     monkeypatch.setattr(machine.Conversation, "react", react)
     monkeypatch.setattr(SpokenChannel, "_finish", finish)
     with pytest.raises(AssertionError, match="it is stuck, holding"):
+        explore(300)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("owner", "name", "bug", "found"),
+    [
+        (store, "merge", lambda stored, before, after: after, "another copy's win was lost"),
+        (store, "read_habits", lambda known: known, "overwritten|was lost"),
+        (Store, "foreign_mark", lambda self: None, "brought back|family"),
+    ],
+)
+def test_it_finds_a_careless_store(monkeypatch, owner, name, bug, found):
+    monkeypatch.setattr(owner, name, bug)
+    with pytest.raises(AssertionError, match=found):
         explore(300)
 
 

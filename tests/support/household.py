@@ -26,7 +26,8 @@ class Household:
         self.host = Host(settings, first_opening(request, settings, self._store, language), language)
         post, now = self._inbox.post, lambda: self.card.now
         self._channel = SpokenChannel(settings, post, self.card, MuteVoice(), lambda: self._ear, now=now)
-        sinks = [Keeper(self._store, post), self._watch]
+        self.keeper = Keeper(self._store, post)
+        sinks = [self.keeper, self._watch]
         self.runner = Runner(self.host, self._inbox, self._channel, sinks, clock=True, now=now)
 
     def start(self):
