@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from voice_games.cli import settings as command
 from voice_games.errors import UsageError
-from voice_games.settings.file import check_names, load_settings
+from voice_games.settings.file import load_settings
 from voice_games.settings.model import Settings
+from voice_games.settings.player_names import check_names
 from voice_games.settings.reading import TEMPLATE
 from voice_games.storage import paths
 

@@ -21,8 +21,8 @@ from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.models import store as models
 from voice_games.packs.library import load_pack
-from voice_games.settings.file import check_names
 from voice_games.settings.model import Settings
+from voice_games.settings.player_names import check_names
 from voice_games.storage import disk, paths
 from voice_games.understanding.language import Language
 from voice_games.voice.narrator import Narrator

@@ -19,8 +19,8 @@ from voice_games.service import install as service
 from voice_games.service import record, unit
 from voice_games.service.fallbacks import settings_to_play_with
 from voice_games.service.system import System, attempt
-from voice_games.settings.file import check_names
 from voice_games.settings.model import Settings
+from voice_games.settings.player_names import check_names
 from voice_games.settings.warnings import name_warnings
 from voice_games.storage import paths
 from voice_games.understanding.language import Language

@@ -87,8 +87,3 @@ class Settings:
 
     def but(self, **changes: Any) -> "Settings":
         return Settings.of(**{**self.chosen, **changes})
-
-    def as_in(self, other: "Settings", name: str) -> "Settings":
-        """With one setting as the other has it: chosen, or else left to the mode."""
-        others = {key: value for key, value in self.chosen.items() if key != name}
-        return Settings.of(**others, **({name: other.chosen[name]} if name in other.chosen else {}))

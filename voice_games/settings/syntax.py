@@ -23,9 +23,10 @@ BETWEEN_NAMES = rf"(?i)(?:[,;]\s*|\s)(?:{WORDS['joiner']})\s|[,;]"  # as in "Mia
 _DOUBLE = '"\u201c\u201d\u201e'
 _SINGLE = "'\u2018\u2019"
 # A quote opens only at the start of a word, and a single one closes only at its end: O'Neil is a name.
+# An unclosed single quote gives up at the next opening one, so that a line full of them is read quickly.
 _STRING = re.compile(
     rf"""(?<![^\s\[{{,;=:.])(?> "(?:[^"\\]|\\.)*" | [{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]
-                              | [{_SINGLE}].*?[{_SINGLE}](?!\w) )""",
+                              | [{_SINGLE}](?:(?!\W[{_SINGLE}]\w).)*?[{_SINGLE}](?!\w) )""",
     re.VERBOSE,
 )
 _COMMENT = r"(?:^|(?<=[\s\]}\0\d%])|(?<=true)|(?<=false))#|^\s*(?:;|//)"
