@@ -44,7 +44,7 @@ def warm_up(ear, expectation, sounds, voice):
 @pytest.mark.parametrize(
     ("voice", "expectation", "sounds"),
     [
-        ("finnish", YES_NO, {"yes": "kyllä", "no": "ei"}),
+        pytest.param("finnish", YES_NO, {"yes": "kyllä", "no": "ei"}, marks=pytest.mark.slow),
         pytest.param("greek", YES_NO, {"yes": "ναί", "no": "όχι"}, marks=pytest.mark.slow),
         ("polish", GUESS, {"butterfly": "motyl", "spoon": "łyżka", "fish": "ryba", "rabbit": "królik"}),
     ],

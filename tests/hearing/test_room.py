@@ -58,7 +58,7 @@ def test_a_radio_that_has_been_on_a_while_begins_nothing(ear):
         assert not ear.hears_player
 
 
-@pytest.mark.parametrize("at", [1.5, 12.5])
+@pytest.mark.parametrize("at", [1.5, pytest.param(12.5, marks=pytest.mark.slow)])
 def test_a_player_is_heard_over_the_radio_and_answered_at_once(ear, at):
     speech = child("Kangaroo.")
     events = ear.feed(over(radio(at + len(speech) / RATE + 0.35), speech, at))
@@ -66,6 +66,7 @@ def test_a_player_is_heard_over_the_radio_and_answered_at_once(ear, at):
     assert events[-1].near
 
 
+@pytest.mark.slow
 def test_after_a_lull_the_radio_is_still_known_by_its_distance(ear):
     ear.expect(ROLL)
     assert answers(ear.feed(over(radio(16), child("Roll!"), 12))) == ["roll"]

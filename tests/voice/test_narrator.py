@@ -105,6 +105,7 @@ def test_music_noises_and_buddy_keep_to_the_volume_too(narrator, volume, rate, c
     assert max(peak(piece.samples) for piece in pieces) <= volume + 1e-30
 
 
+@pytest.mark.slow
 def test_buddy_has_a_higher_voice_at_much_the_same_pace_and_can_be_understood(narrator, recogniser):
     def pitch(samples):
         frames = (samples[at : at + 640] for at in range(0, len(samples) - 640, 320))

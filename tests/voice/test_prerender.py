@@ -30,8 +30,11 @@ def handed_over(table):
     return lists
 
 
-@pytest.mark.parametrize(("game", "variant"), dict(RULE_SETS).items())
-def test_a_real_game_s_replies_mostly_open_with_a_rehearsed_sentence(game, variant):
+@pytest.mark.parametrize(
+    "game", [pytest.param(game, marks=() if game == "dog" else pytest.mark.slow) for game in dict(RULE_SETS)]
+)
+def test_a_real_game_s_replies_mostly_open_with_a_rehearsed_sentence(game):
+    variant = dict(RULE_SETS)[game]
     says = [effect for effect in Table(game, variant, seed=7).play(seed=7).effects if isinstance(effect, Say)]
     spoken = ([sentence for line in say.lines for sentence in line.sentences] for say in says)
     openers, ready = [sentences[0] for sentences in spoken if sentences], likeliest(game, variant)

@@ -17,7 +17,12 @@ TEN_MS = sounds.RATE // 100
 NOISES = [*{noise: f"noise_{thing}" for thing, noise in noises.makers().items() if noise != "none"}.values()]
 THEMES = [name for name in tunes.load() if name.startswith(sounds.THEME)]
 SHORT = [*sounds.NAMES, *NOISES, *THEMES]
-every_sound = pytest.mark.parametrize("name", SHORT)
+
+
+@pytest.fixture(scope="module", params=SHORT)
+def short(request):
+    """Its scope keeps one sound's tests together, so that the sound is made once."""
+    return request.param
 
 
 def held_seconds(samples):
@@ -30,19 +35,17 @@ def held_seconds(samples):
     return 0.02 * max((len(list(run)) for held, run in runs if held), default=0)
 
 
-@every_sound
-def test_a_sound_starts_at_once_and_ends_without_a_click(name):
-    longest = 1.1 if name in NOISES else 4.2 if name in THEMES else 0.65
-    for samples in filter(len, (sounds.sound(name), sounds.sound(name, calm=True))):
-        assert rms(samples[: TEN_MS * (10 if name in NOISES else 1)]) > (0.005 if name in NOISES else 0.012)
+def test_a_sound_starts_at_once_and_ends_without_a_click(short):
+    longest = 1.1 if short in NOISES else 4.2 if short in THEMES else 0.65
+    for samples in filter(len, (sounds.sound(short), sounds.sound(short, calm=True))):
+        assert rms(samples[: TEN_MS * (10 if short in NOISES else 1)]) > (0.005 if short in NOISES else 0.012)
         assert samples[0] == samples[-1] == 0
-        assert len(samples) / sounds.RATE < {"cue": 0.1, "fanfare": 1.7, "lullaby": 1.7}.get(name, longest)
+        assert len(samples) / sounds.RATE < {"cue": 0.1, "fanfare": 1.7, "lullaby": 1.7}.get(short, longest)
 
 
-@every_sound
-def test_a_calm_sound_is_softer_and_has_no_sudden_peak(name):
-    calm = sounds.sound(name, calm=True)
-    assert peak(calm) <= min(sounds.CALM_PEAK, 0.75 * peak(sounds.sound(name)))
+def test_a_calm_sound_is_softer_and_has_no_sudden_peak(short):
+    calm = sounds.sound(short, calm=True)
+    assert peak(calm) <= min(sounds.CALM_PEAK, 0.75 * peak(sounds.sound(short)))
     assert np.diff(frame_levels(calm, TEN_MS), prepend=0).max(initial=0) < 0.15
 
 
