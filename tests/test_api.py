@@ -59,3 +59,11 @@ def test_the_manuals_example_program_runs():
     code = re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/interface.md").read_text(), re.S)[1]
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=REPOSITORY, text=True)
     assert (result.stderr, "wins" in result.stdout) == ("", True)
+
+
+@pytest.mark.parametrize("words", ["answer with the button", "use the switch"])
+def test_a_session_has_no_clock_so_its_choices_stay_words(words):
+    session = api.Session("bird", players=["Mia", "Leo"], seed=1)
+    assert session.answer(words)[0]["answer"] in ("answer_key", "answer_switch")
+    assert session.question["choices"] == ["roll"]
+    assert any(event.get("kind") == "rolled" for event in session.answer("roll"))

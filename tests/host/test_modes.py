@@ -141,3 +141,40 @@ def test_a_players_own_words_count_for_that_player():
     table = Table("bird", own_words={"mia": {"roll": ("banana",)}})
     assert table.say("banana").facts("rolled")
     assert not table.say("banana").facts()
+
+
+@pytest.mark.parametrize(
+    ("mode", "lines"),
+    [
+        ("bedtime", ["stop", "let's play", "stop", "let's play"]),
+        ("bedtime", ["tell me a story", "tell me a story"]),
+        ("home", ["bedtime mode", "car mode", "bedtime mode", "stop", "let's play"]),
+    ],
+)
+def test_one_night_is_one_bedtime(mode, lines):
+    table = Table(None, mode=mode)
+    for words in lines:
+        assert table.say(words).of("heard")[0]["outcome"] == "accepted"
+    assert table.last(effects.Remember).habits["bedtimes"] == 1
+
+
+def test_the_next_night_is_another_bedtime():
+    table = Table(None, mode="bedtime")
+    table.say("stop")
+    table.wait(90)
+    table.wait(20 * 3600)
+    table.say("let's play")
+    assert table.last(effects.Remember).habits["bedtimes"] == 2
+
+
+def test_left_to_choose_at_bedtime_the_host_picks_the_sleepy_game():
+    chosen, left = Table(None, mode="bedtime"), Table(None, mode="bedtime")
+    chosen.say("yes")
+    assert "sleepy" in left.say("you choose").text
+    assert left.match.variant == chosen.match.variant
+
+
+@pytest.mark.parametrize(("game", "variant"), [way for way in RULE_SETS if way[0] == "bird"])
+def test_a_roll_by_yes_or_no_is_asked_for_in_whole_sentences(game, variant):
+    said = Table(game, variant, mode="access").play().all.of("say")
+    assert not [event["text"] for event in said if ", for " in event["text"]]

@@ -30,7 +30,6 @@ __all__ = ["Request", "run"]
 log = logging.getLogger(__name__)
 
 _LONGEST_REST_S = 20  # between tries; it is less than the watchdog allows
-_BY_SCANNING = ("switch", "key")
 
 
 def run(request: Request, settings: Settings, open_transport: OpenTransport | None = None) -> int:
@@ -77,8 +76,10 @@ class _Attempt:
             if spoken and spoken.deaf and settings.button:
                 settings = settings.but(answer_by="key")
             self.host = host = Host(settings, options, language)
-            host.rule_out(self._impossible_ways(host.settings, spoken is not None))
-            live = spoken is not None or host.scans
+            if self.unattended and not (settings.button or keyboard.is_terminal()):
+                host.rule_out(("key",))  # there is none to press
+            # Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock.
+            live = spoken is not None or (host.scans and keyboard.is_terminal())
             captions = stack.enter_context(closing(captions_for(host.settings.plain, not spoken)))
             keeper = Keeper(store, inbox.post)
             # They run in order, so a game is on disk before its question is in the events.
@@ -100,17 +101,8 @@ class _Attempt:
                 captions.close()
                 captions.typed = True
                 channels.fall_back(self.open_transport, failure)
-                host.rule_out(_BY_SCANNING)
                 runner.fall_back(typed)
             _take_typed_answers(runner, typed, keeper)
-
-    def _impossible_ways(self, in_force: Settings, spoken: bool) -> tuple[str, ...]:
-        """Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock."""
-        if spoken:
-            keyless = self.unattended and not (self.settings.button or keyboard.is_terminal())
-            return ("key",) if keyless else ()
-        scans = keyboard.is_terminal() and in_force.answer_by in _BY_SCANNING
-        return () if scans else _BY_SCANNING
 
 
 def _switch_key(host: Host, post: Post, stack: ExitStack) -> Sink:

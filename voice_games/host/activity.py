@@ -9,6 +9,7 @@ from voice_games.family.seats import Seats
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Question
 from voice_games.host.play.match import Match
+from voice_games.host.play.snapshot import Unfinished
 from voice_games.host.setup import side_dialogs
 from voice_games.host.setup.flows import Outcome
 from voice_games.host.setup.menu import Cast, Flow, Menu
@@ -41,6 +42,7 @@ class Activity:
         self._match = options.unfinished.match if options.unfinished else None
         self._stage = Stage.SAVED if options.offered else Stage.OLD_SAVE
         self._journey = options.offered.journey if options.offered else None
+        self._shelved = options.shelved
         self._menu: Menu[Outcome] | None = None
         self._side_dialog: Menu[Any] | None = None
         self._after_side_dialog: Callable[[Any], State | None] = lambda _: None
@@ -66,6 +68,11 @@ class Activity:
     @property
     def journey(self) -> Journey | None:
         return self._journey
+
+    @property
+    def shelved(self) -> Unfinished | None:
+        """A journey that was left for another game. It waits until somebody asks for an adventure."""
+        return self._shelved
 
     @property
     def menu(self) -> Menu[Outcome] | None:
@@ -101,6 +108,13 @@ class Activity:
     def set_journey(self, journey: Journey | None) -> None:
         self._journey = journey
 
+    def shelve(self, left: Unfinished | None) -> None:
+        self._shelved, self._journey = left, None
+
+    def unshelve(self) -> None:
+        assert self._shelved is not None
+        self._match, self._journey, self._shelved = self._shelved.match, self._shelved.journey, None
+
     def begin(self, match: Match) -> None:
         self._match, self._stage, self._seed = match, Stage.PLAYING, self._seed + 1
 
@@ -118,7 +132,7 @@ class Activity:
         self._match = self._journey = None
 
     def forget(self) -> None:
-        self._match = self._journey = self._menu = self._side_dialog = None
+        self._match = self._journey = self._shelved = self._menu = self._side_dialog = None
         self.talk_about(Cast())
 
     def open_menu(self, flow: Callable[[], Flow[Outcome]]) -> None:

@@ -66,6 +66,7 @@ class Save:
 
     game: Mapping[str, Any] | None
     fresh: bool = False  # the first save of a new game
+    reopens: bool = False  # it carries on a game that was saved before the latest one
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from voice_games.host.play.match import Match
 from voice_games.host.setup.menu import Cast
 
 
-def save(ctx: Context, fresh: bool = False) -> None:
+def unfinished(ctx: Context, match: Match) -> snapshot.Unfinished:
+    return snapshot.Unfinished(match, ctx.speech.news_for_save(), ctx.prefs.for_save(), ctx.activity.journey)
+
+
+def save(ctx: Context, fresh: bool = False, reopens: bool = False) -> None:
     """Save and show the game in play, with the news that has not been told yet."""
     if (match := ctx.activity.match()) is None:
         return
     game, speech = match.game, ctx.speech
-    unfinished = snapshot.Unfinished(
-        match, speech.news_for_save(), ctx.prefs.for_save(), ctx.activity.journey
-    )
-    ctx.outbox.send(Save(snapshot.to_data(unfinished), fresh))
+    ctx.outbox.send(Save(snapshot.to_data(unfinished(ctx, match)), fresh, reopens))
     title = speech.quote(fact("title", game=game.name))[0].text
     rows = tuple(line.text for seen in game.board(match.public) for line in speech.quote(seen) if line.text)
     layout = game.board_layout(match.public)

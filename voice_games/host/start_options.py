@@ -25,6 +25,7 @@ class StartOptions:
     game: tuple[AnyGame, Variant] | None = None  # with none, the menu opens
     players: tuple[str, ...] = ()  # named for this run: the first starts
     unfinished: Unfinished | None = None
+    shelved: Unfinished | None = None  # the latest unfinished journey, whatever has been played since
     resume: bool = False  # carry on with `unfinished` without asking
     asleep: bool = False
     pack: tuple[Picture, ...] = ()

@@ -88,10 +88,7 @@ class PretendGames:
     def _play(self, opening: StartOptions, chance: random.Random) -> Iterator[None]:
         inbox, player = Inbox(), _Player(chance)
         channel = TypedChannel(inbox.post, self.language)
-        # Scanning needs a clock, and says what yes-and-no play says.
-        by_words = self.settings.answer_by == "words"
-        settings = self.settings if by_words else replace(self.settings, answer_by="yes-no")
-        host = Host(settings, opening, self.language)
+        host = Host(self.settings, opening, self.language)
         runner = Runner(host, inbox, channel, [player, self._note], clock=False)
         inbox.post(Started())
         for _ in range(_LONGEST_GAME):

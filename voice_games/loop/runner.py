@@ -11,6 +11,7 @@ from voice_games.host.events import Broke, Event, TimedOut, TimePassed
 from voice_games.host.host import Host
 from voice_games.loop.channel import Channel
 
+_BY_SCANNING = ("switch", "key")  # the ways of answering that need a clock
 # Sees every effect, and acts on those that concern it.
 Sink = Callable[[Effect], None]
 # Python on Windows cannot be interrupted inside a wait.
@@ -52,6 +53,8 @@ class Runner:
         self._timers: list[tuple[float, int]] = []
         self._listen: Listen | None = None
         self._say: Say | None = None
+        if not clock:
+            host.rule_out(_BY_SCANNING)
 
     def run(self, *chores: Callable[[], None]) -> None:
         """The chores are done between events, and at least once a second."""
@@ -79,6 +82,7 @@ class Runner:
     def fall_back(self, channel: Channel) -> None:
         """Go on through another channel, with no clock, from the start of what was being said."""
         self._channel, self._clock, self._timers = channel, False, []
+        self._host.rule_out(_BY_SCANNING)
         for effect in (self._listen, self._say):
             if effect:
                 self._carry_out(effect)

@@ -5,12 +5,14 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from voice_games.errors import UsageError
 from voice_games.family.habits import Habits
 from voice_games.host.effects import Effect, Forget, Record, Remember, Save
 from voice_games.host.events import Broke, Forgotten, ForgottenElsewhere, SaveFailed
+from voice_games.host.play import snapshot
 from voice_games.loop.channel import Post
 from voice_games.loop.runner import Sink
 from voice_games.storage.store import Store
@@ -75,6 +77,8 @@ class Keeper:
             return self._store.saves.finish()
         if effect.fresh:
             self._store.saves.begin()
+        elif effect.reopens:
+            self._store.saves.find(partial(snapshot.same_point, effect.game))
         try:
             self._store.saves.write(effect.game)
         except OSError as error:

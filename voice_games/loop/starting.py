@@ -1,6 +1,7 @@
 """What the host is started with: from the command line and the disk, or afresh after a fault."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -58,10 +59,12 @@ def first_opening(request: Request, settings: Settings, store: Store, language: 
     opening = with_packs(opening_for(request.game, request.variant, players, request.seed), language)
     pack = load_pack(settings.pack, language) if settings.pack else ()
     _check_pack(opening, pack)
+    shelved = _shelved_journey(store)
     unfinished = None if request.game or request.journey else _unfinished(store, request.resume)
     return replace(
         opening,
         unfinished=unfinished,
+        shelved=shelved,
         resume=request.resume,
         asleep=request.asleep,
         journey=request.minutes if request.journey else None,
@@ -81,7 +84,7 @@ class Recovery:
 
     def opening(self, before: StartOptions, awake: bool, lasted: float) -> StartOptions:
         """Raises Failure when starting again does not help, unless nobody is there to be told."""
-        habits = self._store.load_habits()
+        habits, shelved = self._store.load_habits(), _shelved_journey(self._store)
         stored = replace(
             before, resume=False, unfinished=_unfinished(self._store, needed=False), habits=habits
         )
@@ -102,6 +105,7 @@ class Recovery:
             journey=None,
             seed=before.seed + 1 if unfinished is None else unfinished.match.dice.seed + 1,
             unfinished=unfinished,
+            shelved=None if notice == "mishap-lost" else shelved,
             resume=speaks and unfinished is not None,
             asleep=not speaks,
             stays=not before.exits,
@@ -117,6 +121,14 @@ def _check_pack(opening: StartOptions, pack: tuple[Picture, ...]) -> None:
             f"The pack has only {len(pack)} of the {variant.fewest_pictures} pictures needed. "
             f"Add more, or play with: --variant {smallest.name}"
         )
+
+
+def _shelved_journey(store: Store) -> snapshot.Unfinished | None:
+    data = store.saves.find(snapshot.is_journey)
+    store.saves.begin()  # it is not being carried on yet
+    with suppress(ValueError, Failure):  # the trouble is reported once this is the latest save
+        return snapshot.from_data(data) if data else None
+    return None
 
 
 def _unfinished(store: Store, needed: bool) -> snapshot.Unfinished | None:

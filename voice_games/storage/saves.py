@@ -44,6 +44,16 @@ class Saves:
                     return game
         return None
 
+    def find(self, wanted: Callable[[Game], object]) -> Game | None:
+        """As `latest`, but for a game that may lie behind others. It leaves any damage for `latest`."""
+        self.begin()
+        for path, *_ in self._games().values():
+            with contextlib.suppress(OSError, ValueError, NewerVersion):
+                if wanted(game := _read(path)):
+                    self._resumed = path
+                    return game
+        return None
+
     def begin(self) -> None:
         """The next `write` starts a new game. An unfinished one stays behind it."""
         if self._lock:

@@ -92,8 +92,7 @@ def comfort(call: CommandCall) -> State:
 def tell_a_story(call: CommandCall) -> State:
     ctx = call.ctx
     cast = ctx.players(ctx.activity.seats())
-    ctx.prefs.remember(bedtimes=ctx.prefs.habits.bedtimes + 1)  # so that the next tale is another
-    return call.tell(*story.bedtime.tale(ctx.prefs.habits.bedtimes, None, None, cast))
+    return call.tell(*story.bedtime.tale(ctx.prefs.next_tale(), None, None, cast))
 
 
 def remark(call: CommandCall) -> State:

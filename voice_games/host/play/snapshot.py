@@ -60,6 +60,16 @@ def to_data(unfinished: Unfinished) -> dict[str, Any]:
     return data
 
 
+def is_journey(data: Mapping[str, Any]) -> bool:
+    return data.get("journey") is not None
+
+
+def same_point(data: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Whether both are the same game at the same move."""
+    same = all(data.get(name) == other.get(name) for name in ("game", "seed", "moves"))
+    return same and is_journey(data) == is_journey(other)
+
+
 def from_data(data: Mapping[str, Any]) -> Unfinished:
     """Raises ValueError for data that is no game, and Failure for a game that is not installed."""
     try:
