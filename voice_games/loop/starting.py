@@ -94,7 +94,11 @@ class Recovery:
         self.faults = self.faults + 1 if again else 1
         notice, self._failed_at = "mishap-mended", at
         if unfinished and self.faults > 1:
-            log.error("The saved game failed twice, and was set aside at %s.", self._store.saves.set_aside())
+            place = self._store.saves.set_aside()
+            log.error(
+                "The saved game failed twice, and was %s.",
+                f"set aside at {place}" if place else "passed over",
+            )
             notice, unfinished = "mishap-lost", None
         if self.faults > _MOST_FAULTS and not self._unattended:
             raise Failure("Voice Games keeps failing, and has stopped. Run it with --verbose, and report it.")
@@ -124,7 +128,8 @@ def _check_pack(opening: StartOptions, pack: tuple[Picture, ...]) -> None:
 
 
 def _shelved_journey(store: Store) -> snapshot.Unfinished | None:
-    data = store.saves.find(snapshot.is_journey)
+    with store.lock():
+        data = store.saves.find(snapshot.is_journey)
     store.saves.begin()  # it is not being carried on yet
     with suppress(ValueError, Failure):  # the trouble is reported once this is the latest save
         return snapshot.from_data(data) if data else None
