@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.app import App
+from tests.support.sound_card import quick_card
 from tests.support.table import Reply
 from tests.support.typed_run import typed
 from voice_games.api import Session
@@ -61,6 +63,19 @@ def test_a_sleeping_copy_wakes_knowing_nobody_and_remembers_the_next_family():
     )
     assert "Mia" not in events.text and "forget" not in events.text
     assert counts() == ({"Zoe": 1, "Leo": 1}, 1)
+
+
+@pytest.mark.slow
+def test_a_speaking_copy_forgets_unprompted_and_keeps_no_speech_with_a_name(models_folder, home, tmp_path):
+    with App(quick_card(tmp_path), "play", "bird", "--players", "Mia,Sam", home=home) as app:
+        app.wait_for("ask", kind="roll")
+        before = files(home / "cache" / "speech")
+        assert before and "I've forgotten everybody" in typed(*FORGET).text
+        assert app.process.wait(60) == 0
+        assert "Somebody asked me to forget" in Reply(app.events).text
+    # Only the two sentences of its farewell have been rendered since.
+    assert files(home) == files(home / "cache" / "speech") and len(files(home)) <= 2
+    assert not before & files(home)
 
 
 def test_forget_us_leaves_no_name_on_the_disk(home):
