@@ -8,7 +8,7 @@ from voice_games.games.catalogue import all_games
 from voice_games.host.effects import Effect, Forget, Record
 from voice_games.host.events import Forgotten, Started
 from voice_games.host.host import Host
-from voice_games.host.start_options import opening_for
+from voice_games.host.start_options import options_for
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.starting import with_packs
 from voice_games.loop.typed import TypedChannel
@@ -42,8 +42,8 @@ class Session:
             raise UsageError(f"There is no mode called {mode!r}. Choose from: {', '.join(MODES)}.")
         names = check_names(players.split(",") if isinstance(players, str) else players)
         language = Language.load()
-        opening = with_packs(opening_for(game, variant, names, seed), language)
-        host = Host(Settings.of(mode=mode), opening, language)
+        options = with_packs(options_for(game, variant, names, seed), language)
+        host = Host(Settings.of(mode=mode), options, language)
         self.events: list[Event] = []
         self._inbox = inbox = Inbox()
         self._channel = TypedChannel(inbox.post, language)

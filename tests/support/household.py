@@ -10,7 +10,7 @@ from voice_games.host.host import Host
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.sinks import Keeper
 from voice_games.loop.spoken import SpokenChannel
-from voice_games.loop.starting import first_opening
+from voice_games.loop.starting import first_options
 from voice_games.storage.store import Store
 from voice_games.understanding.matcher import CHATTER, match
 
@@ -23,7 +23,7 @@ class Household:
         self.language, self.effects, self.timers = language, [], []
         self.card, self._ear, self._talk_ends = ClockworkCard(), ToldEar(), NEVER
         self._store, self._inbox = Store(), Inbox()
-        self.host = Host(settings, first_opening(request, settings, self._store, language), language)
+        self.host = Host(settings, first_options(request, settings, self._store, language), language)
         post, now = self._inbox.post, lambda: self.card.now
         self._channel = SpokenChannel(settings, post, self.card, MuteVoice(), lambda: self._ear, now=now)
         self.keeper = Keeper(self._store, post)

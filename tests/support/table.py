@@ -10,7 +10,7 @@ from voice_games.host import effects, events
 from voice_games.host.activity import Stage
 from voice_games.host.host import Host
 from voice_games.host.play import snapshot
-from voice_games.host.start_options import opening_for
+from voice_games.host.start_options import options_for
 from voice_games.loop.starting import with_packs
 from voice_games.settings.model import Settings
 from voice_games.understanding.expectation import Verdict
@@ -45,7 +45,7 @@ class Table:
     ):
         """`players` are named on the command line, and `family` in the settings."""
         start = replace(
-            with_packs(opening_for(game, variant, tuple(players), seed), LANGUAGE), **(opening or {})
+            with_packs(options_for(game, variant, tuple(players), seed), LANGUAGE), **(opening or {})
         )
         settings |= {"players": family} if family else {}
         self.host = Host(Settings.of(**settings), start, LANGUAGE)

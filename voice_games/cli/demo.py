@@ -16,7 +16,7 @@ from voice_games.errors import Failure, UsageError
 from voice_games.family import seats
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.host.start_options import StartOptions, opening_for
+from voice_games.host.start_options import StartOptions, options_for
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.models import store as models
@@ -41,7 +41,7 @@ def run(
 ) -> int:
     language = Language.load()
     names = check_names(script()["players"] if players is None else players.split(","))
-    options = opening_for(None if journey else game, variant, names, _SEED if seed is None else seed)
+    options = options_for(None if journey else game, variant, names, _SEED if seed is None else seed)
     if len(names) > seats.MOST:
         raise UsageError(f"A journey is for at most {seats.MOST} players, not {len(names)}. Name fewer.")
     options = replace(

@@ -19,7 +19,7 @@ from voice_games.loop.channel import Post
 from voice_games.loop.prerender import Prerenderer
 from voice_games.loop.runner import Inbox, Runner, Sink
 from voice_games.loop.sinks import Background, EventFile, Keeper, log_effect
-from voice_games.loop.starting import Recovery, Request, first_opening
+from voice_games.loop.starting import Recovery, Request, first_options
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings.model import Settings
 from voice_games.storage.store import Store
@@ -35,7 +35,7 @@ _LONGEST_REST_S = 20  # between tries; it is less than the watchdog allows
 def run(request: Request, settings: Settings, open_transport: OpenTransport | None = None) -> int:
     """With no transport, play is typed."""
     language, store = Language.load(), Store()
-    options, recovery = first_opening(request, settings, store, language), Recovery(store, request.asleep)
+    options, recovery = first_options(request, settings, store, language), Recovery(store, request.asleep)
     with ExitStack() as stack:
         events = [stack.enter_context(closing(EventFile(request.events)))] if request.events else []
         while True:
@@ -49,7 +49,7 @@ def run(request: Request, settings: Settings, open_transport: OpenTransport | No
                 log.error("Something unexpected went wrong: %r. Going back to the last save.", error)
                 log.debug("its traceback", exc_info=True)
             awake = attempt.host.awake if attempt.host else not options.asleep
-            options = recovery.opening(options, awake, time.monotonic() - began)
+            options = recovery.options(options, awake, time.monotonic() - began)
             if options.asleep:
                 time.sleep(min(2**recovery.faults, _LONGEST_REST_S))
 

@@ -52,7 +52,7 @@ class StartOptions:
         return self.unfinished if latest or self.resume else None
 
 
-def opening_for(
+def options_for(
     game: str | None, variant: str | None, players: tuple[str, ...], seed: int | None
 ) -> StartOptions:
     """Raises UsageError for a game that does not exist, or that has too few seats."""

@@ -17,7 +17,7 @@ from voice_games.games.pictures import Picture
 from voice_games.host.effects import Effect, Listen, Record, Say, Show
 from voice_games.host.events import Heard, Started
 from voice_games.host.host import Host
-from voice_games.host.start_options import StartOptions, opening_for
+from voice_games.host.start_options import StartOptions, options_for
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings.model import Settings
@@ -55,8 +55,8 @@ class PretendGames:
         """Play on without end, an answer a step."""
         chance = random.Random(0)
         while True:
-            opening = opening_for(self.game, self.variant, self.players, chance.getrandbits(32))
-            yield from self._play(replace(opening, pack=self.pack), chance)
+            options = options_for(self.game, self.variant, self.players, chance.getrandbits(32))
+            yield from self._play(replace(options, pack=self.pack), chance)
 
     def need(self) -> dict[Line, float]:
         """Single sentences, with how much each is needed. One that any picture can be in is there for all."""
@@ -85,10 +85,10 @@ class PretendGames:
                 yield [frame.replace(_SLOT, form) for form in forms], lines
             left = [line for line in left if not mention.search(line.sentences[0])]
 
-    def _play(self, opening: StartOptions, chance: random.Random) -> Iterator[None]:
+    def _play(self, options: StartOptions, chance: random.Random) -> Iterator[None]:
         inbox, player = Inbox(), _Player(chance)
         channel = TypedChannel(inbox.post, self.language)
-        host = Host(self.settings, opening, self.language)
+        host = Host(self.settings, options, self.language)
         runner = Runner(host, inbox, channel, [player, self._note], clock=False)
         inbox.post(Started())
         for _ in range(_LONGEST_GAME):

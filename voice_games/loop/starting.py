@@ -11,7 +11,7 @@ from voice_games.family import seats
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import Facts, fact
 from voice_games.host.play import snapshot
-from voice_games.host.start_options import Pack, StartOptions, opening_for
+from voice_games.host.start_options import Pack, StartOptions, options_for
 from voice_games.packs.library import load_pack, shipped
 from voice_games.settings.file import check_names
 from voice_games.settings.model import USUAL_JOURNEY, Settings
@@ -38,8 +38,8 @@ class Request:
     notices: Facts = ()
 
 
-def with_packs(opening: StartOptions, language: Language) -> StartOptions:
-    return replace(opening, packs=_shipped_packs(language))
+def with_packs(options: StartOptions, language: Language) -> StartOptions:
+    return replace(options, packs=_shipped_packs(language))
 
 
 @cache
@@ -52,17 +52,17 @@ def _shipped_packs(language: Language) -> dict[str, Pack]:
     }
 
 
-def first_opening(request: Request, settings: Settings, store: Store, language: Language) -> StartOptions:
+def first_options(request: Request, settings: Settings, store: Store, language: Language) -> StartOptions:
     players = () if request.players is None else check_names(request.players.split(","))
     if request.journey and len(players) > seats.MOST:
         raise UsageError(f"A journey is for at most {seats.MOST} players, not {len(players)}. Name fewer.")
-    opening = with_packs(opening_for(request.game, request.variant, players, request.seed), language)
+    options = with_packs(options_for(request.game, request.variant, players, request.seed), language)
     pack = load_pack(settings.pack, language) if settings.pack else ()
-    _check_pack(opening, pack)
+    _check_pack(options, pack)
     shelved = _shelved_journey(store)
     unfinished = None if request.game or request.journey else _unfinished(store, request.resume)
     return replace(
-        opening,
+        options,
         unfinished=unfinished,
         shelved=shelved,
         resume=request.resume,
@@ -82,7 +82,7 @@ class Recovery:
         self._failed_at: object = None
         self.faults = 0  # in a row
 
-    def opening(self, before: StartOptions, awake: bool, lasted: float) -> StartOptions:
+    def options(self, before: StartOptions, awake: bool, lasted: float) -> StartOptions:
         """Raises Failure when starting again does not help, unless nobody is there to be told."""
         habits, shelved = self._store.load_habits(), _shelved_journey(self._store)
         stored = replace(
@@ -117,9 +117,9 @@ class Recovery:
         )
 
 
-def _check_pack(opening: StartOptions, pack: tuple[Picture, ...]) -> None:
-    if opening.game and opening.game[0].takes_packs and 0 < len(pack) < opening.game[1].fewest_pictures:
-        game, variant = opening.game
+def _check_pack(options: StartOptions, pack: tuple[Picture, ...]) -> None:
+    if options.game and options.game[0].takes_packs and 0 < len(pack) < options.game[1].fewest_pictures:
+        game, variant = options.game
         smallest = min(game.variants, key=lambda each: each.fewest_pictures)
         raise UsageError(
             f"The pack has only {len(pack)} of the {variant.fewest_pictures} pictures needed. "
