@@ -126,7 +126,9 @@ FITTING: dict[tuple[str, ...], Test] = {
     ("ask who said it before giving Sam's seat away",): asks("who", "confirm"),
     ("take the name", "take the name, or say how to"): NAME,
     ("take the name, or say what is on offer",): either(NAME, taken("poodle", "beagle", "husky", "terrier")),
-    ("change the difficulty",): taken("easier", "harder", "level_little", "level_middle", "level_big"),
+    ("change the difficulty",): taken(
+        "easier", "harder", "too_hard", "too_easy", "level_little", "level_middle", "level_big"
+    ),
     ("change the players",): taken("new_players", "players_are"),
     ("answer", "answer from public facts", "describe the garden"): BOARD,
     ("a question; it spent Leo's turn and cannot be undone",): BOARD,

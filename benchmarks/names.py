@@ -11,8 +11,8 @@ import random
 import zlib
 from dataclasses import replace
 
-from tests.language.occasions import LANGUAGE, OCCASIONS
 from tests.support.voices import RECOGNISER_FOLDER, speak
+from tests.understanding.occasions import LANGUAGE, OCCASIONS
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import judge_samples
 from voice_games.storage.paths import cache_folder

@@ -168,12 +168,15 @@ def playouts(name, variant, count, games):
         yield board.public.winners, turns
 
 
+# The exact figures need a long search. test_same_game.py is the quick check that no rule has changed.
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "share"), [("bird", 0.682), ("flower", 0.699)])
 def test_expected_share_of_wins_together(name, share, games=2500):
     won = statistics.fmean(bool(winners) for winners, _ in playouts(name, "together", 2, games))
     assert won == pytest.approx(share, abs=3 * math.sqrt(share * (1 - share) / games))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "count", "mean"),
     [

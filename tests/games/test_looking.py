@@ -18,6 +18,13 @@ MAT = {"found": {"blue": 3, "yellow": 1}, "bowls": ("pond", "tree", "swing"), "d
     [
         ("dog classic", DOG, "colour_of", "bushes", "The bushes are green."),
         ("dog classic", DOG, "where_is", "doghouse", "The doghouse is in the very middle of the garden."),
+        ("dog classic", DOG, "beside", "doghouse",
+         "Next to the doghouse, I can see the tree, the bucket, the swing and the wagon."),
+        ("dog little", DOG, "beside", "sandpit", "Next to the sandpit, I can see the tree."),
+        ("bones hide", MAT, "beside", None,
+         "Next to the bucket, I can see the pond, the doghouse and the flowers."),
+        ("castle classic", ROAD, "beside", "owl",
+         "Next to the owl, I can see the mushroom and the squirrel."),
         ("dog classic", DOG, "where_is", "pig", "There's a pig by the tree."),
         ("dog classic", DOG, "where_is", "ball", "Mia has dug up the ball."),
         ("dog classic", DOG, "how_long", None, "Mia can win with two more."),

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.command import REPOSITORY
 
 # Unlike the manual's game, it has no die, and its secret is one word.
@@ -67,6 +69,7 @@ praise = "{players}, that was good looking."
 """
 
 
+@pytest.mark.slow
 def test_the_manuals_example_and_a_game_with_a_secret_need_two_files_each(tmp_path):
     for folder in ("voice_games", "prompts", "models", "tests"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)

@@ -222,10 +222,10 @@ def test_a_sleeper_is_still_of_the_family_after_the_next_game_and_keeps_a_win():
 
 def test_a_level_follows_a_nickname_and_a_change_of_piece():
     table = Table("bird")
-    for words in ("make it easier", "call me Elsa"):
+    for words in ("make it easier", "yes", "call me Elsa"):
         table.say(words)
     assert [(each.name, each.level) for each in habits(table).members] == [("Elsa", "little")]
-    table = menu("bird", "race", "two", "robin", "owl", "robin", "make it easier")
+    table = menu("bird", "race", "two", "robin", "owl", "robin", "make it easier", "yes")
     table.play().say("castle")
     assert table.match.public.help_levels == {"unicorn": "little"} and len(habits(table).members) == 2
 

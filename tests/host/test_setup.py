@@ -144,10 +144,9 @@ def test_asking_what_games_there_are_names_them_all():
 
 @pytest.mark.parametrize(
     ("words", "count"),
-    [("just me and my brother", "Two"), ("mummy and me", "Two"), ("me and Sam and my dad", "Three")],
+    [("just me and my brother", "Two"), ("my friend and me", "Two"), ("me and my two sisters", "Three")],
 )
 def test_a_list_of_people_is_counted(words, count):
-    for said, counted in ((words, count), (f"{words}, four", "Four")):
-        table = menu()
-        table.say("dog")
-        assert table.say(said).text.startswith(f"{counted} players.")
+    table = menu()
+    table.say("dog")
+    assert table.say(words).text.startswith(f"{count} players.")

@@ -97,7 +97,7 @@ def choices(table):
 @pytest.mark.parametrize(
     ("journey", "request_"),
     [
-        *((None, words) for words in ("Zoe wants to play", "make it easier", "can Leo go first")),
+        *((None, words) for words in ("Zoe wants to play", "make it easier for Mia", "can Leo go first")),
         *((None, words) for words in ("last turn", "five more minutes", "ask me yes or no questions")),
         *((None, words) for words in ("hints on", "louder", "slower", "car mode", "bedtime mode")),
         *((30, words) for words in ("we're nearly there", "can we do the animals", "last turn")),

@@ -5,6 +5,8 @@ import pytest
 from tests.support.table import LANGUAGE, Reply, Table
 from tests.support.voices import pause, speak
 from tests.talk.stages import stage
+from voice_games.family.habits import Habits
+from voice_games.family.seats import named
 from voice_games.hearing.ear import Began, Ear
 from voice_games.understanding.matcher import match
 
@@ -179,6 +181,63 @@ def test_a_child_is_not_left_in_silence_twice_running(say):
 
 def test_a_named_player_is_skipped(say):
     assert "Leo" in answered(stage("dog", "roll"), say, "Skip Leo.")
+
+
+@pytest.mark.parametrize(
+    ("length", "said"),
+    [
+        ("thirty five minutes", "35 minutes"),
+        ("one hour thirty minutes", "90 minutes"),
+        ("four hours", "four hours"),
+    ],
+)
+def test_a_length_of_time_is_said_back(say, length, said):
+    assert said in say(Table(), f"Let's go on an adventure for {length}.").text
+
+
+def test_me_is_asked_for_a_name(say):
+    table = stage("menu", "count")
+    assert "Leo and Mummy" in say(table, "Me and Leo and mummy.").text
+    assert table.ask["kind"] == "called"
+
+
+def test_a_returning_family_says_who_is_playing(say):
+    table = Table(None, players=(), opening={"habits": Habits(family=named(["Mia", "Leo", "Sam"]))})
+    assert "Hello, Mia and Leo!" in say(table, "No, just Mia and Leo.").text
+
+
+def test_me_first_is_asked_who(say):
+    table = stage("menu", "count")
+    table.say("Mia and Leo")
+    assert "Who's asking" in say(table, "Me first.").text
+
+
+def test_waiting_for_a_player_gives_them_nothing(say):
+    table = Table("flower", "sharing", ("Mia", "Sam", "Leo"), seed=3).play("gift")
+    say(table, "Wait for Sam.")
+    assert table.host.state == "paused"
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("What's next to the doghouse?", "the bucket, the swing"),
+        ("What can I ask?", "You can ask"),
+        ("I want to be the husky.", "Who's asking"),
+        ("Not the dog game again.", "Shall we leave this game"),
+        ("I can't do it.", "Shall I put Mia"),
+    ],
+)
+def test_a_request_gets_its_own_reply(say, words, said):
+    assert said in say(Table(), words).text
+
+
+@pytest.mark.parametrize(
+    "words", ["Mummy, I think it's the ball.", "It's the fish, daddy.", "Daddy, is it the cake?"]
+)
+def test_a_guess_told_to_a_parent_is_taken_or_asked_back(say, words):
+    heard = say(stage("dog", "guess"), words).of("heard")[0]
+    assert heard["outcome"] != "ignored" and heard["answer"] in words
 
 
 def test_waking_can_name_the_game(say):

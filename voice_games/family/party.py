@@ -1,7 +1,7 @@
 """Who is playing, from one game to the next."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from voice_games.family import seats
@@ -26,6 +26,8 @@ class Wishes:
     players: Seats | None = None  # in place of the last ones
     latecomers: Seats = ()
     starter: str | None = None
+    pieces: Mapping[str, str] = field(default_factory=dict)  # by player
+    not_game: str | None = None
     team: bool = False  # somebody has found this game hard to bear
 
 

@@ -186,6 +186,8 @@ class Bones(Game[Mat, Bowls]):
         if subject in PLACES:
             return (describe(topic, subject),)
         player = subject if subject in public.players else player
+        if topic == "beside" and player in public.dogs:
+            return (describe(topic, public.dogs[player]),)
         if topic == "colour_of":
             return (fact("look-dog", player=player, colour=player),)
         if subject == "bones":
@@ -234,7 +236,7 @@ def _hide_question(mat: Mat) -> Question:
 
 def _lift(state: BonesState, bowl: str) -> BonesStep:
     before, player = state.public, state.public.player
-    # Sorted, since the order in which bones were hidden is nobody's business.
+    # Sorted, since the order in which bones were hidden is a secret.
     under = tuple(
         sorted(state.secret.bones[bowl], key=lambda colour: (colour != player, _DOGS.index(colour)))
     )

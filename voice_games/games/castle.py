@@ -176,6 +176,10 @@ def _landmark(topic: str, picture: str, player: str, here: int) -> Fact:
     space = SPACE_OF[picture]
     if topic == "colour_of":
         return fact("look-stone", space=space, colour=ROAD[space - 1])
+    if topic == "beside":
+        behind, ahead = [at for at in _PICTURE_AT if at < space], [at for at in _PICTURE_AT if at > space]
+        nearest = tuple(_PICTURE_AT[at] for at in (*behind[-1:], *ahead[:1]))
+        return fact("look-neighbours", place=picture, places=nearest)
     way = "ahead" if space > here else "behind" if space < here else "beside"
     return fact(f"look-{way}", player=player, space=space, land=_land(space), left=abs(space - here))
 

@@ -28,7 +28,7 @@ TILES = 24
 _PLACES = {"classic": PLACES, "little": PLACES[:5]}  # the first five are one of each colour
 _GOALS = {"classic": 4, "little": 3}
 _DOGS = ("poodle", "beagle", "husky", "terrier")
-_LONGEST_LIST = 4  # more places than this cannot be held by ear
+_LONGEST_LIST = 4  # a child cannot remember a longer list of places
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ class Garden(Public):
     place: str | None = None  # picked this turn
     forgiven: tuple[str, ...] = ()  # who has had their one extra roll
     queue: tuple[str, ...] = ()  # who plays next, when an extra roll has broken the order
-    buried: tuple[str, ...] = ()  # all were named as they went down; in the order of `pictures`
+    buried: tuple[str, ...] = ()  # public, since each was named as it was buried; in the order of `pictures`
 
     @property
     def places(self) -> tuple[str, ...]:
@@ -215,8 +215,10 @@ class Dog(Game[Garden, Hidden]):
             return (last(public.scores),)
         if topic == "tried":
             return (_covered(public),)
+        if subject in public.places:
+            return (describe(topic, subject, public.places),)
         if subject in PLACES:
-            return (describe(topic, subject),) if subject in public.places else self.under(public, subject)
+            return self.under(public, subject)
         if subject in public.names:
             return (_whereabouts(public, subject),)
         if topic == "colour_of" and subject is None and public.colour:

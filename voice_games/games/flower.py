@@ -103,7 +103,7 @@ class Flower(Game[Beds, NoSecret]):
         return State(seated(garden, piece, beds=beds), state.secret), ()
 
     def choose(self, public: Beds, notes: Notes, dice: Dice) -> str:
-        """Generous, but it does not give the game away."""
+        """The companion gives a spare flower to anybody who would not win with it."""
         choices = self.question(public).choices
         if public.spare is None:
             return choices[0]

@@ -1,6 +1,7 @@
 """The nine places that Dog and Bones are played on."""
 
 from collections.abc import Callable
+from math import dist
 
 from voice_games.games.dice import WHITE
 from voice_games.games.layout import Cell, Layout, Row
@@ -39,8 +40,11 @@ def sides(places: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def describe(topic: str, place: str) -> Fact:
-    """The colour of a place, or else where it lies."""
+def describe(topic: str, place: str, places: tuple[str, ...] = PLACES) -> Fact:
+    """The colour of a place, its neighbours among `places`, or else where it lies."""
+    if topic == "beside":
+        beside = tuple(other for other in places if dist(_square(other), _square(place)) == 1)
+        return fact("look-neighbours", place=place, places=beside)
     if topic == "colour_of":
         return fact("look-colour", place=place, colour=COLOUR_OF[place])
     return fact("look-place", place=place)

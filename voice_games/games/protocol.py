@@ -32,7 +32,7 @@ class Public:
     players: tuple[str, ...]
     turn: int = 0
     winners: tuple[str, ...] | None = None  # None until the end; empty if everybody lost together
-    # Names added since the first release are long, so that no other package's game has them already.
+    # These names are long, so that they cannot clash with a field of another package's game.
     help_levels: Mapping[str, str] = field(default_factory=dict)  # by piece; they never change a draw
     riddles_heard: tuple[str, ...] = ()  # by this family, oldest first, carried between games
 
@@ -46,7 +46,7 @@ class Public:
 
 @dataclass(frozen=True)
 class NoSecret:
-    pass
+    """The secret of a game in which everything can be seen."""
 
 
 P = TypeVar("P", bound=Public)
@@ -59,7 +59,7 @@ class State(Generic[P, S]):
     secret: S
 
 
-TOPICS = ("colour_of", "where_is", "how_long", "ahead", "tried", "who_last")
+TOPICS = ("colour_of", "where_is", "beside", "how_long", "ahead", "tried", "who_last")
 Step = tuple[State[P, S], Facts]
 # What the companion remembers: the latest public fact about each of a few places.
 Notes = Mapping[str, Fact]
@@ -77,7 +77,9 @@ class Game(ABC, Generic[P, S]):
     places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
     reveals: ClassVar[frozenset[str]] = frozenset()  # keys of the facts that give out some of the secret
     memorable: ClassVar[frozenset[str]] = frozenset()  # kinds of fact that tell what lies on a `place`
-    retold: ClassVar[frozenset[str]] = frozenset()  # kinds that are an event every time they are said
+    retold: ClassVar[frozenset[str]] = (
+        frozenset()
+    )  # kinds that are logged as an event each time they are said
 
     @abstractmethod
     def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[P, S]: ...
@@ -150,7 +152,7 @@ class Game(ABC, Generic[P, S]):
         return None
 
     def amends(self, state: State[P, S], player: str, facts: Facts) -> Step[P, S] | None:
-        """What makes up for a misheard answer that led to these facts, one of them a reveal."""
+        """Makes up for a misheard answer that cannot be undone, since its `facts` revealed something."""
         return None
 
     def skip(self, state: State[P, S], dice: Dice) -> Step[P, S]:
@@ -218,7 +220,7 @@ def nearest_win(scores: Mapping[str, int], goal: int) -> Fact:
 
 
 def score_case(player: str, before: Mapping[str, int], after: Mapping[str, int], goal: int) -> str:
-    """The case for a fact about a higher score: standings are news only at these moments."""
+    """Which line tells of a higher score. The standings are told only near the end, or for a new leader."""
     if after[player] >= goal:
         return "all"
     if after[player] == goal - 1:

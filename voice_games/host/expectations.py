@@ -72,11 +72,13 @@ def between_questions(view: View, occasion: str = "between", question: Question 
     slots = {
         "under": places,
         "play": tuple(games),
+        "not_game": tuple(games),
+        "be_piece": known,
         "variant": variants,
         "pack": tuple(packs),
         "describes": groups,
     }
-    slots |= {"explain": (*explained, *games), "colour_of": seen, "where_is": seen}
+    slots |= {"explain": (*explained, *games), "colour_of": seen, "where_is": seen, "beside": seen}
     # Where nobody is being rolled for, "I want to roll" is simply a roll.
     rolled_for = any(seat.rolls_by_itself for seat in view.seats)
     return Expectation(

@@ -41,7 +41,7 @@ def wake(ctx: Context, state: Asleep | Lullaby, verdict: Verdict) -> State | Non
         return Asleep()
     if verdict.answer == "journey" and (verdict.subject or not ctx.activity.journey):
         _start_playing(ctx, fact("woken"))
-        scenes.open_menu(ctx, Setup.adventure, story.minutes_asked(verdict.subject))
+        scenes.plan_journey(ctx, verdict.subject)
         return MovingOn()
     if verdict.answer not in ("wake", "journey") and ctx.activity.top:
         return carry_on(ctx, state)

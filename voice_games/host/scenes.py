@@ -17,11 +17,17 @@ from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup
 from voice_games.host.setup.menu import Cast, Flow
 from voice_games.host.states import Asleep, Gone, Leaving, Lullaby, State
-from voice_games.settings.model import NO_LIMIT
+from voice_games.settings.model import LONGEST_JOURNEY, NO_LIMIT, USUAL_JOURNEY
 
 
 def setup(ctx: Context) -> Setup:
-    return Setup(ctx.language.host.grammar, ctx.prefs.habits, ctx.prefs.settings.calm, **vars(ctx.lineup))
+    return Setup(
+        ctx.language.host.grammar,
+        ctx.prefs.habits,
+        ctx.prefs.settings.calm,
+        ctx.party.wishes,
+        **vars(ctx.lineup),
+    )
 
 
 def open_menu(ctx: Context, flow: Callable[..., Flow[Outcome]], *arguments: object) -> None:
@@ -34,6 +40,20 @@ def welcome(ctx: Context, greeting: Fact, wanted: Way | None = None) -> None:
     key = "resume-journey" if ctx.activity.journey else "resume"
     open_menu(ctx, Setup.welcome, greeting, ctx.activity.match(Stage.UNFINISHED), key, wanted)
     ctx.speech.catch_up()
+
+
+def plan_journey(ctx: Context, said: str | None) -> None:
+    """`said` is the number of minutes, if one was asked for. It is said back, since it may be misheard."""
+    minutes = minutes_asked(ctx, said) if said else USUAL_JOURNEY
+    if said:
+        ctx.speech.remark(fact("minutes-planned", minutes=minutes))
+    open_menu(ctx, Setup.adventure, minutes)
+
+
+def minutes_asked(ctx: Context, said: str) -> int:
+    if int(said) > LONGEST_JOURNEY:
+        ctx.speech.remark(fact("minutes-most", minutes=LONGEST_JOURNEY))
+    return min(max(int(said), 1), LONGEST_JOURNEY)
 
 
 def close_menu(ctx: Context) -> State | None:

@@ -4,7 +4,7 @@ from voice_games.story import bedtime
 from voice_games.story.asides import around
 from voice_games.story.chapters import Chapter
 from voice_games.story.durations import ANSWER_SECONDS, seconds_to_say
-from voice_games.story.journey import NEARLY_THERE_MINUTES, Journey, minutes_asked
+from voice_games.story.journey import NEARLY_THERE_MINUTES, Journey
 from voice_games.story.library import books
 from voice_games.story.player import Player
 
@@ -17,6 +17,5 @@ __all__ = [
     "around",
     "bedtime",
     "books",
-    "minutes_asked",
     "seconds_to_say",
 ]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import AnyGame, Public
 from voice_games.games.questions import Facts, Question, fact
-from voice_games.settings.model import LONGEST_JOURNEY, USUAL_JOURNEY
 from voice_games.story import asides, chapters, library
 from voice_games.story.asides import Asides
 from voice_games.story.chapters import Chapter, Games, Option
@@ -27,10 +26,6 @@ _WORTH_A_NEW_STORY = 18 * 60
 
 _FULL_STORY = 6  # chapters
 _RECALLED = 3  # prizes named in a recap
-
-
-def minutes_asked(said: str | None) -> float:
-    return min(max(float(said or USUAL_JOURNEY), 1), LONGEST_JOURNEY)
 
 
 @dataclass(frozen=True)

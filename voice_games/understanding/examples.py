@@ -37,11 +37,13 @@ def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[st
         yield from ((frame.replace("*", name), _PLAYER) for frame in book.people["called"])
     if expectation.occasion == book.counting:
         yield from ((sentence, _PARTY) for sentence in book.people["heard"])
+    if "journey" in expectation.commands:
+        yield from ((sentence, _OTHER) for sentence in book.durations.heard)
     if expectation.names:
-        yield from names(expectation, language)
+        yield from _names(expectation, language)
 
 
-def names(expectation: Expectation, language: Language) -> Iterator[tuple[str, int]]:
+def _names(expectation: Expectation, language: Language) -> Iterator[tuple[str, int]]:
     """Every name that has not been ruled out, alone and in company."""
     frames = language.lexicon.phrasebook.people["named"]
     for group in language.first_names.without(expectation.not_names):
@@ -75,14 +77,13 @@ def _templates(book: Phrasebook, occasion: str, meanings: frozenset[str]) -> lis
 
 
 class _Fillers:
-    """Every player takes every slot. Other things take turns, as the frames already give each its "the"."""
+    """Fills a template once for each player. Other subjects take turns, to keep the grammar small."""
 
     def __init__(self, expectation: Expectation, language: Language, players: list[str]) -> None:
-        lexicon = language.lexicon
         self._expectation = expectation
         self._called = players
         self._turns: dict[str, Iterator[str]] = {}
-        self._minutes = cycle(lexicon.phrasebook.usual_minutes)
+        self._minutes = cycle(language.lexicon.phrasebook.durations.usual)
 
     def fill(self, meaning: str, template: Template) -> Iterator[str]:
         slots = {part.name for part in template if isinstance(part, Slot)}

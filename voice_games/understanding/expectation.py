@@ -8,6 +8,7 @@ from typing import Literal
 Phrases = Mapping[str, tuple[str, ...]]
 # What acting on a wrong word would cost: nothing (a roll), a choice, or a turn (a guess).
 Stakes = Literal["free", "normal", "costly"]
+UNNAMED = ""  # among a verdict's names: somebody such as "me" or "my brother"
 Outcome = Literal["accepted", "unsure", "ignored"]
 Meaning = Literal[
     "answer",
@@ -44,7 +45,7 @@ class Expectation:
     occasion: str = ""  # the question's kind, or "paused", "asleep", "just-stopped" or "between"
 
     def __hash__(self) -> int:
-        """So that what is built from one can be kept, for when its question comes round again."""
+        """Matchers and grammars are cached by expectation, since the same questions come round again."""
         return hash((self.occasion, *self.answers))
 
     def subjects_of(self, command: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from voice_games.understanding.remarks import Remark
 Words = tuple[str, ...]
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc`\u00b4", "'"))
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:'[^\W_]+)*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,8 @@ class Lexicon:
     decoys: Words
     things: Words
     same: Mapping[str, str]
-    plurals: tuple[tuple[str, str], ...]
+    figures: list[list[str]]
+    plurals: list[list[str]]
     possessive: str
     game: str  # how a game is spoken of, with {} for its name
 
@@ -53,10 +54,7 @@ class Lexicon:
             frames=table("frames"),
             decoys=tuple(data["recogniser"]["decoys"].split()),
             things=tuple(thing.replace("-", " ") for thing in data["recogniser"]["things"].split()),
-            same=data["spelling"]["same"],
-            plurals=tuple((pattern, ending) for pattern, ending in data["spelling"]["plurals"]),
-            possessive=data["spelling"]["possessive"],
-            game=data["spelling"]["game"],
+            **data["spelling"],
         )
 
     @cached_property
@@ -71,7 +69,7 @@ class Lexicon:
 
     @cached_property
     def checked(self) -> frozenset[str]:
-        """The commands that are worth a "Did you say...?". Any other, half heard, is let go."""
+        """The commands that get a "Did you say...?" when they are heard unclearly. Others are ignored."""
         return frozenset((*self.plain, "goodbye"))
 
     @property
@@ -98,29 +96,11 @@ class Lexicon:
         return frozenset(words[0] for words in self.address["others"] if len(words) == 1)
 
     @cached_property
-    def joiners(self) -> frozenset[str]:
-        return frozenset(self.roles["joiner"])
-
-    @cached_property
     def ordinary(self) -> frozenset[str]:
         """Words that are not to be taken for an unknown name."""
         tables = (self.roles, self.plain, self.answers, self.phrasebook.address, self.phrasebook.people)
         phrases = (*self.decoys, *(each for table in tables for row in table.values() for each in row))
         return frozenset(self.words(" ".join((*phrases, *self.phrasebook.vocabulary))))
-
-    @cached_property
-    def minutes(self) -> Mapping[Words, int]:
-        book = self.phrasebook
-        said = {f.replace("*", word): n for word, n in book.numbers.items() for f in book.minute_frames}
-        return {self.words(phrase): n for phrase, n in {**said, **book.whole_minutes}.items()}
-
-    def in_minutes(self, words: Words) -> str | None:
-        """The number of minutes that these words say, in digits."""
-        if words in self.minutes:
-            return str(self.minutes[words])
-        figure = next((word for word in words if word.isascii() and word.isdigit() and len(word) <= 3), None)
-        framed = figure and " ".join(words).replace(figure, "*") in self.phrasebook.minute_frames
-        return figure if framed else None
 
     @lru_cache(maxsize=64)  # noqa: B019
     def small_words(self, words: Words) -> set[int]:
@@ -165,6 +145,9 @@ class Lexicon:
         letters = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
         if not letters.isascii():
             letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        if not letters.replace(" ", "").isalpha():
+            for pattern, spelling in self.figures:
+                letters = re.sub(pattern, spelling, letters)
         return tuple(part for word in _WORD.findall(letters) for part in self.same.get(word, word).split())
 
     @lru_cache(maxsize=8192)  # noqa: B019

@@ -1,5 +1,6 @@
 """Words to a verdict. Typed lines and the recogniser's transcripts go through the same rules."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
@@ -8,12 +9,12 @@ from voice_games.understanding.address import Address, Mood
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.lexicon import Lexicon, Words
-from voice_games.understanding.people import Line, People
+from voice_games.understanding.people import People
 from voice_games.understanding.phrasebook import ASIDE, IDLE, MISSED, THINKING
 from voice_games.understanding.replies import CHATTER, DENIAL, MISS, POLAR, Replies
 from voice_games.understanding.sentences import Sentences
 from voice_games.understanding.slots import LONGEST, Sentence, Walker
-from voice_games.understanding.tokens import Token, Tokeniser
+from voice_games.understanding.tokens import Line, Token, Tokeniser
 
 __all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
 
@@ -50,7 +51,7 @@ def _matcher(expectation: Expectation, language: Language) -> "Matcher":
 
 
 @cache
-def _openings(lexicon: Lexicon) -> frozenset[Words]:
+def _command_prefixes(lexicon: Lexicon) -> frozenset[Words]:
     """Phrases that one command shares with the start of another. "Stop" cannot wait to find out."""
     named = {lexicon.words(phrase): name for name, phrases in lexicon.plain.items() for phrase in phrases}
     return frozenset(
@@ -59,6 +60,10 @@ def _openings(lexicon: Lexicon) -> frozenset[Words]:
         for end in range(1, len(words))
         if named.get(words[:end], name) not in (name, "stop")
     )
+
+
+def _asked_back(reading: Reading) -> Reading:
+    return replace(reading, verdict=replace(reading.verdict, outcome="unsure"))
 
 
 def _replies_first(tokens: list[Token]) -> bool:
@@ -74,9 +79,9 @@ class Matcher:
         self._tokeniser = Tokeniser(expectation, language.lexicon)
         self._replies = Replies(expectation, language.lexicon)
         self._people = People(expectation, language)
-        self._address = Address(language, self._people)
+        self._address = Address(expectation, language, self._people)
         self._counting = expectation.occasion == language.lexicon.phrasebook.counting
-        self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(Line(words)))
+        self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(words))
 
     # Most replies are one plain answer, and need neither of these.
 
@@ -91,33 +96,33 @@ class Matcher:
     def read(self, text: str, typed: bool = False) -> Reading:
         """A typed line may hold any name, and more stray words: none of them was misheard."""
         words = self._lexicon.words(text)
-        reading = self._read(Line(words, self._lexicon.as_typed(text))) if typed else self._spoken(words)
+        reading = self._read(words, self._lexicon.as_typed(text)) if typed else self._spoken(words)
         if self._expectation.any_sound and reading.verdict.outcome != "accepted":
             return replace(reading, verdict=ANY_SOUND)
         return reading
 
-    def _read(self, line: Line) -> Reading:
-        tokens = self._tokeniser.cut(line.words)
-        plain = self._by_phrases(line, tokens)
-        if not tokens or (len(tokens) == 1 and self._is_offered(plain.verdict)):
+    def _read(self, words: Words, typed: Mapping[str, str] | None = None) -> Reading:
+        line = self._tokeniser.line(words, typed)
+        plain = self._by_phrases(line)
+        if not words or (len(line.tokens) == 1 and self._is_offered(plain.verdict)):
             return plain
-        return self._as_answer_if_offered(self._as_a_whole(line, tokens, plain))
+        return self._as_answer_if_offered(self._as_a_whole(line, plain))
 
-    def _as_a_whole(self, line: Line, tokens: list[Token], plain: Reading) -> Reading:
+    def _as_a_whole(self, line: Line, plain: Reading) -> Reading:
         """What the line means as a sentence. `plain` is what its phrases mean one by one."""
-        called = self._address.called(line, tokens, ordering=plain.verdict.answer in ("stop", "pause"))
-        sentence = self._sentences.find(line, tokens, called)
+        called = self._address.called(line, ordering=plain.verdict.answer in ("stop", "pause"))
+        sentence = self._sentences.find(line, called)
         if (party := self._as_party(line, plain)) and (sentence is None or len(party.verdict.names) > 1):
             return party
-        if sentence and self._outranks(sentence, plain, tokens):
+        if sentence and self._outranks(sentence, plain, line):
             return self._as_sentence(sentence, line, plain)
         if plain.verdict.meaning == "command" and plain.verdict.subject in self._expectation.players:
             return plain  # they are spoken of, as in "Sam is not playing"
-        mood = self._mood(line, tokens)
-        unplaced = plain.verdict.meaning != "command" and (
-            mood == "questions" or self._is_unplaced(plain, tokens)
+        mood = self._mood(line)
+        vague = plain.verdict.meaning != "command" and (
+            mood == "questions" or self._names_nothing(plain, line.tokens)
         )
-        if unplaced and (gist := self._sentences.by_key_words(line, tokens, called)):
+        if vague and (gist := self._sentences.by_key_words(line, called)):
             return self._as_sentence(gist, line, plain)
         if len(called) == len(line.words):  # what they have to say to Sam comes after the comma
             player = line.words in self._people.seated
@@ -127,17 +132,18 @@ class Matcher:
             return self._question(line, plain, open_ended=mood == "questions")
         if called or (mood == "asides" and plain.verdict.meaning == "answer"):
             return self._aside(plain)
-        return plain
+        picks = plain.verdict.meaning == "answer" and plain.names and not _replies_first(line.tokens)
+        return _asked_back(plain) if picks and self._address.is_remark(line, plain.verdict.answer) else plain
 
-    def _mood(self, line: Line, tokens: list[Token]) -> Mood | None:
-        mood, guessing = self._address.mood(line.words, tokens), self._expectation.stakes == "costly"
+    def _mood(self, line: Line) -> Mood | None:
+        mood, guessing = self._address.mood(line), self._expectation.stakes == "costly"
         if mood == "wants":  # "can I have a poodle?" picks a piece, but "can I have a banana?" may be hunger
             return "asides" if guessing else None
         # "Is the ball there?" is a guess, and "is the ball by the pond?" is not.
-        bare = all(token.role or token.answer for token in tokens)
+        bare = all(token.role or token.answer for token in line.tokens)
         return None if mood == "checks" and guessing and bare else mood
 
-    def _is_unplaced(self, plain: Reading, tokens: list[Token]) -> bool:
+    def _names_nothing(self, plain: Reading, tokens: list[Token]) -> bool:
         """It names nothing on offer, or has only a wording such as "throw" or "I don't" among other words."""
         if plain.verdict.answer is None and not plain.names:
             return True
@@ -159,13 +165,13 @@ class Matcher:
                     return replace(reading, verdict=Verdict("accepted", "answer", name), names=True)
         return reading
 
-    def _by_phrases(self, line: Line, tokens: list[Token]) -> Reading:
-        words, replies = line.words, self._replies
+    def _by_phrases(self, line: Line) -> Reading:
+        words, tokens, replies = line.words, line.tokens, self._replies
         strangers = sum(token.strange for token in tokens)
         verdict = (
             replies.command(tokens, strangers)
             or replies.answer(tokens, strangers)
-            or replies.no_answer(words, tokens, strangers)
+            or replies.no_answer(line, strangers)
         )
         if verdict.meaning != "command":
             strangers += sum(bool(t.command) and not (t.role or t.answer) for t in tokens)
@@ -179,10 +185,10 @@ class Matcher:
             ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
             other_thing=words[-1] if lone_stranger and words[-1] in self._lexicon.things else None,
             unfinished=replies.unfinished(tokens, verdict),
-            opening=self._may_open(line, tokens, verdict),
+            opening=self._may_open(line, verdict),
         )
 
-    def _may_open(self, line: Line, tokens: list[Token], verdict: Verdict) -> bool:
+    def _may_open(self, line: Line, verdict: Verdict) -> bool:
         if verdict.meaning == "answer":
             # A wording such as "go on" may become "go on, Leo". A picture or a place ends the reply.
             worded = verdict.answer in self._lexicon.answers and len(line.words) > 1
@@ -192,33 +198,36 @@ class Matcher:
         if verdict.answer == "stop":  # "stop it" may turn out to be "stop it, Sam"
             return len(line.words) > 1 and bool(self._expectation.players)
         return (
-            line.words in _openings(self._lexicon)
-            or bool(tokens[-1].command and tokens[-1].role)
+            line.words in _command_prefixes(self._lexicon)
+            or bool(line.tokens[-1].command and line.tokens[-1].role)
             or verdict.answer in self._lexicon.phrasebook.patient
             or self._sentences.may_go_on(line)
         )
 
-    def _outranks(self, sentence: Sentence, plain: Reading, tokens: list[Token]) -> bool:
+    def _outranks(self, sentence: Sentence, plain: Reading, line: Line) -> bool:
         """Whether the line is this sentence, rather than the answer or plain command that it holds."""
-        verdict = plain.verdict
+        verdict, tokens = plain.verdict, line.tokens
         if verdict.meaning == "command":
             if sentence.meaning == verdict.answer:
                 return verdict.subject is None and bool(sentence.subject or plain.strangers)
             longest = max(token.length for token in tokens if token.command == verdict.answer)
             exact = not sentence.strangers and sentence.slip is None
-            return exact and sentence.size + sentence.own > longest
-        if self._is_offered(verdict) and self._is_request(sentence.meaning):
+            return exact and sentence.size + sentence.local > longest
+        named = any(token.answer and not (token.ordinal or token.weak) for token in tokens)
+        if named and self._is_offered(verdict) and self._is_request(sentence.meaning):
             return False
         if verdict.meaning == "answer" and sentence.slip is not None and not plain.strangers:
             return False
         if verdict.meaning != "answer" or not plain.names:
             return True
-        if sentence.own:  # but "the one that is a ball" is no mere description
-            return not (sentence.loose and plain.ends_with)
+        if sentence.local:  # but "the one that is a ball" is no mere description
+            return not (sentence.gaps and plain.ends_with)
         if _replies_first(tokens):
             return False
-        if sentence.size > 1 and all(token.ordinal or token.weak for token in tokens if token.answer):
+        if sentence.size > 1 and not named:
             return True  # "last turn" and "hang on a second" pick nothing from the list
+        if sentence.slip is None and (self._address.names_player(line) or any(t.command for t in tokens)):
+            return True  # "wait for Sam" and "is it Sam's turn" give him nothing
         # "My turn" is a way to say "roll", but not in "no, it's my turn".
         return bool(plain.strangers) or verdict.answer in self._lexicon.answers
 
@@ -229,14 +238,14 @@ class Matcher:
         if meaning in _NO_COMMAND:
             verdict = _NO_COMMAND[meaning]
             return Reading(verdict, length, names=verdict is not MISS, unfinished=verdict is DENIAL)
-        if sentence.own and meaning in self._expectation.answers:
+        if sentence.local and meaning in self._expectation.answers:
             return Reading(Verdict("accepted", "answer", meaning), length, opening=True)
         about = meaning in self._lexicon.with_subject or meaning in self._lexicon.phrasebook.with_detail
         verdict = Verdict(
             "accepted", "command", meaning, subject=sentence.subject if about else None, names=sentence.names
         )
         # Any talk fits a pattern that is mostly a gap, so in speech such words count against it.
-        strangers = sentence.loose if sentence.loose >= sentence.size else 0
+        strangers = sentence.gaps if sentence.gaps >= sentence.size else 0
         return Reading(verdict, length, strangers, names=plain.names, opening=True)
 
     def _as_party(self, line: Line, plain: Reading) -> Reading | None:
@@ -245,14 +254,14 @@ class Matcher:
         if not (self._counting or expectation.names) or length > LONGEST:
             return None
         party = self._people.party(line)
-        if party is None or (self._is_offered(plain.verdict) and not plain.strangers and party.count == 1):
+        if not party or (self._is_offered(plain.verdict) and not plain.strangers and len(party) == 1):
             return None
-        if line.words[-1] in self._lexicon.joiners and line.typed is None:
+        if line.tokens[-1].role == "joiner" and line.typed is None:
             return Reading(DENIAL, length, unfinished=True)
-        if party.count == len(party.names) and expectation.names and "players_are" in expectation.commands:
-            verdict = Verdict("accepted", "command", "players_are", names=party.names)
-        elif self._counting and (number := self._number(party.count)):
-            verdict = Verdict("accepted", "answer", number, names=party.names)
+        if any(party) and expectation.names and "players_are" in expectation.commands:
+            verdict = Verdict("accepted", "command", "players_are", names=party)
+        elif self._counting and (number := self._number(len(party))):
+            verdict = Verdict("accepted", "answer", number, names=tuple(filter(None, party)))
         else:
             return None
         return Reading(verdict, length, opening=True)
@@ -263,10 +272,10 @@ class Matcher:
         return next((answer for answer in listened if numbers.get(answer) == count), None)
 
     def _aside(self, plain: Reading) -> Reading:
-        """Words for somebody else make no move, but one that may have been meant is asked back."""
+        """Words for somebody else cost no turn. A child often tells the answer to a parent, though."""
         verdict, expectation = plain.verdict, self._expectation
-        if verdict.meaning == "answer" and expectation.stakes != "free" and verdict.answer not in POLAR:
-            return replace(plain, verdict=replace(verdict, outcome="unsure"))
+        if verdict.meaning == "answer" and verdict.answer not in (*POLAR, ROLL):
+            return _asked_back(plain)
         if verdict.answer == ROLL and "whose_turn" in expectation.commands:
             return Reading(Verdict("accepted", "command", "whose_turn"), plain.length, opening=True)
         if verdict.answer:  # like a denial, it counts against the transcripts that have lost the name
@@ -279,13 +288,9 @@ class Matcher:
         # A small child's "I want the car" is easily heard as "what are the car".
         may_be_guess = not open_ended or line.typed is None
         if verdict.meaning == "answer" and self._expectation.stakes == "costly" and may_be_guess:
-            return replace(plain, verdict=replace(verdict, outcome="unsure"))
+            return _asked_back(plain)
         for command in self._lexicon.phrasebook.tell_about:
             if command in self._expectation.commands and (subject := self._walker.subject_in(line, command)):
-                return Reading(
-                    Verdict("accepted", "command", command, subject=subject),
-                    plain.length,
-                    plain.strangers,
-                    opening=True,
-                )
+                asked = Verdict("accepted", "command", command, subject=subject)
+                return Reading(asked, plain.length, plain.strangers, opening=True)
         return Reading(CHATTER, plain.length, plain.strangers)

@@ -1,7 +1,7 @@
 """Sentence patterns, as the prompts write them: "(i'm|i feel) [<very>] tired", "where's {player}"."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -85,11 +85,10 @@ class _Edges:
 
 
 class Node:
-    """A place in many numbered patterns at once. The tree grows only where speech goes."""
+    """A node of the prefix tree of all the patterns. Its children are built when a line first reaches it."""
 
-    def __init__(
-        self, rests: Iterable[tuple[int, Pattern]], long: Callable[[str], Iterable[Pattern]]
-    ) -> None:
+    def __init__(self, rests: Iterable[tuple[int, Pattern]], long: Mapping[str, Choice]) -> None:
+        """`rests` is what is left of each pattern. `long` has the long forms of words such as "i'm"."""
         self._rests, self._long = rests, long
 
     @cached_property
@@ -107,7 +106,8 @@ class Node:
                 slots.setdefault(head.name, []).append((number, rest[1:]))
             else:
                 words.setdefault(head.replace("'", ""), []).append((number, rest[1:]))
-                waiting += [(number, way + rest[1:]) for way in self._long(head)]
+                if head in self._long:
+                    waiting.append((number, (self._long[head], *rest[1:])))
         return _Edges(
             {word: Node(rests, self._long) for word, rests in words.items()},
             {name: Node(rests, self._long) for name, rests in slots.items()},

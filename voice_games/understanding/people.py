@@ -1,25 +1,13 @@
 """The people in a line: seated players, new names, and lists such as "me and my brother"."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from voice_games.understanding.expectation import Expectation
+from voice_games.understanding.expectation import UNNAMED, Expectation
 from voice_games.understanding.language import Language
 from voice_games.understanding.lexicon import Words
+from voice_games.understanding.tokens import Line
 
 LONGEST_NAME = 24  # letters
-
-
-@dataclass(frozen=True)
-class Line:
-    words: Words
-    typed: Mapping[str, str] | None = None  # each word as it was written; None for speech
-
-
-@dataclass(frozen=True)
-class Party:
-    count: int
-    names: tuple[str, ...]
 
 
 class People:
@@ -29,7 +17,7 @@ class People:
         self._ruled_out = {self._names.alike(name) for name in expectation.not_names}
         self._kinds = {
             self._lexicon.words(word)[0]: kind
-            for kind in ("speaker", "one", "several", "between")
+            for kind in ("speaker", "introducer", "one", "several", "joiner", "between")
             for word in self._lexicon.phrasebook.people[kind]
         }
         self.seated: dict[Words, str] = {}
@@ -72,39 +60,48 @@ class People:
             parts.append(part)
             yield end, " ".join(parts)
 
-    def party(self, line: Line, start: int = 0, end: int | None = None) -> Party | None:
-        """Who is listed, if these words are nothing but a list of people."""
+    def opens_list(self, line: Line, at: int) -> bool:
+        return self._kinds.get(line.words[at]) in ("speaker", "one") or bool(self.known(line, line.words[at]))
+
+    def party(self, line: Line, start: int = 0, end: int | None = None) -> tuple[str, ...]:
+        """Everybody listed, if these words are nothing but a list of people. Some may be `UNNAMED`."""
         numbers = self._lexicon.phrasebook.numbers
         words = line.words[start:end]
-        count, names, before = 0, [], ""
-        for at, word in enumerate(words):
-            kind = self._kinds.get(word, "number" if word in numbers else "name")
-            following = self._kinds.get(words[at + 1]) if at + 1 < len(words) else None
+        kinds = [self._kinds.get(word, "number" if word in numbers else "name") for word in words]
+        people: list[str] = []
+        before, has_speaker = "", False
+        for at, (word, kind) in enumerate(zip(words, kinds, strict=True)):
+            following = kinds[at + 1 : at + 2]
+            if kind == "name" and following == ["one"] and word.endswith(self._lexicon.possessive):
+                continue  # "Leo's friend"
             if kind == "name":
-                if (name := self.known(line, word) or self._listed(line, words, at)) is None:
-                    return None
-                names.append(name)
-                count += before not in ("one", "speaker")  # "my brother Sam", "I am Mia"
+                name = self.known(line, word) or self._unlisted(line, word, kinds[max(at - 1, 0) : at + 2])
+                if name is None:
+                    return ()
+                # "My brother Sam", "I'm Mia" and "it's me, Mia" are one person each.
+                alone = before == "speaker" and kinds.count("name") == 1 and "joiner" not in kinds
+                if people[-1:] == [UNNAMED] and (before in ("one", "introducer") or alone):
+                    people.pop()
+                people.append(name)
             elif kind == "number":
-                if following not in ("one", "several"):
-                    return None
-                count += numbers[word]
+                if following not in (["one"], ["several"]):
+                    return ()
+                people += [UNNAMED] * numbers[word]
             elif kind == "several" and before != "number":
-                return None
-            elif kind == "speaker":
-                count += not any(self._kinds.get(earlier) == kind for earlier in words[:at])
-            elif kind == "one":
-                count += before not in ("number", "one")
-            if kind != "between" or word in self._lexicon.joiners:
-                before = kind
-        return Party(count, tuple(names)) if count else None
+                return ()
+            elif kind == "one" and before not in ("number", "one"):
+                people.append(UNNAMED)
+            elif not has_speaker and (kind == "speaker" or (kind == "introducer" and "name" in kinds)):
+                people.append(UNNAMED)
+                has_speaker = True
+            before = before if kind == "between" else kind
+        return tuple(people)
 
-    def _listed(self, line: Line, words: Words, at: int) -> str | None:
-        """Typed beside "and", an unknown word is a name too."""
-        beside = {*words[max(at - 1, 0) : at + 2]} & self._lexicon.joiners
-        if line.typed is None or not beside or words[at] in self._lexicon.ordinary:
+    def _unlisted(self, line: Line, word: str, kinds_around: list[str]) -> str | None:
+        """An unknown word is a name too, if it is typed beside "and"."""
+        if line.typed is None or "joiner" not in kinds_around or word in self._lexicon.ordinary:
             return None
-        return self._as_typed(line.typed.get(words[at], words[at]))
+        return self._as_typed(line.typed.get(word, word))
 
     @staticmethod
     def _as_typed(written: str) -> str | None:

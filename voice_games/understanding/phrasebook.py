@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from voice_games.understanding.patterns import Choice, Node, Parser, Pattern, first_wording, words_in
+from voice_games.understanding.durations import Durations
+from voice_games.understanding.patterns import Choice, Node, Parser, first_wording, words_in
 from voice_games.understanding.remarks import Remark
 
 # Meanings that are neither a command nor an answer.
@@ -39,25 +40,24 @@ class Phrasebook:
         self.address: Mapping[str, list[str]] = data["address"]
         self.people: Mapping[str, list[str]] = data["people"]
         self.announcing_at: Mapping[str, list[str]] = data["announcing_at"]
-        self.exact = frozenset(data["settings"]["exact"])
-        self.acts = self.exact | frozenset(data["settings"]["statements"])
         self.requests: Mapping[str, list[str]] = data["requests"]
-        self.with_subject = frozenset(data["settings"]["with_subject"])
-        self.with_detail = frozenset(data["settings"]["with_detail"])
-        self.patient = frozenset(data["settings"]["patient"])
-        self.overheard = frozenset(data["settings"]["overheard"])
-        self.tell_about: list[str] = data["settings"]["tell_about"]
-        self.slight = frozenset(data["settings"]["slight"])
-        groups = [tuple(group.replace("'", "").split()) for group in data["settings"]["alike"]]
+        self.numbers: Mapping[str, int] = data["numbers"]
+        self.durations = Durations(**data["minutes"])
+        settings = data["settings"]  # each is explained in the file
+        self.exact = frozenset(settings["exact"])
+        self.statements = self.exact | frozenset(settings["statements"])
+        self.with_subject = frozenset(settings["with_subject"])
+        self.with_detail = frozenset(settings["with_detail"])
+        self.patient = frozenset(settings["patient"])
+        self.overheard = frozenset(settings["overheard"])
+        self.slight = frozenset(settings["slight"])
+        self.tell_about: list[str] = settings["tell_about"]
+        self.counting: str = settings["counting"]
+        groups = [tuple(group.replace("'", "").split()) for group in settings["alike"]]
         self.alike = {word: group for group in groups for word in group}
-        self.counting: str = data["settings"]["counting"]
-        self.numbers: Mapping[str, int] = data["minutes"]["numbers"]
-        self.minute_frames: list[str] = data["minutes"]["said"]
-        self.whole_minutes: Mapping[str, int] = data["minutes"]["whole"]
-        self.usual_minutes: list[str] = data["minutes"]["heard"]
         self.meanings = frozenset(row.meaning for row in rows)
-        self._long = {word: [tuple(way.split()) for way in ways] for word, ways in data["long"].items()}
-        self._own_commands = (*data["anywhere"], *data["settings"]["only_at"], *remarks)
+        self._long = {word: parse("|".join(ways)) for word, ways in data["long"].items()}
+        self._own_commands = (*data["anywhere"], *settings["only_at"], *remarks)
         self._resting = resting
 
     def wordings(self) -> dict[str, tuple[str, ...]]:
@@ -73,7 +73,8 @@ class Phrasebook:
         return frozenset(word for row in self.rows for word in words_in(row.pattern))
 
     @cached_property
-    def compared(self) -> frozenset[str]:
+    def bare_vocabulary(self) -> frozenset[str]:
+        """Without apostrophes, as words are compared."""
         return frozenset(word.replace("'", "") for word in self.vocabulary)
 
     @cache  # noqa: B019  (a phrasebook lasts as long as the program)
@@ -84,7 +85,7 @@ class Phrasebook:
     @cache  # noqa: B019
     def tree(self, occasion: str) -> Node:
         rests = [(number, (row.pattern,)) for number, row in self.rows_at(occasion).items() if not row.keys]
-        return Node(rests, self._long_forms)
+        return Node(rests, self._long)
 
     @cached_property
     def keys(self) -> tuple[Choice, ...]:
@@ -92,7 +93,4 @@ class Phrasebook:
 
     @cached_property
     def key_tree(self) -> Node:
-        return Node([(number, (key,)) for number, key in enumerate(self.keys)], self._long_forms)
-
-    def _long_forms(self, word: str) -> list[Pattern]:
-        return list(self._long.get(word, ()))
+        return Node([(number, (key,)) for number, key in enumerate(self.keys)], self._long)

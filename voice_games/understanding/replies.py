@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 
 from voice_games.understanding.expectation import Expectation, Verdict
-from voice_games.understanding.lexicon import Lexicon, Words
+from voice_games.understanding.lexicon import Lexicon
 from voice_games.understanding.mentions import follow
-from voice_games.understanding.tokens import Token
+from voice_games.understanding.tokens import Line, Token
 
 SEVERAL = Verdict("ignored", "several")
 DENIAL = Verdict("ignored", "denial")
@@ -118,7 +118,8 @@ class Replies:
             return DENIAL
         return Verdict("accepted", "answer", answer)
 
-    def no_answer(self, words: Words, tokens: list[Token], strangers: int) -> Verdict:
+    def no_answer(self, line: Line, strangers: int) -> Verdict:
+        words, tokens = line.words, line.tokens
         if not tokens or not self._expectation.answers:
             return CHATTER
         unplaced = strangers + sum(bool(t.follow_up or t.subject) for t in tokens)
@@ -126,18 +127,17 @@ class Replies:
             return DENIAL if any(token.role in _DANGLING for token in tokens) else CHATTER
         if any(token.role == "negation" for token in tokens):
             return CHATTER
-        if thing := self._thing(words, tokens):
+        if thing := self._thing(line):
             return replace(MISS, subject=thing)
-        # "Nice weather today" is as short as a try, but is made of the words that talk is made of.
+        # "Nice weather today" is as short as a try at answering, but its words are everyday ones.
         if len(words) >= _SHORT_TRY and unplaced > 1 and _everyday(self._lexicon).intersection(words):
             return CHATTER
         carried = unplaced <= 2 and any(token.role == "opener" for token in tokens)
         return MISS if len(words) <= _SHORT_TRY or carried else CHATTER
 
-    def _thing(self, words: Words, tokens: list[Token]) -> str | None:
+    def _thing(self, line: Line) -> str | None:
         """The thing that is not on offer, if it is all that the line names: "I think it's a cat"."""
-        at_word = (token for token in tokens for _ in range(token.length))
-        named = " ".join(word for word, token in zip(words, at_word, strict=True) if not token.role)
+        named = " ".join(word for word, token in zip(line.words, line.at_word, strict=True) if not token.role)
         return _things(self._lexicon).get(named)
 
     def unfinished(self, tokens: list[Token], verdict: Verdict) -> bool:

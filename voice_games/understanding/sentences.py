@@ -1,20 +1,18 @@
 """Finds which kind of sentence a line is: by its wording, or failing that by its key words."""
 
-from collections.abc import Sequence
-
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.lexicon import Lexicon
 from voice_games.understanding.patterns import Choice
-from voice_games.understanding.people import Line
 from voice_games.understanding.phrasebook import NO_COMMANDS, Row
 from voice_games.understanding.slots import DROPPED, LONGEST, Sentence, Walker
-from voice_games.understanding.tokens import Token
+from voice_games.understanding.tokens import Line
 
 _POLITE = ("padding", "correction")
-_LONGEST_SPOKEN, _FOREIGN = 11, 2  # words in all, and words that no pattern has
-_SLIP = 3  # a sentence needs so many right words to bear a wrong one
-_SPARE_TYPED = 4  # strange words beside a sentence, and never more than it has itself
-_PLAIN_SPOKEN = 4  # a spoken sentence of so many words may have one strange word beside it
+_LONGEST_SPOKEN = 11  # words
+_MOST_UNKNOWN = 2  # spoken words that no pattern has
+_SHORTEST_WITH_SLIP = 3  # matching words, in a sentence that has one wrong word too
+_MOST_STRAY_TYPED = 4  # stray words beside a sentence, and never more than it has itself
+_SHORTEST_WITH_STRAY = 4  # words, in a spoken sentence that has one stray word beside it
 
 
 class Sentences:
@@ -29,9 +27,9 @@ class Sentences:
         }
         self._keyed = {number: row for number, row in self._rows.items() if row.keys}
 
-    def find(self, line: Line, tokens: Sequence[Token], called: set[int]) -> Sentence | None:
+    def find(self, line: Line, called: set[int]) -> Sentence | None:
         """The sentence that accounts for the line. `called` is where somebody else is called by name."""
-        if self._is_beyond(line, tokens):
+        if self._is_too_long(line):
             return None
         found = [
             each
@@ -39,29 +37,27 @@ class Sentences:
             if (each := self._ended(*pair))
         ]
         found.sort(key=_rank)
-        at_word = [token for token in tokens for _ in range(token.length)]
-        fitting = [fit for each in found if (fit := self._fitted(each, found, line, at_word, called))]
+        fitting = [fit for each in found if (fit := self._fitted(each, found, line, called))]
         return min(fitting, key=_rank, default=None)
 
-    def by_key_words(self, line: Line, tokens: Sequence[Token], called: set[int]) -> Sentence | None:
+    def by_key_words(self, line: Line, called: set[int]) -> Sentence | None:
         """The row whose key words are all in the line, in any order, and leave least of it unexplained."""
-        if not self._keyed or self._is_beyond(line, tokens):
+        if not self._keyed or self._is_too_long(line):
             return None
         present: dict[Choice, list[Sentence]] = {}
         for number, stretch in self._walker.everywhere(self._book.key_tree, line, slips=False):
             present.setdefault(self._book.keys[number], []).append(stretch)
-        at_word = [token for token in tokens for _ in range(token.length)]
         fitting = []
         for number, row in self._keyed.items():
             if not all(key in present for key in row.keys) or not (keys := self._keys(row, present)):
                 continue
-            strangers = self._strangers(row.meaning, keys, line, at_word, called)
+            strangers = self._strangers(row.meaning, keys, line, called)
             size = sum(key.size for key in keys)
             lenient = line.typed is not None and row.meaning not in self._book.exact
-            spare = min(size + 1, _SPARE_TYPED) if lenient else 0
+            spare = min(size + 1, _MOST_STRAY_TYPED) if lenient else 0
             # In speech, a key word or two can be misheard out of any talk.
-            drowned = line.typed is None and 2 * size < len(line.words)
-            if strangers is not None and strangers <= spare and not drowned:
+            too_few = line.typed is None and 2 * size < len(line.words)
+            if strangers is not None and strangers <= spare and not too_few:
                 subject = next((key.subject for key in keys if key.subject), None)
                 names = next((key.names for key in keys if key.names and not subject), ())
                 fitting.append(
@@ -76,23 +72,25 @@ class Sentences:
             for node, so_far in self._walker.walk(self._tree, line, Sentence(0, 0), slips=False)
         )
 
-    def _is_beyond(self, line: Line, tokens: Sequence[Token]) -> bool:
+    def _is_too_long(self, line: Line) -> bool:
         """Most overheard talk is too long or too strange for any pattern, and is not worth the search."""
         if line.typed is not None:
             return len(line.words) > LONGEST
-        at_word = (token for token in tokens for _ in range(token.length))
-        foreign = sum(
-            t.strange and w not in self._book.compared for w, t in zip(line.words, at_word, strict=True)
-        )
-        return len(line.words) > _LONGEST_SPOKEN or foreign > _FOREIGN
+        # A length of time counts as one word, since its numbers are in no pattern.
+        timed = {at for start, (end, _) in line.durations.items() for at in range(start, end)}
+        rest = [at for at in range(len(line.words)) if at not in timed]
+        known = self._book.bare_vocabulary
+        unknown = sum(line.at_word[at].strange and line.words[at] not in known for at in rest)
+        return len(rest) + bool(timed) > _LONGEST_SPOKEN or unknown > _MOST_UNKNOWN
 
     def _ended(self, number: int, stretch: Sentence) -> Sentence | None:
         if (row := self._rows.get(number)) is None:
             return None
-        if stretch.slip is not None and (stretch.size < _SLIP or row.at or row.meaning in self._book.exact):
+        may_slip = stretch.size >= _SHORTEST_WITH_SLIP and not row.at and row.meaning not in self._book.exact
+        if stretch.slip is not None and not may_slip:
             return None
         return self._walker.about(
-            row.meaning, stretch._replace(meaning=row.meaning, row=number, own=bool(row.at))
+            row.meaning, stretch._replace(meaning=row.meaning, row=number, local=bool(row.at))
         )
 
     def _keys(self, row: Row, present: dict[Choice, list[Sentence]]) -> list[Sentence]:
@@ -107,47 +105,46 @@ class Sentences:
         return taken
 
     def _fitted(
-        self, sentence: Sentence, found: list[Sentence], line: Line, at_word: list[Token], called: set[int]
+        self, sentence: Sentence, found: list[Sentence], line: Line, called: set[int]
     ) -> Sentence | None:
-        """The sentence, unless the words round it change or drown its meaning."""
+        """The sentence, unless the words round it change its meaning, or are too many."""
         if sentence.slip is not None and sentence.slip != DROPPED:
-            slipped = at_word[sentence.slip]
+            slipped = line.at_word[sentence.slip]
             if slipped.role == "negation" or slipped.answer or slipped.subject or sentence.slip in called:
                 return None
             # Nothing typed was misheard, and "this traffic is horrible" is not "this is horrible".
             small = slipped.role or sentence.slip in self._lexicon.small_words(line.words)
-            if line.typed is not None and sentence.size == _SLIP and not small:
+            if line.typed is not None and sentence.size == _SHORTEST_WITH_SLIP and not small:
                 return None
         clauses = [sentence]
         for other in found:
             if other.size > 1 and other.slip is None and _apart(other, clauses):
                 clauses.append(other)
-        if sentence.own and sentence.size < max(each.size for each in clauses):
+        if sentence.local and sentence.size < max(each.size for each in clauses):
             return None
         # A row for one occasion is often a single small word, which means nothing among others.
-        beside = (*at_word[: sentence.start], *at_word[sentence.end :])
-        if sentence.own and sentence.size == 1 and any(t.command or t.role not in _POLITE for t in beside):
+        beside = (*line.at_word[: sentence.start], *line.at_word[sentence.end :])
+        if sentence.local and sentence.size == 1 and any(t.command or t.role not in _POLITE for t in beside):
             return None
-        strangers = self._strangers(sentence.meaning, clauses, line, at_word, called)
-        if strangers is None or strangers > self._spare(sentence, line):
+        strangers = self._strangers(sentence.meaning, clauses, line, called)
+        if strangers is None or strangers > self._strays_allowed(sentence, line):
             return None
         return sentence._replace(strangers=strangers)
 
-    def _strangers(
-        self, meaning: str, stretches: list[Sentence], line: Line, at_word: list[Token], called: set[int]
-    ) -> int | None:
+    def _strangers(self, meaning: str, stretches: list[Sentence], line: Line, called: set[int]) -> int | None:
         """How many words play no part, or None if one of them denies, answers or calls somebody else."""
         start, end = min(each.start for each in stretches), max(each.end for each in stretches)
         address = self._lexicon.address
-        exact = meaning in self._book.exact or sum(each.size for each in stretches) == 1
-        if line.words[end : end + 1] in address["objects"] and sum(each.size for each in stretches) <= _SLIP:
+        size = sum(each.size for each in stretches)
+        exact = meaning in self._book.exact or size == 1
+        if line.words[end : end + 1] in address["objects"] and size <= _SHORTEST_WITH_SLIP:
             return None
-        if meaning in self._book.acts and line.words[start - 1 : start] in address["asking"]:
+        if meaning in self._book.statements and line.words[start - 1 : start] in address["asking"]:
             return None
-        if called and meaning in self._book.exact and any(each.loose for each in stretches):
+        if called and meaning in self._book.exact and any(each.gaps for each in stretches):
             return None  # the gap in "... bye bye" may hold the name of whoever it is said to
         strangers, small = 0, self._lexicon.small_words(line.words)
-        for at, token in enumerate(at_word):
+        for at, token in enumerate(line.at_word):
             if any(each.start <= at < each.end for each in stretches):
                 continue
             if at in called and meaning in self._book.overheard:
@@ -164,12 +161,12 @@ class Sentences:
             strangers += not (token.role or harmless or linking or at in small)
         return strangers
 
-    def _spare(self, sentence: Sentence, line: Line) -> int:
-        if sentence.meaning in self._book.exact or sentence.own or sentence.size == 1:
+    def _strays_allowed(self, sentence: Sentence, line: Line) -> int:
+        if sentence.meaning in self._book.exact or sentence.local or sentence.size == 1:
             return 0
         if line.typed is None:
-            return sentence.size >= _PLAIN_SPOKEN and sentence.slip is None
-        return min(sentence.size, _SPARE_TYPED) if sentence.slip is None else 1
+            return sentence.size >= _SHORTEST_WITH_STRAY and sentence.slip is None
+        return min(sentence.size, _MOST_STRAY_TYPED) if sentence.slip is None else 1
 
 
 def _apart(stretch: Sentence, others: list[Sentence]) -> bool:
@@ -182,7 +179,7 @@ def _rank(sentence: Sentence) -> tuple[int, ...]:
         -sentence.size,
         sentence.slip is not None,
         sentence.strangers,
-        not sentence.own,
+        not sentence.local,
         len(sentence.names),
         sentence.row,
     )

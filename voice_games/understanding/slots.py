@@ -6,11 +6,12 @@ from typing import NamedTuple
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.lexicon import Lexicon, Words
 from voice_games.understanding.patterns import Node
-from voice_games.understanding.people import Line, People
+from voice_games.understanding.people import People
+from voice_games.understanding.tokens import Line
 
-LONGEST = 20  # words; more than this is a speech, and is not meant for the host
-DROPPED = -1  # a slip that has no word in the line
-_SLIPS_FROM = 2  # words into the line: a sentence with a slip has little else round it
+LONGEST = 20  # words; a longer line is not meant for the host
+DROPPED = -1  # the place of a slip that left a word out
+_SLIPS_FROM = 2  # a sentence with a slip must start within this many words
 _ANYTHING = 5  # words
 
 
@@ -21,8 +22,8 @@ class Sentence(NamedTuple):
     end: int
     meaning: str = ""
     row: int = 0
-    own: bool = False  # from a row for this occasion
-    loose: int = 0  # words that could have been anything
+    local: bool = False  # from a row that is only for this kind of question
+    gaps: int = 0  # words that filled an {anything}, or were passed over
     subject: str | None = None
     about: Words = ()  # the words of a {subject}, until the command is known
     names: tuple[str, ...] = ()
@@ -31,7 +32,7 @@ class Sentence(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.end - self.start - self.loose
+        return self.end - self.start - self.gaps
 
 
 class Walker:
@@ -44,8 +45,8 @@ class Walker:
                 # A picture may share its key with a piece, but never the name of that piece's player.
                 if people.seated.get(words) != key or words == self._lexicon.words(key):
                     self._subjects.setdefault(words, []).append(key)
-        named = [words for words in (*self._subjects, *people.seated, *lexicon.minutes) if words]
-        self._longest = max(map(len, named))
+        named = [words for words in (*self._subjects, *people.seated) if words]
+        self._longest = max(map(len, named), default=0)
         self._starts = {words[0] + ending for words in named for ending in ("", lexicon.possessive)}
 
     def everywhere(self, tree: Node, line: Line, slips: bool) -> Iterator[tuple[int, Sentence]]:
@@ -93,7 +94,7 @@ class Walker:
             if line.words[at] in onward.edges.words or onward.edges.slots
         ]
         if at + 1 < len(line.words):
-            passed = so_far._replace(end=at + 1, loose=so_far.loose + 1, slip=at)
+            passed = so_far._replace(end=at + 1, gaps=so_far.gaps + 1, slip=at)
             ways += [(node, passed)] * begun + [(onward, passed) for onward in slight if line.typed is None]
         for onward, slipped in ways:
             yield from self._step(onward, line, slipped, slips=False)
@@ -114,15 +115,17 @@ class Walker:
             if not familiar and (known := self._people.known(line, word)):
                 yield so_far._replace(end=start + 1, names=(known,))
         elif slot == "names":
-            if self._people.known(line, line.words[start]):
-                for end in range(start + 2, len(line.words) + 1):
-                    party = self._people.party(line, start, end)
-                    if party and party.count == len(party.names) > 1:
-                        yield so_far._replace(end=end, names=party.names)
+            for end in range(start + 2, len(line.words) + 1) if self._people.opens_list(line, start) else ():
+                if len(party := self._people.party(line, start, end)) > 1 and any(party):
+                    yield so_far._replace(end=end, names=party)
+        elif slot == "minutes":
+            if start in line.durations:
+                end, minutes = line.durations[start]
+                yield so_far._replace(end=end, subject=str(minutes))
         elif slot == "anything":
             for end in range(start + 1, min(start + _ANYTHING, len(line.words)) + 1):
-                yield so_far._replace(end=end, loose=so_far.loose + end - start)
-        elif line.words[start] in self._starts or line.words[start].isdigit():
+                yield so_far._replace(end=end, gaps=so_far.gaps + end - start)
+        elif line.words[start] in self._starts:
             for end in range(start + 1, min(start + self._longest, len(line.words)) + 1):
                 words = line.words[start:end]
                 if slot == "subject" and words in self._subjects:
@@ -145,7 +148,7 @@ class Walker:
             return self._people.seated.get((*words[:-1], words[-1].removesuffix(ending)))
         if slot == "game":
             return self.subject("play" if "play" in self._expectation.commands else "wake", words)
-        return self._lexicon.in_minutes(words) if slot == "minutes" else None
+        return None
 
     def subject(self, command: str, words: Words) -> str | None:
         keys = self._subjects.get(words, ())

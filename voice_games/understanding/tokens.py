@@ -1,6 +1,8 @@
 """Cuts a line into the phrases that mean something for one question. The longest phrase wins."""
 
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from voice_games.understanding.expectation import Expectation, Phrases
@@ -22,7 +24,23 @@ class Token(NamedTuple):
 
     @property
     def strange(self) -> bool:
+        """A word that means nothing at this question."""
         return self is _STRANGE
+
+
+@dataclass(frozen=True)
+class Line:
+    """One utterance, cut into words and phrases."""
+
+    words: Words
+    tokens: list[Token]
+    typed: Mapping[str, str] | None  # each word as it was written; None for speech
+    durations: Mapping[int, tuple[int, int]]  # the end and the minutes of each, by its start
+
+    @cached_property
+    def at_word(self) -> list[Token]:
+        """The token that each word is part of."""
+        return [token for token in self.tokens for _ in range(token.length)]
 
 
 _STRANGE = Token()
@@ -45,15 +63,13 @@ class Tokeniser:
         self._follow_ups = keys(lexicon.nicknames_of(expectation.follow_ups)) | keys(expectation.follow_ups)
         self._subjects = keys(expectation.subjects)
         self._phrases = {*self._shared, *self._others, *self._answers, *self._follow_ups, *self._subjects}
-        self._framed: dict[Words, Token] = {}
-        for command in expectation.commands:
-            for sentence, subject in lexicon.framed(command, expectation):
-                if (words := lexicon.words(sentence)) not in self._phrases:
-                    self._phrases.add(words)
-                    self._framed[words] = Token(len(words), command=command, subject=subject)
         self._longest = max(map(len, self._phrases))
 
-    def cut(self, words: Words) -> list[Token]:
+    def line(self, words: Words, typed: Mapping[str, str] | None = None) -> Line:
+        durations = self._lexicon.phrasebook.durations.find(words)
+        return Line(words, self._cut(words), typed, {start: (end, n) for start, end, n in durations})
+
+    def _cut(self, words: Words) -> list[Token]:
         tokens = []
         start = 0
         while start < len(words):
@@ -65,7 +81,7 @@ class Tokeniser:
     def _longest_at(self, words: Words, start: int) -> Token:
         for end in range(min(start + self._longest, len(words)), start, -1):
             if (phrase := words[start:end]) in self._phrases:
-                return self._framed.get(phrase) or self._token(phrase)
+                return self._token(phrase)
         return _STRANGE
 
     def _token(self, words: Words) -> Token:
@@ -80,11 +96,11 @@ class Tokeniser:
             self._subjects.get(words),
             other=words in self._others,
             ordinal=answer not in (None, words[0]) and words in _bare_ordinals(self._lexicon),
-            weak=filler and answer is not None and not self._is_plain(words, answer),
+            weak=filler and answer is not None and not self._is_main_wording(words, answer),
         )
 
-    def _is_plain(self, words: Words, key: str) -> bool:
-        """A picture is never a mere filler. Nor are a shared answer and its first wording: "yes", "yeah"."""
+    def _is_main_wording(self, words: Words, key: str) -> bool:
+        """Whether it is a thing's name, or one of a shared answer's first two wordings: "yes", "yeah"."""
         wordings = self._lexicon.answers.get(key)
         return wordings is None or words in map(self._lexicon.words, (key, wordings[0]))
 

@@ -22,7 +22,7 @@ _FAMILIAR_TONE = 2
 
 @dataclass
 class Wording:
-    """What has been said so far. Its chance is its own, so rewording never changes a seeded game."""
+    """Varies the lines. It has its own random source, so rewording never changes a seeded game."""
 
     chance: random.Random
     calm: bool = False
@@ -33,7 +33,7 @@ class Wording:
     def pick(self, entry: Entry, tone: Tone) -> str:
         if tone in ("watched", "companion") and not {tone, "watched"} & entry.keys():
             tone = ""
-        # A line has not been taught until it was said plainly, so each tone is counted apart.
+        # Each tone is counted apart, so that a line is shortened only after it was heard in full.
         uses, in_tone = self._uses[id(entry), ""], self._uses[id(entry), tone]
         self._uses[id(entry), tone] += 1
         fitting = {

@@ -15,12 +15,12 @@ def whose_turn(call: CommandCall, match: Match) -> State:
 
 
 def where_am_i(call: CommandCall, match: Match) -> State:
-    piece = call.subject if call.subject and call.subject in match.public.players else match.speaker
+    piece = call.subject if call.subject and call.subject in match.public.players else call.speaker(match)
     return call.tell(*match.game.position(match.public, piece))
 
 
 def which_level(call: CommandCall, match: Match) -> State:
-    piece = call.subject or match.speaker
+    piece = call.subject or call.speaker(match)
     return call.tell(fact("level-is", player=piece, level=match.public.help_levels.get(piece, MIDDLE)))
 
 
@@ -36,7 +36,7 @@ def under(call: CommandCall, match: Match) -> State:
 def look(call: CommandCall, match: Match) -> State:
     if call.name == "how_long" and (journey := call.ctx.activity.journey):
         return call.tell(fact("minutes-left", minutes=journey.minutes_left))
-    return call.tell(*match.game.look_at_table(match.public, call.name, call.subject, match.speaker))
+    return call.tell(*match.game.look_at_table(match.public, call.name, call.subject, call.speaker(match)))
 
 
 def last_move(call: CommandCall) -> State:
@@ -72,7 +72,10 @@ def explain(call: CommandCall) -> State:
 def who_won(call: CommandCall) -> State:
     match = call.ctx.activity.match(Stage.SEATED)
     if match is None or match.public.winners is None:
-        return call.tell(fact("no-winner"))
+        if (last := call.ctx.prefs.habits.last_result) is None:
+            return call.tell(fact("no-winner"))
+        case = "none" if not last.winners else "team" if last.together else "was"
+        return call.tell(fact(f"winner-before-{case}", who=last.winners, game=last.game))
     if match.variant.together or not match.public.winners:
         return call.tell(fact("winner-team" if match.public.winners else "winner-none"))
     return call.tell(
@@ -94,9 +97,9 @@ def games_won(call: CommandCall) -> State:
     elif match is None:
         call.note("wins-whose" if family else "wins-unknown")
     elif ctx.activity.match():
-        tell(match.seat(match.speaker).called)
+        tell(match.seat(call.speaker(match)).called)
     else:
-        return call.whoever(match, "who-asks", lambda piece: tell(match.seat(piece).called))
+        return call.whoever(match.seats, "who-asks", lambda piece: tell(match.seat(piece).called))
     return call.again()
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from voice_games.family import seats
+from voice_games.family.seats import Seats
 from voice_games.games.questions import NO, PASS, ROLL, YES, Fact, Question, Style, Value, fact
 from voice_games.host import prompts, turns
+from voice_games.host.activity import Stage
 from voice_games.host.context import Context
 from voice_games.host.play.match import Match
 from voice_games.host.states import Awake, MovingOn, State, engaged
@@ -57,6 +59,16 @@ class CommandCall:
         """How many the question offers, if it is one whose choices are read out."""
         return len(self.question.choices) if self.question and self.question.style is Style.CHOICE else 0
 
+    @property
+    def table(self) -> Seats:
+        """The seats of the game at hand, or of the one that is being set up."""
+        activity = self.ctx.activity
+        return activity.seats(Stage.AT_TABLE) or (activity.menu.cast.seats if activity.menu else ())
+
+    def speaker(self, match: Match) -> str:
+        """Who "I" most likely is: whoever was asked, even if the turn has already passed on."""
+        return (self.question and self.question.player) or match.speaker
+
     def again(self, tone: Tone | None = None) -> State:
         """Put the open question once more: in full, unless that is a long list to sit through."""
         if tone is None:
@@ -96,10 +108,10 @@ class CommandCall:
             return self.check(fact(key), action)
         return action() or MovingOn()
 
-    def whoever(self, match: Match, key: str, action: Callable[[str], State | None]) -> State:
+    def whoever(self, seated: Seats, key: str, action: Callable[[str], State | None]) -> State:
         """Do it for the player who was named, or the only one. Otherwise ask which."""
-        pieces = tuple(seat.piece for seat in seats.people(match.seats))
-        named = self.subject if self.subject in match.public.players else None
+        pieces = tuple(seat.piece for seat in seats.people(seated))
+        named = self.subject if self.subject in seats.names(seated) else None
         if named or len(pieces) == 1:
             return action(named or pieces[0]) or self.proceed()
         question = Question(fact(key, players=pieces), pieces, optional=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from voice_games import story
+from voice_games.family import seats
 from voice_games.games.catalogue import all_games
 from voice_games.games.levels import LEVELS
 from voice_games.games.protocol import AnyGame, Variant
@@ -15,9 +15,10 @@ from voice_games.host.commands.closing import retime
 from voice_games.host.context import Context
 from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Setup
-from voice_games.host.states import State
+from voice_games.host.states import MovingOn, State
 from voice_games.settings.model import MODES
 
+_STEPS = {"easier": -1, "too_hard": -1, "harder": 1, "too_easy": 1}
 _WAYS = {"answer_words": "words", "answer_yes_no": "yes-no", "answer_switch": "switch", "answer_key": "key"}
 
 
@@ -46,6 +47,19 @@ def new_game(call: CommandCall) -> State:
     else:
         leave_game(ctx, game)
     return call.proceed()
+
+
+def avoid_game(call: CommandCall) -> State:
+    ctx, match = call.ctx, call.ctx.activity.match()
+    if (game := ctx.language.titles.game(call.subject)) is None:
+        return call.again()
+    ctx.party.wish(not_game=game.name)
+    if match and match.game is game:
+        return call.check(
+            fact("change-chapter" if ctx.activity.journey else "change"), partial(leave_game, ctx)
+        )
+    call.note("game-avoided", game=game.name)
+    return call.again() if match else leave_game(ctx) or MovingOn()
 
 
 def change_variant(call: CommandCall) -> State:
@@ -92,7 +106,7 @@ def change_pack(call: CommandCall) -> State:
 
 
 def start_journey(call: CommandCall) -> State:
-    ctx, minutes = call.ctx, story.minutes_asked(call.subject)
+    ctx = call.ctx
     if (
         ctx.activity.menu
         and ctx.activity.journey
@@ -102,29 +116,37 @@ def start_journey(call: CommandCall) -> State:
         scenes.resume(ctx, match)
         return call.proceed()
     if not (ctx.activity.journey and ctx.activity.match()):
-        return call.once_sure("change-journey", lambda: scenes.open_menu(ctx, Setup.adventure, minutes))
+        return call.once_sure("change-journey", partial(scenes.plan_journey, ctx, call.subject))
     if call.subject:
-        retime(ctx, ctx.activity.journey.lasting(minutes))
+        retime(ctx, ctx.activity.journey.lasting(scenes.minutes_asked(ctx, call.subject)))
     return call.say("minutes-left", minutes=ctx.activity.journey.minutes_left)
 
 
 def change_level(call: CommandCall) -> State:
+    """A level is remembered, so the host checks first unless it was plainly asked, and for whom."""
     ctx, match = call.ctx, call.ctx.activity.match(Stage.AT_TABLE)
     if match is None:
         return call.say("ask-later")
+    guessed = ctx.activity.match() and call.subject is None and len(seats.people(match.seats)) > 1
 
-    def change(piece: str) -> None:
-        at = LEVELS.index(undo.level_of(ctx, match, piece))
-        steps = {"easier": max(at - 1, 0), "harder": min(at + 1, len(LEVELS) - 1)}
-        level = LEVELS[steps[call.name]] if call.name in steps else call.name.removeprefix("level_")
+    def set_level(piece: str, level: str) -> None:
         undo.note_request(ctx)
         undo.set_level(ctx, match, piece, level)
         call.note(f"level-{level}", player=piece)
 
-    if ctx.activity.match() and call.subject is None:
-        change(match.speaker)
+    def change(piece: str) -> None:
+        now, level = undo.level_of(ctx, match, piece), call.name.removeprefix("level_")
+        if call.name in _STEPS:
+            level = LEVELS[min(max(LEVELS.index(now) + _STEPS[call.name], 0), len(LEVELS) - 1)]
+        if level != now and (guessed or call.name in ("too_hard", "too_easy")):
+            call.check(fact(f"change-level-{level}", player=piece), partial(set_level, piece, level))
+        else:
+            set_level(piece, level)
+
+    if guessed:
+        change(call.speaker(match))
         return call.proceed()
-    return call.whoever(match, "who-for", change)
+    return call.whoever(match.seats, "who-for", change)
 
 
 def change_mode(call: CommandCall) -> State:
@@ -173,7 +195,7 @@ def change_voice(level: str, step: int, at_limit: str, call: CommandCall) -> Sta
 def roll_for_me(call: CommandCall, match: Match) -> State:
     if not match.game.has_die:
         return call.say("no-die")
-    match.change_seats(match.speaker, rolls_by_itself=True)
+    match.change_seats(call.speaker(match), rolls_by_itself=True)
     call.note("auto-on")
     return call.proceed()
 
@@ -187,7 +209,9 @@ def roll_myself(call: CommandCall, match: Match) -> State:
 def learn_words(call: CommandCall) -> State:
     if (match := call.ctx.activity.match(Stage.AT_TABLE)) is None:
         return call.say("ask-later")
-    return call.whoever(match, "who-for", lambda piece: turns.warm_up(call.ctx, [match.seat(piece).called]))
+    return call.whoever(
+        match.seats, "who-for", lambda piece: turns.warm_up(call.ctx, [match.seat(piece).called])
+    )
 
 
 def _switch(call: CommandCall, game: AnyGame, variant: Variant | None) -> State:
@@ -201,11 +225,12 @@ def _switch(call: CommandCall, game: AnyGame, variant: Variant | None) -> State:
 COMMANDS: dict[str, Command] = {
     "new_game": new_game,
     "play": new_game,
+    "not_game": avoid_game,
     "variant": change_variant,
     "together": play_together,
     "pack": change_pack,
     "journey": start_journey,
-    **dict.fromkeys(("easier", "harder", *(f"level_{level}" for level in LEVELS)), change_level),
+    **dict.fromkeys((*_STEPS, *(f"level_{level}" for level in LEVELS)), change_level),
     **dict.fromkeys((f"mode_{mode}" for mode in MODES), change_mode),
     **dict.fromkeys(_WAYS, change_way_of_answering),
     "hints_on": partial(set_hints, True),

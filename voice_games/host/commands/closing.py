@@ -23,7 +23,7 @@ def last_turn(call: CommandCall, match: Match) -> State:
 
 def wind_up(call: CommandCall) -> State:
     usual = story.NEARLY_THERE_MINUTES if call.name == "nearly_there" else _A_FEW_MINUTES
-    return _wind_up(call, int(call.subject or usual))
+    return _wind_up(call, scenes.minutes_asked(call.ctx, call.subject) if call.subject else usual)
 
 
 def retime(ctx: Context, journey: story.Journey) -> None:
@@ -34,8 +34,9 @@ def retime(ctx: Context, journey: story.Journey) -> None:
 
 def _wind_up(call: CommandCall, minutes: int) -> State:
     ctx = call.ctx
-    if ctx.activity.journey and ctx.activity.match():
-        retime(ctx, ctx.activity.journey.shorten(minutes))
+    if (journey := ctx.activity.journey) and ctx.activity.match():
+        longer = call.subject and minutes > journey.minutes_left
+        retime(ctx, journey.lasting(minutes) if longer else journey.shorten(minutes))
     else:
         undo.note_request(ctx)
         ctx.limits.end_in(minutes)

@@ -15,33 +15,34 @@ from voice_games.host.setup import side_dialogs
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import NAMED
 from voice_games.host.states import MovingOn, State
+from voice_games.understanding.expectation import UNNAMED
 
 _ALIKE = 0.5  # as "Mia" is to "Maya"
 _TRIES = 3  # at one name, before the piece is used
 
 
 def give_names(call: CommandCall) -> State:
-    ctx, names, table = (
-        call.ctx,
-        tuple(dict.fromkeys(call.verdict.names)),
-        call.ctx.activity.match(Stage.AT_TABLE),
-    )
+    ctx, names = call.ctx, _distinct(call.verdict.names)
+    table = ctx.activity.match(Stage.AT_TABLE)
     if not names:
         return wrong_name(call)
     if call.kind == "called" or (call.kind == "piece" and len(names) == 1):
         if call.kind == "piece":
             call.note("greeted-by-name", who=names[:1])
-        turns.take(ctx, NAMED + names[0])
+        turns.take(ctx, NAMED + next(filter(None, names)))
         return MovingOn()
-    if table and len(names) == 1:
+    if UNNAMED in names and ctx.activity.journey and ctx.activity.match():
+        return call.say("players-journey")
+    introduces = len(names) == 1 and call.name != "players_are" and call.kind != "count"
+    if table and introduces:
         return _name_seat(call, table, names[0])
-    if len(names) == 1 and call.kind != "count":
+    if introduces:
         # One of those named so far is put right, or else one more has spoken up.
         so_far = [seat.called for seat in ctx.lineup.family if seat.name]
         wrong = call.who
         if wrong is None and ctx.party.wishes.players and names[0] not in so_far:
             wrong = _sounds_like(names[0], so_far)
-        names = tuple(dict.fromkeys([names[0] if name == wrong else name for name in so_far] + [*names]))
+        names = _distinct((*(names[0] if name == wrong else name for name in so_far), *names))
     most = call.question.cue.about.get("most", seats.MOST) if call.question else seats.MOST
     if len(names) > int(str(most)):
         return call.say("too-many-count", most=most)
@@ -51,7 +52,7 @@ def give_names(call: CommandCall) -> State:
 def wrong_name(call: CommandCall) -> State:
     ctx, table = call.ctx, call.ctx.activity.match(Stage.AT_TABLE)
     if table:
-        return call.whoever(table, "who-misnamed", partial(_ask_name, ctx, table))
+        return call.whoever(table.seats, "who-misnamed", partial(_ask_name, ctx, table))
     if call.who:
         ctx.answering.note_wrong_name(call.who)
     call.note("sorry")
@@ -71,10 +72,10 @@ def new_players(call: CommandCall) -> State:
 def _change_players(ctx: Context, names: tuple[str, ...]) -> None:
     match, table = ctx.activity.match(), ctx.activity.match(Stage.AT_TABLE)
     if names and not ctx.activity.match(Stage.SEATED):
-        names = tuple(dict.fromkeys((*names, *(seat.called for seat in ctx.party.wishes.latecomers))))
+        names = _distinct((*names, *(seat.called for seat in ctx.party.wishes.latecomers)))
     ctx.party.wish(players=seats.named(names), latecomers=())
     if names:
-        ctx.speech.remark(fact("greeted-by-name", who=names))
+        ctx.speech.remark(fact("greeted-by-name", who=tuple(filter(None, names))))
     asked = ctx.activity.question
     if ctx.activity.menu and not table and asked and asked.cue.kind not in ("resume", "change"):
         ctx.activity.menu.replay()
@@ -92,15 +93,19 @@ def _name_seat(call: CommandCall, match: Match, name: str) -> State:
             return seating.join(call)
         return call.say("greeted-by-name", who=(seat.called,))
     if call.subject or not ctx.activity.match():
-        return call.whoever(match, "who-misnamed", lambda piece: _rename(ctx, match, piece, name))
+        return call.whoever(match.seats, "who-misnamed", lambda piece: _rename(ctx, match, piece, name))
     called = {seat.called: seat.piece for seat in seats.people(match.seats)}
     misheard = None if match.moves else _sounds_like(name, list(called))
-    rename = partial(_rename, ctx, match, called.get(misheard or "", match.speaker), name)
+    rename = partial(_rename, ctx, match, called.get(misheard or "", call.speaker(match)), name)
     # From a seat that has a name, "I'm Leo" may well be somebody else speaking up.
-    if call.name == "i_am" and match.seat(match.speaker).name and not misheard:
+    if call.name == "i_am" and match.seat(call.speaker(match)).name and not misheard:
         return call.check(fact("newcomer-or-not", who=name), partial(seating.seat_player, ctx, name), rename)
     rename()
     return call.proceed()
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for at, name in enumerate(names) if name == UNNAMED or name not in names[:at])
 
 
 def _sounds_like(name: str, names: list[str]) -> str | None:

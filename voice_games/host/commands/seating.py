@@ -1,5 +1,6 @@
 """Comings and goings: joining, leaving, dozing off, coming back, and whose turn is passed over."""
 
+from dataclasses import replace
 from functools import partial
 
 from voice_games.family import seats
@@ -60,10 +61,19 @@ def seat_player(ctx: Context, name: str) -> None:
     return None
 
 
-def leave(call: CommandCall, match: Match) -> State:
-    if _is_last(match, piece := call.subject or match.speaker) or match.seat(piece).companion:
+def leave(call: CommandCall) -> State:
+    ctx = call.ctx
+    if (match := ctx.activity.match()) is None:
+        others = tuple(seat for seat in ctx.lineup.family if seat.called != call.who)
+        if not (call.who and others and ctx.activity.menu):
+            return call.say("no-game")
+        ctx.party.wish(players=others)
+        call.note("left-out", who=call.who)
+        ctx.activity.menu.replay()
+        return call.proceed()
+    if _is_last(match, piece := call.subject or call.speaker(match)) or match.seat(piece).companion:
         return choices.new_game(call)
-    return call.whoever(match, "who-asks", partial(_hand_over, call.ctx, match, "left-game"))
+    return call.whoever(match.seats, "who-asks", partial(_hand_over, call.ctx, match, "left-game"))
 
 
 def doze(call: CommandCall, match: Match) -> State:
@@ -78,7 +88,7 @@ def doze(call: CommandCall, match: Match) -> State:
             _hand_over(call.ctx, match, "left-asleep", piece)
         return None
 
-    return call.whoever(match, "who-asleep", hand_over)
+    return call.whoever(match.seats, "who-asleep", hand_over)
 
 
 def skip(call: CommandCall, match: Match) -> State:
@@ -95,29 +105,66 @@ def skip(call: CommandCall, match: Match) -> State:
 
 
 def go_first(call: CommandCall) -> State:
-    ctx, table = call.ctx, call.ctx.activity.match(Stage.AT_TABLE)
+    ctx = call.ctx
 
     def put_first(name: str) -> None:
-        match = ctx.activity.match()
         undo.note_request(ctx)
         ctx.party.wish(starter=name)
-        unplayed = (
-            match is not None
-            and not match.moves
-            and not ctx.activity.journey
-            and seats.find(match.seats, name)
-        )
-        call.note("starts-now" if unplayed else "starts-next", who=name)
-        if match and unplayed:
-            ctx.activity.reuse_seed(match)
-            scenes.open_menu(ctx, Setup.any_game, match.game, match.variant)
+        if call.kind == "starter" and (seat := seats.find(call.table, name)):
+            call.note("starts-now", who=name)
+            turns.take(ctx, seat.piece)
+        else:
+            unplayed = _unplayed(ctx) if seats.find(call.table, name) else None
+            call.note("starts-now" if unplayed else "starts-next", who=name)
+            _deal_again(ctx, unplayed)
 
     if call.who:
         put_first(call.who)
         return call.proceed()
-    if table is None:
+    if not call.table:
         return call.say("which-player")
-    return call.whoever(table, "who-asks", lambda piece: put_first(table.seat(piece).called))
+    return call.whoever(call.table, "who-asks", lambda piece: put_first(ctx.speech.names[piece]))
+
+
+def pick_piece(call: CommandCall) -> State:
+    ctx, wanted, match = call.ctx, call.subject, call.ctx.activity.match(Stage.AT_TABLE)
+    if ctx.activity.journey or not (call.table and (game := ctx.activity.game)):
+        return call.say("piece-journey" if ctx.activity.journey else "piece-later")
+    ways = (way for way in game.variants if call.table[0].piece in way.pieces)
+    pieces = (match.variant if match else next(ways)).pieces
+    owners = {seat.piece: seat.called for seat in call.table if not ctx.party.is_companion(seat)}
+    if wanted in owners:
+        return call.say("piece-taken", who=owners[wanted], piece=wanted)
+    if wanted not in pieces:
+        free = tuple(piece for piece in pieces if piece not in owners)
+        return call.say("pieces-free" if free else "pieces-none", pieces=free)
+
+    def give(piece: str) -> None:
+        undo.note_request(ctx)
+        ctx.party.wish(pieces={**ctx.party.wishes.pieces, owners[piece]: wanted})
+        call.note(
+            "piece-now" if _unplayed(ctx) or not match else "piece-next", who=owners[piece], piece=wanted
+        )
+        _deal_again(ctx, _unplayed(ctx))
+        if ctx.activity.menu and not match:
+            ctx.activity.menu.replay()
+
+    named = tuple(seat for seat in seats.people(call.table) if seat.called in call.verdict.names)
+    return replace(call, verdict=replace(call.verdict, subject=None)).whoever(
+        named or call.table, "who-asks", give
+    )
+
+
+def _unplayed(ctx: Context) -> Match | None:
+    """The game in play, if nothing would be lost by starting it again."""
+    match = ctx.activity.match()
+    return match if match and not match.moves and not ctx.activity.journey else None
+
+
+def _deal_again(ctx: Context, match: Match | None) -> None:
+    if match:
+        ctx.activity.reuse_seed(match)
+        scenes.open_menu(ctx, Setup.any_game, match.game, match.variant)
 
 
 def _seat_newcomer(ctx: Context, answer: str) -> None:
@@ -163,8 +210,9 @@ def _announce(ctx: Context, match: Match, key: str, piece: str, **about: str) ->
 COMMANDS: dict[str, Command] = {
     "join": join,
     "back": join,
-    "leave": in_game(leave),
+    "leave": leave,
     "dozed": in_game(doze),
     "skip": in_game(skip),
     "goes_first": go_first,
+    "be_piece": pick_piece,
 }

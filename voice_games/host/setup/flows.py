@@ -6,16 +6,17 @@ from typing import Any
 
 from voice_games import story
 from voice_games.family.habits import Habits
-from voice_games.family.party import Lineup
+from voice_games.family.party import Lineup, Wishes
 from voice_games.family.seats import Seat, Seats, find, starting_from, with_pieces
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant, Way
 from voice_games.games.questions import NO, YES, Fact, Question, fact
 from voice_games.host.play.match import Match
 from voice_games.host.setup.menu import NAMED, Cast, Flow
+from voice_games.host.setup.side_dialogs import name_question
 
 _PAGE = 3  # games read out at a time
-_MORE, _NEW_PLAYERS, _ME, _US = "more", "players", "me", "me and"
+_MORE, _NEW_PLAYERS, _US = "more", "players", "me and"
 _USUAL, _FAVOURITE, _SLEEPY = "usual", "favourite", "sleepy"
 
 
@@ -42,6 +43,7 @@ class Setup(Lineup):
     grammar: Mapping[str, Any]
     habits: Habits
     calm: bool
+    wishes: Wishes
 
     def welcome(
         self, greeting: Fact, unfinished: Match | None, resume: str, wanted: Way | None
@@ -95,12 +97,11 @@ class Setup(Lineup):
         return (yield from (yield from setup._checked())._seat(game, variant))
 
     def adventure(self, minutes: float) -> Flow[Outcome]:
-        family = (yield from self._checked()).family
-        if not family or not self._ways():
-            ways = reversed(self._anew._ways())
-            game, variant = max(ways, key=lambda way: len(way[1].pieces))
+        setup = (yield from self._checked()) if self._ways() else self._anew
+        game, variant = max(reversed(self._anew._ways()), key=lambda way: len(way[1].pieces))
+        if not (setup.family and all(seat.called for seat in setup.family)):
             yield Cast((game,))
-            family = yield from self._new_players(variant)
+        family = (yield from setup._all_named(variant)) or (yield from self._new_players(variant))
         # A piece becomes a name, since each chapter has other pieces.
         return Adventure(minutes, tuple(Seat(name=seat.called) for seat in family))
 
@@ -108,7 +109,9 @@ class Setup(Lineup):
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
             return (yield from self._anew.any_game(game, variant))
-        if game is None and (favourite := self.habits.favourite) in all_games() and not self.calm:
+        fitting.sort(key=lambda game: game.name == self.wishes.not_game)
+        favourite = None if self.calm or self.wishes.not_game else self.habits.favourite
+        if game is None and favourite in all_games():
             yield fact("favourite-game", game=str(favourite))
         elif game and game not in fitting:
             yield _too_many(game)
@@ -138,7 +141,7 @@ class Setup(Lineup):
 
     @property
     def _anew(self) -> "Setup":
-        return Setup(self.grammar, self.habits, self.calm)
+        return Setup(self.grammar, self.habits, self.calm, self.wishes)
 
     def _ways(self) -> list[tuple[AnyGame, Variant]]:
         ways = [
@@ -187,19 +190,34 @@ class Setup(Lineup):
 
     def _seat(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
         yield Cast((game,))
-        seats = with_pieces(self.family, variant) or (yield from self._new_players(variant))
+        family = yield from self._all_named(variant)
+        seats = with_pieces(family, variant) or (yield from self._new_players(variant))
+        for name, piece in self.wishes.pieces.items():
+            if piece in variant.pieces and piece not in _pieces(seats):
+                seats = tuple(replace(seat, piece=piece) if seat.called == name else seat for seat in seats)
         yield Cast((game,), seats)
         renamed = []
-        for before, seat in zip(self.family, seats, strict=False):
+        for before, seat in zip(family, seats, strict=False):
             if seat.name is None and before.piece not in ("", seat.piece):
                 yield fact("renamed", was=before.called, player=seat.piece)
                 renamed.append((before.called, seat.called))
         if len(seats) > 1 and not self.settled:
             pieces = _pieces(seats)
-            unseen: Mapping[str, Fact] = {_ME: fact("which-player")}
-            starter = yield Question(fact("starter", players=pieces), pieces, barred=unseen, optional=True)
+            starter = yield Question(fact("starter", players=pieces), pieces, optional=True)
             seats = starting_from(seats, pieces.index(starter))
         return Plan(game, variant, seats, tuple(renamed))
+
+    def _all_named(self, variant: Variant) -> Flow[Seats]:
+        """The family, once those who were listed as "me" or "my brother" have given their names."""
+        family: Seats = ()
+        for seat, placed in zip(self.family, with_pieces(self.family, variant), strict=True):
+            if seat.called:
+                family += (seat,)
+            elif (answer := (yield name_question("called-other", placed.piece))) == placed.piece:
+                family += (Seat(answer),)
+            elif answer != NO and not find((*self.family, *family), name := answer.removeprefix(NAMED)):
+                family += (Seat(name=name),)
+        return family
 
     def _new_players(self, variant: Variant) -> Flow[Seats]:
         numbers, most = self.grammar["numbers"], len(variant.pieces)

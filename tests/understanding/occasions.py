@@ -64,6 +64,7 @@ OCCASIONS = {
     "count": at("count", *NUMBERS[:4], barred=offer(*NUMBERS[4:]), names=True, players={}),
     "piece": at("piece", *PIECES, ordered=True, names=True, players={}),
     "starter": replace(at("starter", ordered=True), answers=PLAYERS),
+    "who": replace(at("who", ordered=True), answers=PLAYERS),
     "paused": at("paused"),
     "asleep": at("asleep"),
     "just-stopped": at("just-stopped"),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.language.occasions import LANGUAGE, LEXICON, OCCASIONS, PICTURES, PLAYERS, at, offer
+from tests.understanding.occasions import LANGUAGE, LEXICON, OCCASIONS, PICTURES, PLAYERS, at, offer
 from voice_games.errors import Failure
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import Matcher, match
@@ -22,7 +22,7 @@ def told(text, expectation, language=LANGUAGE):
     verdict = match(
         text, OCCASIONS.get(expectation) if isinstance(expectation, str) else expectation, language
     )
-    parts = (verdict.answer or verdict.meaning, verdict.subject, *verdict.names)
+    parts = (verdict.answer or verdict.meaning, verdict.subject, *(name or "me" for name in verdict.names))
     return "?" * (verdict.outcome == "unsure") + " ".join(filter(None, parts))
 
 
@@ -187,7 +187,10 @@ def test_who_is_playing():
         {
             "one": "me | just me",
             "two": "me and my sister | two players | my little brother and I",
-            "two Sam": "my brother Sam and me",
+            "players_are Sam me": "my brother Sam and me | Sam and I",
+            "players_are me Leo Mummy": "me and Leo and mummy | me, Leo and mummy | myself, Leo, mummy",
+            "players_are me Leo": "I'm playing with Leo | me and my brother Leo",
+            "players_are Mia": "it's me, Mia",
             "three": "it's me and my two sisters | there are three of us",
             "five": "four kids and one adult",
             "players_are Mia Sam Leo": "Mia, Sam and Leo",

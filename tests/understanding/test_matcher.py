@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.language.occasions import LANGUAGE, LEXICON
+from tests.understanding.occasions import LANGUAGE, LEXICON
 from voice_games.understanding.expectation import Expectation, Phrases, Verdict
 from voice_games.understanding.matcher import Matcher
 from voice_games.understanding.matcher import match as match_in
@@ -24,7 +24,9 @@ def offer(*answers: str) -> Phrases:
 
 
 PICTURES = offer("ball", "fish", "cake", "rabbit", "strawberry", "snowman", "ice cream", "ice")
-GUESS = Expectation(PICTURES, COMMANDS, subjects=offer("swing", "Sam", "Zoë"), stakes="costly")
+GUESS = Expectation(
+    PICTURES, COMMANDS, subjects=offer("swing", "Sam", "Zoë"), players=offer("Sam", "Zoë"), stakes="costly"
+)
 PLACE = Expectation(
     offer("pond", "swing"),
     COMMANDS,
