@@ -111,14 +111,15 @@ class Activity:
     def shelve(self, left: Unfinished | None) -> None:
         self._shelved, self._journey = left, None
 
-    def unshelve(self) -> None:
-        assert self._shelved is not None
-        self._match, self._journey, self._shelved = self._shelved.match, self._shelved.journey, None
-
     def begin(self, match: Match) -> None:
         self._match, self._stage, self._seed = match, Stage.PLAYING, self._seed + 1
 
-    def resume(self) -> None:
+    def resume(self, saved: Unfinished | None) -> None:
+        """Carry on with a saved game, or else with the one behind the menu."""
+        if saved:
+            self._match, self._journey = saved.match, saved.journey
+        if self._journey:
+            self._shelved = None
         self._stage, self._menu = Stage.PLAYING, None
 
     def finish(self) -> None:

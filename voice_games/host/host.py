@@ -33,7 +33,6 @@ class Host:
         speech = Speech(outbox, language, prefs, options.seed, options.notices)
         if saved := options.offered:
             prefs.use_save(saved.chosen, agreed=options.resume)
-            speech.hold(saved.untold)
         named = options.players or settings.players
         party = Party(language.host.grammar["companions"], named, in_order=bool(options.players))
         activity, limits = Activity(options, speech), TimeLimits(outbox)

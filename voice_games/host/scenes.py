@@ -47,7 +47,8 @@ def plan_journey(ctx: Context, said: str | None) -> None:
     minutes = minutes_asked(ctx, said) if said else USUAL_JOURNEY
     if said:
         ctx.speech.remark(fact("minutes-planned", minutes=minutes))
-    open_menu(ctx, Setup.adventure, minutes)
+    shelved = None if said else ctx.activity.shelved
+    open_menu(ctx, Setup.adventure, minutes, shelved.match if shelved else None)
 
 
 def minutes_asked(ctx: Context, said: str) -> int:
@@ -61,10 +62,13 @@ def close_menu(ctx: Context) -> State | None:
     outcome = ctx.activity.menu.outcome
     ctx.activity.close_menu()
     if isinstance(outcome, Plan):
-        ctx.activity.set_journey(None)
+        if ctx.activity.journey:
+            left = ctx.activity.match()
+            ctx.activity.shelve(saving.unfinished(ctx, left) if left else ctx.options.offered)
         begin(ctx, outcome)
     elif isinstance(outcome, Adventure):
         told = ctx.prefs.habits.journeys
+        ctx.activity.shelve(None)
         ctx.activity.set_journey(story.Journey.plan(ctx.language, outcome.minutes, ctx.activity.seed, told))
         ctx.prefs.remember(journeys=told + 1)
         return _next_chapter(ctx, outcome.seats)
@@ -81,7 +85,8 @@ def close_menu(ctx: Context) -> State | None:
 def begin(ctx: Context, plan: Plan, preface: Facts = ()) -> None:
     speech, before = ctx.speech, ctx.activity.match(Stage.SEATED)
     # A chapter is saved over the one before it, and so is a game that was changed before its first move.
-    replaces = before is not None and before is ctx.activity.match(Stage.UNFINISHED) and before.moves == 0
+    shelved = ctx.activity.shelved.match if ctx.activity.shelved else None
+    replaces = (left := ctx.activity.match()) is not None and left.moves == 0 and left is not shelved
     goes_on = ctx.activity.journey is not None and len(ctx.activity.journey.played) > 1
     speech.close_news()  # this game's save and wording know nothing of the last one
     match, facts = _deal(ctx, plan)
@@ -126,15 +131,21 @@ def _introduce(ctx: Context, match: Match, before: Match | None) -> None:
 
 
 def resume(ctx: Context, match: Match) -> None:
-    party, saved = ctx.party, ctx.options.offered if ctx.activity.match(Stage.SAVED) else None
+    party, shelved = ctx.party, ctx.activity.shelved
+    reopens = shelved is not None and shelved.match is match
+    saved = shelved if reopens else ctx.options.offered if ctx.activity.match(Stage.SAVED) else None
     if saved:
         ctx.prefs.use_save(saved.chosen, agreed=True)
+        ctx.speech.close_news()
+        ctx.speech.hold(saved.untold)
     if saved and ctx.prefs.habits.last_seed == match.dice.seed:
         party.sit_down_again(match.seats, ctx.prefs.habits.family)
     party.wish(players=party.wishes.players or None)  # nobody need ask afresh who is playing
-    ctx.activity.resume()
+    ctx.activity.resume(saved)
     ctx.speech.change_subject()
     saving.seats_changed(ctx, match)
+    if reopens:
+        saving.save(ctx, reopens=True)
     if saved and ctx.activity.journey:
         ctx.speech.tell(*ctx.activity.journey.recap())
     ctx.speech.tell_held()

@@ -96,7 +96,11 @@ class Setup(Lineup):
             yield fact("hello")
         return (yield from (yield from setup._checked())._seat(game, variant))
 
-    def adventure(self, minutes: float) -> Flow[Outcome]:
+    def adventure(self, minutes: float, unfinished: Match | None = None) -> Flow[Outcome]:
+        if unfinished:
+            cue = fact("resume-journey", game=unfinished.game.name)
+            if (yield Question(cue, (YES, NO), traits={YES: ("carry",)}, default=YES)) == YES:
+                return unfinished
         setup = (yield from self._checked()) if self._ways() else self._anew
         game, variant = max(reversed(self._anew._ways()), key=lambda way: len(way[1].pieces))
         if not (setup.family and all(seat.called for seat in setup.family)):
