@@ -197,7 +197,7 @@ def test_a_length_of_time_is_said_back(say, length, said):
 
 def test_me_is_asked_for_a_name(say):
     table = stage("menu", "count")
-    assert "Leo and Mummy" in say(table, "Me and Leo and mummy.").text
+    assert "Jack and Mummy" in say(table, "Me and Jack and mummy.").text
     assert table.ask["kind"] == "called"
 
 
@@ -222,6 +222,7 @@ def test_waiting_for_a_player_gives_them_nothing(say):
     ("words", "said"),
     [
         ("What's next to the doghouse?", "the bucket, the swing"),
+        ("Who won last time?", "Nobody has won"),
         ("What can I ask?", "You can ask"),
         ("I want to be the husky.", "Who's asking"),
         ("Not the dog game again.", "Shall we leave this game"),

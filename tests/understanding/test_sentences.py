@@ -38,7 +38,7 @@ def test_words_for_somebody_else_make_no_move_and_never_stop():
             "chatter": "Sam, stop! | be quiet Leo | oh Mia stop it please | that's enough Sam | bye grandma"
             "| Leo will you stop"
             "| no, Leo"
-            "| Leo hang on | daddy, louder | yeah go ahead, that's fine",
+            "| Leo hang on | hang on Mia | daddy, louder | yeah go ahead, that's fine",
             "whose_turn": "come on Sam, roll | Leo, throw the dice | she stole my go | hey it's my go",
             "stop": "stop | please stop now | Buddy, stop",
             "roll": "roll for Mia | Mia says roll | it's my turn",
@@ -200,7 +200,7 @@ def test_who_is_playing():
             "miss": "blah",
         },
     )
-    assert told("Mia and Sam", replace(OCCASIONS["count"], names=False)) == "two Mia Sam"
+    assert told("Mia and Sam", replace(OCCASIONS["count"], names=False)) == "two"
 
 
 def test_a_name_is_kept_as_it_was_typed():

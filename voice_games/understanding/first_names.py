@@ -6,7 +6,7 @@ from pathlib import Path
 
 class FirstNames:
     def __init__(self, path: Path, fold: Callable[[str], str]) -> None:
-        """`fold` gives a word as it is compared."""
+        """`fold` takes the case and the accents out of a name."""
         lines = path.read_text(encoding="utf-8").splitlines()
         self.groups = tuple(
             tuple(line.split()) for line in lines if line.strip() and not line.startswith("#")

@@ -20,7 +20,7 @@ __all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
 
 ANY_SOUND = Verdict("accepted", "answer")
 _NO_COMMAND = {THINKING: DENIAL, MISSED: MISS, IDLE: CHATTER}
-_REMEMBERED = 512  # readings: the ear glances at the same words several times
+_CACHED_READINGS = 512  # the ear reads the same words several times as they come in
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,9 @@ class Matcher:
         self._people = People(expectation, language)
         self._address = Address(expectation, language, self._people)
         self._counting = expectation.occasion == language.lexicon.phrasebook.counting
-        self._spoken = lru_cache(_REMEMBERED)(lambda words: self._read(words))
+        self._spoken = lru_cache(_CACHED_READINGS)(lambda words: self._read(words))
 
-    # Most replies are one plain answer, and need neither of these.
+    # These are built late, since most replies are one plain answer and need neither.
 
     @cached_property
     def _walker(self) -> Walker:
@@ -124,7 +124,7 @@ class Matcher:
         )
         if vague and (gist := self._sentences.by_key_words(line, called)):
             return self._as_sentence(gist, line, plain)
-        if len(called) == len(line.words):  # what they have to say to Sam comes after the comma
+        if len(called) == len(line.words):  # a name alone, as in "Sam...", has more to come
             player = line.words in self._people.seated
             return Reading(CHATTER, plain.length, 0 if player else plain.strangers, player, unfinished=True)
         asks = mood not in (None, "asides") and len(line.words) - 1 not in called
@@ -261,7 +261,7 @@ class Matcher:
         if any(party) and expectation.names and "players_are" in expectation.commands:
             verdict = Verdict("accepted", "command", "players_are", names=party)
         elif self._counting and (number := self._number(len(party))):
-            verdict = Verdict("accepted", "answer", number, names=tuple(filter(None, party)))
+            verdict = Verdict("accepted", "answer", number)
         else:
             return None
         return Reading(verdict, length, opening=True)
@@ -278,7 +278,7 @@ class Matcher:
             return _asked_back(plain)
         if verdict.answer == ROLL and "whose_turn" in expectation.commands:
             return Reading(Verdict("accepted", "command", "whose_turn"), plain.length, opening=True)
-        if verdict.answer:  # like a denial, it counts against the transcripts that have lost the name
+        if verdict.answer:  # it then outvotes the transcripts in which the called name was missed
             return Reading(CHATTER, plain.length, names=True)
         return replace(plain, verdict=CHATTER)
 

@@ -17,7 +17,7 @@ class Mentions:
     dropped: list[str] = field(default_factory=list)  # denied or taken back
 
 
-class _Follower:
+class _Tracker:
     def __init__(self, expectation: Expectation) -> None:
         self.mentions = Mentions()
         self._expectation = expectation
@@ -87,7 +87,7 @@ class _Follower:
 
 
 def follow(tokens: Iterable[Token], expectation: Expectation) -> Mentions:
-    follower = _Follower(expectation)
+    tracker = _Tracker(expectation)
     for token in tokens:
-        follower.hear(token)
-    return follower.finish()
+        tracker.hear(token)
+    return tracker.finish()

@@ -14,7 +14,8 @@ MISS = Verdict("ignored", "miss")
 CHATTER = Verdict("ignored", "chatter")
 
 POLAR = ("yes", "no")
-_DANGLING = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
+_MORE_TO_COME = ("opener", "lead", "negation", "retraction", "correction", "joiner", "alternative")
+_WITH_SUBJECT = ("under", "play", "leave", "where_am_i")  # among the plain commands
 _SHORT_TRY = 3  # words
 _LONG_COMMAND = 3  # words; one strange word beside so many does not change their meaning
 
@@ -40,7 +41,7 @@ class Replies:
         if not said:
             return None
         chosen = max(
-            reversed(said), key=lambda t: (t.command == "stop", t.command in self._lexicon.frames, t.length)
+            reversed(said), key=lambda t: (t.command == "stop", t.command in _WITH_SUBJECT, t.length)
         )
         name = chosen.command or ""
         rest = [token for token in tokens if token.command is None or token.answer is not None]
@@ -51,9 +52,7 @@ class Replies:
         if strangers + len(named) - len(subjects) > spare:
             return None
         for token in rest:
-            if token.command == "stop" or (
-                name in self._lexicon.frames and (token.subject or name == "under")
-            ):
+            if token.command == "stop" or name == "under" or (name in _WITH_SUBJECT and token.subject):
                 continue
             if token.role == "negation" and token.answer is None:
                 return None
@@ -62,7 +61,7 @@ class Replies:
             overruled = name == "stop" and (tokens[-1].command == "stop" or token.answer in POLAR)
             if names and not overruled:
                 return None
-        subject = subjects[-1] if subjects and name in self._lexicon.frames else None
+        subject = subjects[-1] if subjects and name in _WITH_SUBJECT else None
         if name == "play" and subject is None:
             return None
         return Verdict("accepted", "command", name, subject=subject)
@@ -124,7 +123,7 @@ class Replies:
             return CHATTER
         unplaced = strangers + sum(bool(t.follow_up or t.subject) for t in tokens)
         if not unplaced:
-            return DENIAL if any(token.role in _DANGLING for token in tokens) else CHATTER
+            return DENIAL if any(token.role in _MORE_TO_COME for token in tokens) else CHATTER
         if any(token.role == "negation" for token in tokens):
             return CHATTER
         if thing := self._thing(line):
@@ -148,4 +147,4 @@ class Replies:
             return verdict.answer == "under" and verdict.subject is None and last.role != "padding"
         if verdict.meaning == "answer":
             return last.answer is None and last.role in ("joiner", "alternative", "correction")
-        return verdict.meaning == "denial" and last.role in _DANGLING
+        return verdict.meaning == "denial" and last.role in _MORE_TO_COME

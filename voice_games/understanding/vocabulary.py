@@ -36,7 +36,7 @@ class Vocabulary:
 
 
 def without(phrases: Phrases, stronger: Phrases) -> dict[str, tuple[str, ...]]:
-    """Less the answers that `stronger` has too, and any phrase that it has for another."""
+    """`phrases`, without the answers and the phrases that `stronger` has too."""
     taken = {phrase for group in stronger.values() for phrase in group}
     return {
         answer: tuple(phrase for phrase in group if phrase not in taken)
