@@ -1,7 +1,7 @@
 """How the host was started."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from voice_games.errors import UsageError
@@ -16,7 +16,8 @@ from voice_games.host.play.snapshot import Unfinished
 @dataclass(frozen=True)
 class Pack:
     phrases: tuple[str, ...]  # by which a child asks for it
-    pictures: tuple[Picture, ...]
+    # Checking every pack's words would delay the first greeting, so each is parsed when it is chosen.
+    parse: Callable[[], tuple[Picture, ...]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class StartOptions:
     def first_pack(self) -> tuple[Picture, ...]:
         """A grown-up's choice, or else the one that was last chosen by voice."""
         remembered = self.packs.get(self.habits.pack or "")
-        return self.pack or (remembered.pictures if remembered else ())
+        return self.pack or (remembered.parse() if remembered else ())
 
     @property
     def exits(self) -> bool:

@@ -3,7 +3,6 @@
 import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
@@ -12,7 +11,7 @@ from voice_games.games.pictures import Picture
 from voice_games.games.questions import Facts, fact
 from voice_games.host.play import snapshot
 from voice_games.host.start_options import Pack, StartOptions, options_for
-from voice_games.packs.library import load_pack, shipped
+from voice_games.packs.library import load_pack, parse_pack, shipped
 from voice_games.settings.file import check_names
 from voice_games.settings.model import USUAL_JOURNEY, Settings
 from voice_games.storage.store import Store
@@ -39,17 +38,13 @@ class Request:
 
 
 def with_packs(options: StartOptions, language: Language) -> StartOptions:
-    return replace(options, packs=_shipped_packs(language))
+    """The shipped packs' files are read now, because the host opens none."""
 
+    def pack(name: str, phrases: tuple[str, ...]) -> Pack:
+        text = (language.folder / "packs" / f"{name}.csv").read_text(encoding="utf-8")
+        return Pack(phrases, lambda: parse_pack(text, language, name).pictures)
 
-@cache
-def _shipped_packs(language: Language) -> dict[str, Pack]:
-    """They are read at the start because the host opens no file."""
-    folder = language.folder / "packs"  # by path, since a bare name may find a file of the family's
-    return {
-        name: Pack(phrases, load_pack(str(folder / f"{name}.csv"), language))
-        for name, phrases in shipped(language).items()
-    }
+    return replace(options, packs={name: pack(name, phrases) for name, phrases in shipped(language).items()})
 
 
 def first_options(request: Request, settings: Settings, store: Store, language: Language) -> StartOptions:

@@ -89,7 +89,7 @@ def change_pack(call: CommandCall) -> State:
     def change() -> None:
         undo.note_request(ctx)
         if name in packs:
-            ctx.prefs.choose_pack(name, packs[name].pictures)
+            ctx.prefs.choose_pack(name, packs[name].parse())
         else:
             ctx.prefs.choose_pack(None, ())
 
