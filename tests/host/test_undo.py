@@ -100,6 +100,7 @@ def choices(table):
         *((None, words) for words in ("Zoe wants to play", "make it easier for Mia", "can Leo go first")),
         *((None, words) for words in ("last turn", "five more minutes", "ask me yes or no questions")),
         *((None, words) for words in ("hints on", "louder", "slower", "car mode", "bedtime mode")),
+        (None, "not the bird game again"),
         *((30, words) for words in ("we're nearly there", "can we do the animals", "last turn")),
         (30, "let's go on an adventure for ten minutes"),
     ],
@@ -113,3 +114,12 @@ def test_a_request_is_taken_back_before_the_move_that_came_before_it(journey, re
     assert table.say("that's not what I said").of("ask") == [asked]
     assert choices(table) == before
     assert table.say("undo").facts("undone") and table.say("roll").facts("rolled") == rolled != []
+
+
+def test_a_wish_for_another_piece_is_taken_back():
+    table = Table(players=["Mia"])
+    table.say("roll")
+    table.say(f"I want to be the {table.match.variant.pieces[-1]}")
+    assert table.ctx.party.wishes.pieces
+    table.say("undo")
+    assert not table.ctx.party.wishes.pieces and table.match.moves

@@ -26,7 +26,7 @@ def withdraw_request(ctx: Context, match: Match) -> bool:
     ctx.prefs.restore(before.choices)
     ctx.limits.start_sleep_timer(ctx.prefs.settings.sleep_timer)
     ctx.limits.set_ending(before.ending)
-    ctx.party.wish(starter=before.wishes.starter, latecomers=before.wishes.latecomers)
+    ctx.party.wish(**vars(before.wishes))
     if (journey := ctx.activity.journey) and (times := before.journey_times):
         ctx.activity.set_journey(replace(journey, due=times[0], latest=times[1]))
     for piece, level in before.levels.items():

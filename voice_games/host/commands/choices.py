@@ -53,6 +53,8 @@ def avoid_game(call: CommandCall) -> State:
     ctx, match = call.ctx, call.ctx.activity.match()
     if (game := ctx.language.titles.game(call.subject)) is None:
         return call.again()
+    if game not in ctx.activity.games:  # otherwise a question follows, which undo closes
+        undo.note_request(ctx)
     ctx.party.wish(not_game=game.name)
     if match and match.game is game:
         return call.check(
