@@ -35,7 +35,13 @@ def pytest_collection_finish() -> None:
 
 @pytest.fixture(scope="session")
 def models_folder() -> Path:
-    needed = [RECOGNISER, "silero-vad", "speech-embedding", *(f"{voice}.onnx" for voice in VOICES)]
+    needed = [
+        RECOGNISER,
+        "silero-vad",
+        "moonshine-tiny",
+        "speech-embedding",
+        *(f"{voice}.onnx" for voice in VOICES),
+    ]
     if missing := [name for name in needed if not (MODELS / name).exists()]:
         pytest.fail(f"{MODELS} lacks {', '.join(missing)}. script/test fetches them.", pytrace=False)
     return MODELS

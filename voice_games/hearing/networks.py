@@ -8,13 +8,16 @@ from voice_games.audio.network import open_network
 from voice_games.errors import Failure
 
 SILERO = "silero-vad/silero_vad_16k_op15.onnx"
+ENCODER = "moonshine-tiny/onnx/encoder_model_quantized.onnx"
+DECODER = "moonshine-tiny/onnx/decoder_model_merged_quantized.onnx"
+TOKENS = "moonshine-tiny/tokenizer.json"
 SPECTROGRAM = "speech-embedding/melspectrogram.onnx"
 EMBEDDING = "speech-embedding/embedding_model.onnx"
 
 
 @cache
 def session(models_folder: Path, network: str) -> Any:
-    job = "speech detector" if network == SILERO else "word learner"
+    job = {SILERO: "speech detector", DECODER: "transcriber"}.get(network, "word learner")
     try:
         return open_network(models_folder / network)
     except ImportError as error:
