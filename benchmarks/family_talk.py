@@ -174,8 +174,9 @@ FITTING: dict[tuple[str, ...], Test] = {
 }
 
 
-def _staged(game: str, kind: str, note: str, wanted: str) -> Table:
+def staged(game: str, kind: str, words: str, wanted: str) -> Table:
     """The host as a row finds it, with whatever the row's notes say has just happened."""
+    kind, note = kind.partition(" (")[0], f"{kind} {words}"
     if kind == "confirm":
         return Table(game, mode="access", answer_by="key" if "key-only" in wanted else "switch")
     if "wrong guess" in note:
@@ -194,10 +195,9 @@ def _staged(game: str, kind: str, note: str, wanted: str) -> Table:
 
 
 def hear(game: str, kind: str, words: str, wanted: str) -> Result:
-    bare_kind, bare_words = kind.partition(" (")[0], words.partition(" (")[0]
-    table = _staged(game, bare_kind, f"{kind} {words}", wanted)
+    table = staged(game, kind, words, wanted)
     board = table.match.state if table.match else None
-    verdict = match(bare_words, table.expectation, LANGUAGE)
+    verdict = match(words.partition(" (")[0], table.expectation, LANGUAGE)
     reply = table.hear(verdict)
     return Result(verdict, reply, table, moved=bool(board and table.match and table.match.state != board))
 
