@@ -12,8 +12,8 @@ from voice_games.host.start_options import options_for
 from voice_games.loop.runner import Inbox, Runner
 from voice_games.loop.starting import with_packs
 from voice_games.loop.typed import TypedChannel
-from voice_games.settings.file import check_names
 from voice_games.settings.model import MODES, Settings
+from voice_games.settings.player_names import check_names
 from voice_games.understanding.language import Language
 
 __all__ = ["Event", "Session", "UsageError", "games"]

@@ -12,8 +12,8 @@ from voice_games.games.questions import Facts, fact
 from voice_games.host.play import snapshot
 from voice_games.host.start_options import Pack, StartOptions, options_for
 from voice_games.packs.library import load_pack, parse_pack, shipped
-from voice_games.settings.file import check_names
 from voice_games.settings.model import USUAL_JOURNEY, Settings
+from voice_games.settings.player_names import check_names
 from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
 

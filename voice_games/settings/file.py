@@ -8,12 +8,9 @@ from pathlib import Path
 
 from voice_games.errors import UsageError
 from voice_games.settings.model import Settings
-from voice_games.settings.player_names import check_names
 from voice_games.settings.reading import read_settings
 from voice_games.storage import disk, paths
 from voice_games.storage.text_file import clean_lines, read_text
-
-__all__ = ["check_names", "load_settings", "load_unattended"]
 
 log = logging.getLogger(__name__)
 
