@@ -109,7 +109,8 @@ class Dog(Game[Garden, Hidden]):
         if place is None:
             return _place_question(public, public.colour)
         if picture := public.face_up.get(place):
-            return Question(fact("name", player=player, place=place, picture=picture), (picture,), Style.ECHO)
+            cue = fact("name", player=player, place=place, picture=picture)
+            return Question(cue, (picture,), Style.ECHO, practised=picture)
         cue = fact("guess", player=player, place=place)
         return Question(cue, public.names, Style.GUESS, reveals=True, likely=public.buried)
 

@@ -73,6 +73,7 @@ class Game(ABC, Generic[P, S]):
     rank: ClassVar[int] = 100  # its place in the menu
     prompts: ClassVar[Path | None] = None  # for a game from another package; if not given, beside its module
     has_die: ClassVar[bool] = True
+    asks_who_starts: ClassVar[bool] = True  # otherwise the first named does
     takes_packs: ClassVar[bool] = False
     places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
     reveals: ClassVar[frozenset[str]] = frozenset()  # keys of the facts that give out some of the secret

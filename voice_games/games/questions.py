@@ -1,10 +1,10 @@
 """What a game tells the host: facts and questions. Both are public, and neither holds wording."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-Value = bool | int | str | tuple[str, ...]
+Value = bool | int | str | tuple[str, ...] | None
 
 PASS = "?"  # the answer of a player who does not know
 ROLL = "roll"
@@ -44,6 +44,18 @@ class Style(Enum):
     SECRET = auto()  # the answer is never said, shown or written
 
 
+@dataclass(frozen=True, eq=False)
+class Phrasing:
+    """A game's own sentence patterns, where a whole sentence is a move. docs/adding-a-game.md has more."""
+
+    patterns: Mapping[str, str]  # the key words of each answer, written as in prompts/sentences.toml
+    classes: Mapping[str, str] = field(default_factory=dict)
+    words: Mapping[str, Sequence[str]] = field(default_factory=dict)  # round the key words, by their part
+    heard: Sequence[str] = ()  # whole sentences that the recogniser is told to expect
+    otherwise: str | None = None  # the answer that a line is, if it has an opening and fits no pattern
+    commands: Sequence[str] = ()  # those that may have an opening too, such as "is it my turn?"
+
+
 @dataclass(frozen=True)
 class Question:
     cue: Fact
@@ -59,6 +71,12 @@ class Question:
     optional: bool = False  # after a silence the host picks
     default: str | None = None  # what the host picks, where chance will not do
     likely: tuple[str, ...] = ()  # the choices that a perfect memory leaves, in an order that tells nothing
+    phrasing: Phrasing | None = None  # its answers are taken too
+    practised: str | None = None  # a word that is said back, which counts as practice and as an example
+
+    def takes(self, answer: str | None) -> bool:
+        own = self.phrasing.patterns if self.phrasing else ()
+        return answer in (*self.choices, *self.unlisted) or answer in own
 
     @property
     def player(self) -> str | None:

@@ -39,7 +39,6 @@ def during(view: View, state: Engaged) -> Expectation:
     commands = between_questions(view, "confirm" if confirming else question.cue.kind, question)
     if view.answer_by == "key":
         return replace(commands, secret=state.open.secret)
-    said_back = question.style is Style.ECHO and "picture" in question.cue.about and not confirming
     return replace(
         commands,
         answers=answers,
@@ -51,7 +50,8 @@ def during(view: View, state: Engaged) -> Expectation:
         any_sound=isinstance(state, Scanning),
         secret=state.open.secret,
         speaker=speaker,
-        teaches=question.choices[0] if said_back and speaker else None,
+        teaches=question.practised if speaker and not confirming else None,
+        phrasing=question.phrasing,
         names=question.cue.kind in NAMING and not confirming,
     )
 

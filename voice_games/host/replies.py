@@ -98,7 +98,7 @@ def ask_back(ctx: Context, state: Waiting, verdict: Verdict) -> State | None:
     if verdict.meaning == "answer" and state.open.secret:
         ctx.speech.acknowledge(fact("secret-unclear"))
         return _easier_after_misses(ctx, state) or prompts.again(ctx, state)
-    if verdict.meaning == "answer" and verdict.answer not in (*question.choices, *question.unlisted):
+    if verdict.meaning == "answer" and not question.takes(verdict.answer):
         return count_miss(ctx, state, verdict)
     if verdict.meaning == "answer" and question.style is Style.ECHO:
         return _accept(ctx, state, verdict)

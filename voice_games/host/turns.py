@@ -1,6 +1,7 @@
 """What comes next. It makes the players' moves, and every move that needs nobody's answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from voice_games import story
@@ -28,14 +29,14 @@ def take(ctx: Context, answer: str, tried: bool = False) -> None:
     """A player's answer to the open question. `tried` means that they spoke, however unclearly."""
     asker, question = ctx.activity.top, ctx.activity.question
     assert asker is not None and question is not None
-    word = question.cue.about.get("picture", answer if question.style is Style.GUESS else PASS)
+    word = question.practised or (answer if question.style is Style.GUESS else PASS)
     if tried and word != PASS and (match := ctx.activity.match()):
-        match.note_said(str(word))
-    said_back = tried and question.style is Style.ECHO and ctx.prefs.answer_by == "words"
+        match.note_said(word)
+    said_back = tried and question.practised and ctx.prefs.answer_by == "words"
     if not isinstance(asker, Match):
         asker.answer(answer)
     elif said_back and ctx.prefs.settings.second_try:
-        once_more = Question(fact("repeat-picture", **question.cue.about), question.choices, Style.ECHO)
+        once_more = replace(question, cue=fact("repeat-word", **question.cue.about, word=word))
         ctx.activity.ask(once_more, lambda _: _move(ctx, asker, answer))
     else:
         _move(ctx, asker, answer)

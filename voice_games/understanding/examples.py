@@ -9,6 +9,7 @@ from itertools import cycle, pairwise
 
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
+from voice_games.understanding.moves import moves_of
 from voice_games.understanding.patterns import Slot, examples
 from voice_games.understanding.phrasebook import NO_COMMANDS, Phrasebook
 
@@ -39,6 +40,8 @@ def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[st
         yield from ((sentence, _PARTY) for sentence in book.people["heard"])
     if "journey" in expectation.commands:
         yield from ((sentence, _OTHER) for sentence in book.durations.heard)
+    if expectation.phrasing:
+        yield from moves_of(expectation.phrasing, language.lexicon).expected().items()
     if expectation.names:
         yield from _names(expectation, language)
 

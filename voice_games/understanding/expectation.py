@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from voice_games.games.questions import Phrasing
+
 # Each answer, with every phrase that stands for it.
 Phrases = Mapping[str, tuple[str, ...]]
 # What acting on a wrong word would cost: nothing (a roll), a choice, or a turn (a guess).
@@ -42,6 +44,7 @@ class Expectation:
     players: Phrases = field(default_factory=dict)  # each seated piece, and what its player is called
     names: bool = False  # a first name is asked for
     not_names: tuple[str, ...] = ()  # names just turned down: neither they nor their sound-alikes are heard
+    phrasing: Phrasing | None = None  # a game's own patterns, whose answers are not in `answers`
     occasion: str = ""  # the question's kind, or "paused", "asleep", "just-stopped" or "between"
 
     def __hash__(self) -> int:
@@ -62,3 +65,17 @@ class Verdict:
     subject: str | None = None  # what a command is about, or the thing not on offer that a miss named
     names: tuple[str, ...] = ()  # first names, capitalised
     near: bool = field(default=False, compare=False)  # plainly a player's voice
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A verdict, with what the spoken path needs to weigh it and to know whether more is coming."""
+
+    verdict: Verdict
+    length: int = 0  # in words
+    strangers: int = 0  # words that play no part
+    names: bool = False  # an answer or a player was named, if only to deny or to call them
+    ends_with: str | None = None  # the answer that is its last phrase
+    other_thing: str | None = None  # all that it names is this, which is not on offer
+    unfinished: bool = False  # more must follow
+    opening: bool = False  # it often starts something else: "what", "I don't know", "go on"

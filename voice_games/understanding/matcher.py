@@ -1,14 +1,15 @@
 """Words to a verdict. Typed lines and the recogniser's transcripts go through the same rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 
 from voice_games.games.questions import ROLL
 from voice_games.understanding.address import Address, Mood
-from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.expectation import Expectation, Reading, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.lexicon import Lexicon, Words
+from voice_games.understanding.moves import moves_of
 from voice_games.understanding.people import People
 from voice_games.understanding.phrasebook import ASIDE, IDLE, MISSED, THINKING
 from voice_games.understanding.replies import CHATTER, DENIAL, MISS, POLAR, Replies
@@ -21,20 +22,6 @@ __all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
 ANY_SOUND = Verdict("accepted", "answer")
 _NO_COMMAND = {THINKING: DENIAL, MISSED: MISS, IDLE: CHATTER}
 _CACHED_READINGS = 512  # the ear reads the same words several times as they come in
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A verdict, with what the spoken path needs to weigh it and to know whether more is coming."""
-
-    verdict: Verdict
-    length: int = 0  # in words
-    strangers: int = 0  # words that play no part
-    names: bool = False  # an answer or a player was named, if only to deny or to call them
-    ends_with: str | None = None  # the answer that is its last phrase
-    other_thing: str | None = None  # all that it names is this, which is not on offer
-    unfinished: bool = False  # more must follow
-    opening: bool = False  # it often starts something else: "what", "I don't know", "go on"
 
 
 def match(text: str, expectation: Expectation, language: Language) -> Verdict:
@@ -102,9 +89,13 @@ class Matcher:
         return reading
 
     def _read(self, words: Words, typed: Mapping[str, str] | None = None) -> Reading:
-        line = self._tokeniser.line(words, typed)
+        line, phrasing = self._tokeniser.line(words, typed), self._expectation.phrasing
+        usual = self._as_usual(line)
+        return moves_of(phrasing, self._lexicon).read(line, usual) if phrasing else usual
+
+    def _as_usual(self, line: Line) -> Reading:
         plain = self._by_phrases(line)
-        if not words or (len(line.tokens) == 1 and self._is_offered(plain.verdict)):
+        if not line.words or (len(line.tokens) == 1 and self._is_offered(plain.verdict)):
             return plain
         return self._as_answer_if_offered(self._as_a_whole(line, plain))
 

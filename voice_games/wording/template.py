@@ -63,7 +63,7 @@ class Filler:
     def _field(self, name: str, value: Value, spec: str) -> str:
         steps = spec.split("|") if spec else []
         joiner = steps.pop() if steps and steps[-1] in _JOINERS else _JOINERS[0]
-        items: Sequence[int | str] = value if isinstance(value, tuple) else (value,)
+        items: Sequence[int | str] = value if isinstance(value, tuple) else () if value is None else (value,)
         form = steps[0] if steps else None
         if name in PLAYER_FIELDS:
             texts = [self._player(str(piece), form) for piece in items]

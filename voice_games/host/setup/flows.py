@@ -205,7 +205,7 @@ class Setup(Lineup):
             if seat.name is None and before.piece not in ("", seat.piece):
                 yield fact("renamed", was=before.called, player=seat.piece)
                 renamed.append((before.called, seat.called))
-        if len(seats) > 1 and not self.settled:
+        if len(seats) > 1 and game.asks_who_starts and not self.settled:
             pieces = _pieces(seats)
             starter = yield Question(fact("starter", players=pieces), pieces, optional=True)
             seats = starting_from(seats, pieces.index(starter))
