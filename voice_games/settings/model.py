@@ -65,7 +65,8 @@ class Settings:
         2.5  # how long each option waits for the switch
     )
     talk_over: bool = True
-    learn_words: bool = True  # learn how each player says the words, in memory only
+    learn_words: bool = True  # learn how each player says the words
+    remember_voices: bool = False  # keep that on disk, as features and never as sound
     warm_up: Names = ()  # who says the words once at the start, to be learnt
     second_try: bool = False  # each picture is said back twice
     word_summary: bool = False  # after a game, how often each picture was said
