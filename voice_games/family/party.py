@@ -46,6 +46,10 @@ class Party:
     def wish(self, **changes: Any) -> None:
         self._wishes = replace(self._wishes, **changes)
 
+    def name(self, named: Sequence[str]) -> None:
+        self._named, self._in_order = named, False
+        self.wish(players=seats.named(named) or None, latecomers=())
+
     def drop_wishes(self) -> None:
         self._wishes = Wishes()
 

@@ -1,7 +1,10 @@
 """What can happen to the host. An id ties an event to the effect that led to it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
+from voice_games.games.pictures import Picture
 from voice_games.understanding.expectation import Verdict
 
 
@@ -41,6 +44,31 @@ class Pressed:
     """The one key of a switch, or the one button of a speaker."""
 
     typed: bool = False  # an empty line, which is too easily typed to pause a game
+
+
+@dataclass(frozen=True)
+class Tapped:
+    listen_id: int
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Requested:
+    """By a grown-up, on a panel."""
+
+    what: Literal["game", "journey", "story", "pause", "carry_on", "forget"]
+    game: str = ""
+    variant: str = ""
+    minutes: int = 0
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """A grown-up has changed something while the host runs."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)  # None unsets one
+    pack: tuple[Picture, ...] | None = None
+    touch: Mapping[str, Any] | None = None  # the settings that a screen needs, while it is answered on
 
 
 @dataclass(frozen=True)
@@ -92,6 +120,9 @@ Event = (
     | SpeechBegan
     | Heard
     | Pressed
+    | Tapped
+    | Requested
+    | Adjusted
     | TimedOut
     | TimePassed
     | DeviceLost

@@ -1,10 +1,11 @@
 """The host as the rest of the program sees it: an event goes in, and effects come out."""
 
+from voice_games.family.habits import Habits
 from voice_games.family.party import Party
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import fact
-from voice_games.host import events, machine, resting, saving, triggers
-from voice_games.host.activity import Activity
+from voice_games.host import events, machine, resting, saving, touch, triggers
+from voice_games.host.activity import Activity, Stage
 from voice_games.host.answering import Answering
 from voice_games.host.context import Context
 from voice_games.host.effects import Effect
@@ -12,7 +13,7 @@ from voice_games.host.outbox import Outbox
 from voice_games.host.preferences import Preferences
 from voice_games.host.speech import Speech
 from voice_games.host.start_options import StartOptions
-from voice_games.host.states import Asleep, Lullaby, Paused, Starting
+from voice_games.host.states import Asleep, Lullaby, Paused, Scanning, Starting
 from voice_games.host.time_limits import TimeLimits
 from voice_games.settings.model import Settings
 from voice_games.understanding.expectation import Verdict
@@ -63,6 +64,24 @@ class Host:
         """Options are read out at a steady pace, which takes a clock."""
         return self._ctx.prefs.scans
 
+    @property
+    def habits(self) -> Habits:
+        return self._ctx.prefs.habits
+
+    @property
+    def choices(self) -> touch.Choices:
+        return touch.choices(self._ctx, self._conversation.state)
+
+    @property
+    def at_table(self) -> bool:
+        """There is a board to look at."""
+        return self._ctx.activity.match(Stage.AT_TABLE) is not None
+
+    @property
+    def telling(self) -> bool:
+        """The voice has yet to say all that has happened."""
+        return self._ctx.speech.before_question
+
     def rule_out(self, ways: tuple[str, ...]) -> None:
         """These ways of answering lack a clock or a key, so yes-or-no questions take their place."""
         self._ctx.prefs.rule_out(ways)
@@ -95,12 +114,24 @@ class Host:
                 resting.pass_time(ctx, self._conversation.state, seconds)
             case events.Pressed(typed):
                 react("button" if ctx.prefs.answer_by == "words" and not typed else "press")
+            case events.Tapped(listen_id, answers) if listen_id == outbox.listen_id:
+                self._tapped(touch.verdict(self.choices, answers))
+            case events.Requested():
+                react("request", event)
+            case events.Adjusted():
+                react("adjust", event)
             case events.Forgotten(complete):
                 react("forgotten", complete)
             case events.SaveFailed():
                 ctx.speech.say_later(fact("unsaved"))
             case _ if type(event) in _TRIGGERS:
                 react(_TRIGGERS[type(event)])
+
+    def _tapped(self, verdict: Verdict | None) -> None:
+        if verdict and verdict.meaning == "answer" and isinstance(self._conversation.state, Scanning):
+            self._conversation.react("press")
+        elif verdict:
+            self._heard(verdict)
 
     def _heard(self, verdict: Verdict) -> None:
         overdue = self._ctx.outbox.release_timer()

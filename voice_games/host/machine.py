@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from transitions import Machine
 
-from voice_games.host import forgetting, prompts, replies, resting, turns
+from voice_games.host import forgetting, grown_up, prompts, replies, resting, turns
 from voice_games.host.commands.table import obey
 from voice_games.host.context import Context
 from voice_games.host.states import (
@@ -97,6 +97,11 @@ TABLE = (
     Row(AWAKE, "button", resting.pause, (Paused,)),
     *(Row((Paused,), trigger, resting.carry_on, (MovingOn,)) for trigger in _KEY),
     *(Row((Asleep,), trigger, resting.wake_by_button, (MovingOn,)) for trigger in _KEY),
+    # A grown-up's panel
+    Row((*AWAKE, Paused, Asleep, Lullaby), "request", grown_up.grant, (MovingOn, Paused, Asleep, Forgetting)),
+    Row(AWAKE, "adjust", grown_up.adjust, (MovingOn,)),
+    Row((Lullaby,), "adjust", grown_up.adjust, (Lullaby,)),
+    Row((Paused, Unplugged, Asleep, Forgetting, Leaving, Gone), "adjust", grown_up.adjust),
     # Forgetting the family, here or in another running copy
     Row((Forgetting,), "forgotten", forgetting.finish, (Asleep, Leaving)),
     Row((Forgetting,), "lost", forgetting.note_unplugged, (Forgetting,)),
@@ -141,11 +146,11 @@ IGNORED: dict[type[State], tuple[str, ...]] = {
     Narrating: (*_HEARD, "press"),
     Paused: ("spoken", "voice", "several", *_UNCLEAR, "lost", "back"),
     Asleep: ("spoken", *_HEARD, "stop", "lost", "back"),
-    Unplugged: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost"),
+    Unplugged: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "request"),
     Lullaby: (*_HEARD, "back"),
-    Forgetting: ("spoken", *_HEARD, "command", "stop", *_KEY, "back", "forget"),
-    Leaving: (*_HEARD, "command", *_KEY, "back"),
-    Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back", "forget"),
+    Forgetting: ("spoken", *_HEARD, "command", "stop", *_KEY, "back", "forget", "request"),
+    Leaving: (*_HEARD, "command", *_KEY, "back", "request"),
+    Gone: ("spoken", *_HEARD, "command", "stop", *_KEY, "lost", "back", "forget", "request"),
 }
 
 NAMES = {state: re.sub(r"(?<=.)([A-Z])", r"_\1", state.__name__).lower() for state in ENTRIES}

@@ -30,14 +30,14 @@ class Choices:
 
 class Preferences:
     def __init__(self, given: Settings, habits: Habits, pack: tuple[Picture, ...], outbox: Outbox) -> None:
-        # No voice can raise the volume of a bedtime that a grown-up set.
-        self._given = given.but(volume_limit=min(given.volume_limit, given.volume)) if given.calm else given
+        self._given = given
         self._habits, self._pack, self._outbox = habits, pack, outbox
         for name, level in given.levels.items():
             self._habits = self._habits.with_member(replace(self._habits.member(name), level=level))
         earlier = {name: getattr(habits, name) for name in _SETTINGS_IN_HABITS}
         self._stored = {name: value for name, value in earlier.items() if value is not None}
         self._by_voice: dict[str, Any] = {}
+        self._for_touch: Mapping[str, Any] = {}
         self._ruled_out: tuple[str, ...] = ()
         self._bedtime_counted, self._tales_told = False, 0
         self._merge()
@@ -77,6 +77,15 @@ class Preferences:
         self._by_voice |= settings
         self._merge()
 
+    def adjust(self, changes: Mapping[str, Any], for_touch: Mapping[str, Any] | None) -> None:
+        """A grown-up's change is the latest word, so it replaces an earlier choice by voice."""
+        chosen = {**self._given.chosen, **changes}
+        self._given = Settings.of(**{name: value for name, value in chosen.items() if value is not None})
+        self._for_touch = self._for_touch if for_touch is None else for_touch
+        for name in (*changes, *(for_touch or ())):
+            self._by_voice.pop(name, None)
+        self._merge()
+
     def choose_pack(self, name: str | None, pictures: tuple[Picture, ...]) -> None:
         self._pack = pictures
         self.remember(pack=name)
@@ -92,7 +101,8 @@ class Preferences:
 
     def for_save(self) -> dict[str, Any]:
         """Bedtime is left out, since the game may well go on in the morning."""
-        chosen = {**self._settings.chosen, "mode": None if self._settings.calm else self._settings.mode}
+        chosen = {**self._stored, **self._given.chosen, **self._by_voice}  # the next device may lack a screen
+        chosen["mode"] = None if self._settings.calm else self._settings.mode
         return {name: chosen[name] for name in _SAVED_WITH_GAME if chosen.get(name) is not None}
 
     def use_save(self, chosen: Mapping[str, Any], agreed: bool) -> None:
@@ -131,4 +141,8 @@ class Preferences:
         self._habits = Habits()
 
     def _merge(self) -> None:
-        self._settings = Settings.of(**{**self._stored, **self._given.chosen, **self._by_voice})
+        given = self._given
+        # No voice can raise the volume of a bedtime that a grown-up set.
+        limit = {"volume_limit": min(given.volume_limit, given.volume)} if given.calm else {}
+        chosen = {**self._stored, **given.chosen, **limit, **self._for_touch, **self._by_voice}
+        self._settings = Settings.of(**chosen)

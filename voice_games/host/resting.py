@@ -18,7 +18,7 @@ def start(ctx: Context, _: State) -> State:
     options = ctx.options
     if options.asleep:
         return Asleep()
-    greeting = _start_playing(ctx, fact("greeting"))
+    greeting = start_playing(ctx, fact("greeting"))
     if options.resume and (match := ctx.activity.match(Stage.SAVED)):
         scenes.resume(ctx, match)
     elif options.journey:
@@ -40,7 +40,7 @@ def wake(ctx: Context, state: Asleep | Lullaby, verdict: Verdict) -> State | Non
         ctx.speech.remark(fact("lights-out"))
         return Asleep()
     if verdict.answer == "journey" and (verdict.subject or not ctx.activity.journey):
-        _start_playing(ctx, fact("woken"))
+        start_playing(ctx, fact("woken"))
         scenes.plan_journey(ctx, verdict.subject)
         return MovingOn()
     if verdict.answer not in ("wake", "journey") and ctx.activity.top:
@@ -123,12 +123,12 @@ def quit_now(*_: object) -> State:
 
 def _welcome_back(ctx: Context, wanted: Way | None) -> State:
     ctx.activity.talk_about(Cast())
-    scenes.welcome(ctx, _start_playing(ctx, fact("woken")), wanted)
+    scenes.welcome(ctx, start_playing(ctx, fact("woken")), wanted)
     _warm_up(ctx)
     return MovingOn()
 
 
-def _start_playing(ctx: Context, greeting: Fact) -> Fact:
+def start_playing(ctx: Context, greeting: Fact) -> Fact:
     """Gives back the greeting, or at bedtime a calmer one."""
     ctx.limits.cancel_ending()
     ctx.limits.start_sleep_timer(ctx.prefs.settings.sleep_timer)

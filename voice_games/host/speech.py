@@ -119,6 +119,11 @@ class Speech:
             if told.kind in self._retold:
                 self.record_fact(told)
 
+    def take_up_again(self) -> None:
+        """Gather what is being said, from the sentence that is under way up to the question."""
+        self._next += self._saying[self._at : self._question_at]
+        self._at = len(self._saying)
+
     def catch_up(self) -> None:
         """Put whatever was cut off after what has been gathered so far."""
         self._next += self._take_unsaid()

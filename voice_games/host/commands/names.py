@@ -46,7 +46,7 @@ def give_names(call: CommandCall) -> State:
     most = call.question.cue.about.get("most", seats.MOST) if call.question else seats.MOST
     if len(names) > int(str(most)):
         return call.say("too-many-count", most=most)
-    return call.once_sure("change-players", partial(_change_players, ctx, names))
+    return call.once_sure("change-players", partial(change_players, ctx, names))
 
 
 def wrong_name(call: CommandCall) -> State:
@@ -59,17 +59,17 @@ def wrong_name(call: CommandCall) -> State:
     if call.kind == "piece" and ctx.activity.menu:
         ctx.activity.menu.take_back()
     else:
-        _change_players(ctx, ())
+        change_players(ctx, ())
     return MovingOn()
 
 
 def new_players(call: CommandCall) -> State:
     if call.ctx.activity.journey and call.ctx.activity.match():
         return call.say("players-journey")
-    return call.once_sure("change-players", partial(_change_players, call.ctx, ()))
+    return call.once_sure("change-players", partial(change_players, call.ctx, ()))
 
 
-def _change_players(ctx: Context, names: tuple[str, ...]) -> None:
+def change_players(ctx: Context, names: tuple[str, ...]) -> None:
     match, table = ctx.activity.match(), ctx.activity.match(Stage.AT_TABLE)
     if names and not ctx.activity.match(Stage.SEATED):
         names = _distinct((*names, *(seat.called for seat in ctx.party.wishes.latecomers)))

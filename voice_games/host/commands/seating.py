@@ -73,11 +73,11 @@ def leave(call: CommandCall) -> State:
         return call.proceed()
     if _is_last(match, piece := call.subject or call.speaker(match)) or match.seat(piece).companion:
         return choices.new_game(call)
-    return call.whoever(match.seats, "who-asks", partial(_hand_over, call.ctx, match, "left-game"))
+    return call.whoever(match.seats, "who-asks", partial(hand_over, call.ctx, match, "left-game"))
 
 
 def doze(call: CommandCall, match: Match) -> State:
-    def hand_over(piece: str) -> State | None:
+    def keep_place(piece: str) -> State | None:
         if (seat := match.seat(piece)).companion:
             key = "seated-already" if call.ctx.party.is_companion(seat) else "seat-kept"
             call.note(key, player=piece, who=seat.called)
@@ -85,10 +85,10 @@ def doze(call: CommandCall, match: Match) -> State:
             call.note("all-asleep")
             return Asleep()
         else:
-            _hand_over(call.ctx, match, "left-asleep", piece)
+            hand_over(call.ctx, match, "left-asleep", piece)
         return None
 
-    return call.whoever(match.seats, "who-asleep", hand_over)
+    return call.whoever(match.seats, "who-asleep", keep_place)
 
 
 def skip(call: CommandCall, match: Match) -> State:
@@ -197,7 +197,7 @@ def _is_last(match: Match, piece: str) -> bool:
     return all(seat.companion or seat.piece == piece for seat in match.seats)
 
 
-def _hand_over(ctx: Context, match: Match, key: str, piece: str) -> None:
+def hand_over(ctx: Context, match: Match, key: str, piece: str) -> None:
     match.change_seats(piece, companion=True)
     _announce(ctx, match, key, piece, companion=ctx.party.companion(match.seats))
 
