@@ -71,7 +71,7 @@ def test_the_rules_and_the_conversation_have_no_clock_thread_or_sound(part):
 
 
 @pytest.mark.parametrize(
-    "library", ["vosk", "piper", "onnxruntime", "sounddevice", "pulsectl", "transitions"]
+    "library", ["vosk", "piper", "onnxruntime", "sounddevice", "pulsectl", "transitions", "aiohttp"]
 )
 def test_one_module_imports_each_library(library):
     importers = [path for path, names in IMPORTS.items() if library in {name.split(".")[0] for name in names}]

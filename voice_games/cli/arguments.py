@@ -13,6 +13,7 @@ _EXAMPLES = """examples:
   voice-games play GAME --players Mia,Sam    start at once; `play --help` lists the games
   voice-games journey --minutes 30           games linked by a story
   voice-games --mode bedtime                 softer and slower, with a sleep timer
+  voice-games --phone                        play through a phone or tablet
   voice-games doctor                         find out why it is silent, or deaf
 
 In a game, say "help" at any time."""
@@ -49,6 +50,13 @@ def _minutes(text: str) -> float:
     return minutes
 
 
+def _listen(text: str) -> tuple[str, int]:
+    host, _, port = text.strip().rpartition(":")
+    if not (host and port.isdecimal() and len(port) <= 5 and int(port) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} should be a host and a port, such as 192.168.1.20:8765")
+    return host.removeprefix("[").removesuffix("]"), int(port)
+
+
 def _example(text: str) -> tuple[str, str]:
     word, _, file = text.partition("=")
     if not (word.strip() and file):
@@ -74,8 +82,15 @@ def parser() -> argparse.ArgumentParser:
         _option("--speaker", "part of a name from: voice-games devices", metavar="NAME"),
         _option("--microphone", "likewise", metavar="NAME"),
     ]
+    phone = [
+        _option("--phone", "use a phone's browser as the speaker and microphone", action="store_true"),
+        _option(
+            "--listen", "where --phone listens (default: 0.0.0.0:8765)", type=_listen, metavar="HOST:PORT"
+        ),
+    ]
     options = [
         mode,
+        *phone,
         _option("--text", "type and read, with no audio and no model", action="store_true"),
         _option("--events", "write public events as JSON Lines", type=Path, metavar="FILE"),
         _option("--hints", "allow clues to the pictures", action="store_true"),
@@ -117,6 +132,7 @@ def parser() -> argparse.ArgumentParser:
     doctor.add_argument(
         "--setup", action="store_true", help="find the speaker and microphone that work, and save them"
     )
+    command("unpair", "unpair every phone and tablet")
     command("devices", "list the speakers and microphones")
     command("settings", "show where the settings file is, and write a commented one")
     service = command("service", "make this computer an always-on speaker", mode, players)

@@ -21,6 +21,7 @@ from voice_games.settings.model import Settings
 log = logging.getLogger("voice_games")
 
 _SETTINGS = ("mode", "hints", "pack", "answer_by", "speaker", "microphone")
+_HOME_NETWORK = ("0.0.0.0", 8765)  # The port is fixed, so that a bookmark works.
 # How to call `run` in each command's module. The commands that are not here play a game.
 _COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
     "demo": lambda run, a: run(out=a.out, settings=_settings(a), **_demo_options(a)),
@@ -31,6 +32,7 @@ _COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
     "pack": lambda run, a: run(a.checked, _settings(a)),
     "service": lambda run, a: run(a.action, a.dry_run, a.yes, **_given(a, "mode", "players")),
     "settings": lambda run, a: run(),
+    "unpair": lambda run, a: run(),
 }
 
 
@@ -61,7 +63,8 @@ def _run(arguments: Namespace) -> int:
     if call := _COMMANDS.get(arguments.command):
         return call(import_module(f"voice_games.cli.{arguments.command}").run, arguments)
     try:
-        return _play(arguments, None if "text" in arguments else _sound_card(patient=arguments.asleep))
+        local = not ("text" in arguments or "phone" in arguments)
+        return _play(arguments, _sound_card(patient=arguments.asleep) if local else None)
     except KeyboardInterrupt:  # A game is saved at every move, so being told to stop is a normal end.
         return 0
 
@@ -85,7 +88,17 @@ def _play(arguments: Namespace, open_transport: OpenTransport | None) -> int:
     log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
     arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
     request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
-    return play.run(request, settings, open_transport)
+    return play.run(request, settings, open_transport, _where_to_listen(arguments))
+
+
+def _where_to_listen(arguments: Namespace) -> tuple[str, int] | None:
+    if "phone" not in arguments:
+        if "listen" in arguments:
+            raise UsageError("--listen says where --phone listens. Add --phone, or leave it out.")
+        return None
+    if "text" in arguments:
+        raise UsageError("--phone plays by voice and --text by typing. Give only one of them.")
+    return getattr(arguments, "listen", _HOME_NETWORK)
 
 
 def _demo_options(arguments: Namespace) -> dict[str, Any]:

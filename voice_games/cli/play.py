@@ -4,6 +4,8 @@ import logging
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 from voice_games import service
 from voice_games.audio.transport import OpenTransport
@@ -25,6 +27,9 @@ from voice_games.settings.model import Settings
 from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
 
+if TYPE_CHECKING:
+    from voice_games.cli.phone import Phone
+
 __all__ = ["Request", "run"]
 
 log = logging.getLogger(__name__)
@@ -32,14 +37,26 @@ log = logging.getLogger(__name__)
 _LONGEST_REST_S = 20  # between tries; it is less than the watchdog allows
 
 
-def run(request: Request, settings: Settings, open_transport: OpenTransport | None = None) -> int:
-    """With no transport, play is typed."""
+def run(
+    request: Request,
+    settings: Settings,
+    open_transport: OpenTransport | None = None,
+    listen: tuple[str, int] | None = None,
+) -> int:
+    """With an address to listen on, play is through a browser. With no transport either, it is typed."""
     language, store = Language.load(), Store()
     options, recovery = first_options(request, settings, store, language), Recovery(store, request.asleep)
     with ExitStack() as stack:
         events = [stack.enter_context(closing(EventFile(request.events)))] if request.events else []
+        phone = None
+        if listen:
+            from voice_games.cli.phone import Phone
+
+            phone = stack.enter_context(closing(Phone(listen, settings, language, request.asleep)))
+            open_transport = phone.open_transport
         while True:
-            attempt, began = _Attempt(settings, language, open_transport, request.asleep), time.monotonic()
+            attempt = _Attempt(settings, language, open_transport, request.asleep, phone)
+            began = time.monotonic()
             try:
                 attempt.play(options, store, events)
                 return 0
@@ -62,21 +79,25 @@ class _Attempt:
     language: Language
     open_transport: OpenTransport | None
     unattended: bool
+    phone: "Phone | None"
     host: Host | None = None
 
     def play(self, options: StartOptions, store: Store, events: list[EventFile]) -> None:
         settings, language, inbox = self.settings, self.language, Inbox()
+        phone, no_typist = self.phone, self.unattended or self.phone is not None
         inbox.post(Started())  # ahead of anything that a button or a device may post
         with ExitStack() as stack:
             heartbeat = service.attach(settings, inbox.post, stack)
             channels = stack.enter_context(closing(Channels(settings, language, inbox.post)))
             if self.open_transport:
-                channels.open(self.open_transport, self.unattended)
+                channels.open(self.open_transport, no_typist)
+            if phone:
+                phone.wait_for_start()  # The models load meanwhile.
             typed, spoken = channels.typed, channels.spoken
             if spoken and spoken.deaf and settings.button:
                 settings = settings.but(answer_by="key")
             self.host = host = Host(settings, options, language)
-            if self.unattended and not (settings.button or keyboard.is_terminal()):
+            if self.unattended and not (settings.button or phone or keyboard.is_terminal()):
                 host.rule_out(("key",))  # there is none to press
             # Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock.
             live = spoken is not None or (host.scans and keyboard.is_terminal())
@@ -91,12 +112,16 @@ class _Attempt:
                 sinks.append(Prerenderer(settings, language, host.pack, spoken.when_idle))
             # Speech stops being rendered before the keeper deletes its cache.
             sinks = [channels.forget, *sinks, log_effect, captions]
+            chores = [heartbeat, keeper.watch]
+            if phone:
+                sinks.append(phone.hub.screen.attach(host, inbox.post))
+                chores.append(partial(phone.wake_at_tap, host, inbox.post))
             runner = Runner(host, inbox, spoken or typed, sinks, clock=live)
             try:
                 if live:
-                    runner.run(heartbeat, keeper.watch)
+                    runner.run(*chores)
             except Failure as failure:  # The models load during the first words, so they can fail this late.
-                if self.unattended or spoken is None:
+                if no_typist or spoken is None:
                     raise
                 captions.close()
                 captions.typed = True

@@ -42,6 +42,14 @@ def volume_limit_file() -> Path:
     return _data_folder() / "volume-limit.json"
 
 
+def pairings_file() -> Path:
+    return _data_folder() / "phone" / "paired.json"
+
+
+def certificate_file() -> Path:
+    return _data_folder() / "phone" / "certificate.pem"
+
+
 def cache_folder() -> Path:
     home = _from_environment("VOICE_GAMES_HOME")
     return home / "cache" if home else _usual("cache")

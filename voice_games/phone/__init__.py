@@ -1,0 +1,1 @@
+"""Play through a browser: a phone or tablet on the home network is the speaker and the microphone."""
