@@ -20,7 +20,7 @@ class Interpreter:
         self.decoded = 0  # frames that the decoder has had in this pass
         self._utterance, self._decoding, self._examples = utterance, decoding, examples
         self._decoder: Decoder | None = None  # only during a pass
-        self._transcripts: Sequence[Transcript] = ()
+        self.transcripts: Sequence[Transcript] = ()
         self._likenesses: dict[str, Likeness] = {}
         self._second: Sequence[Transcript] | None = None
         self._nearest: Sequence[Transcript] | None = None
@@ -41,7 +41,7 @@ class Interpreter:
         """End the pass, and judge the words so far."""
         if self.judgement is None:
             decoder = self.catch_up()
-            self._transcripts, self._likenesses = decoder.finish(), {}
+            self.transcripts, self._likenesses = decoder.finish(), {}
             self._second = self._nearest = None
             self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self._decoder, self.decoded = None, 0
@@ -70,7 +70,7 @@ class Interpreter:
     def verdict(self) -> Verdict:
         self._final = self.judge() if self.judge().complete else self.reconsider()
         verdict = self._final.verdict
-        verdict = names.second_pass(verdict, self._transcripts, self._utterance.sound, self._decoding)
+        verdict = names.second_pass(verdict, self.transcripts, self._utterance.sound, self._decoding)
         return replace(verdict, near=self._utterance.conditions().surely_near)
 
     def learn(self) -> None:
@@ -99,7 +99,7 @@ class Interpreter:
         if not judgement.complete or verdict.meaning != "answer" or verdict.answer is None:
             return None
         wordings = self._decoding.expectation.answers.get(verdict.answer, ())
-        said = next((transcript.text for transcript in self._transcripts), "")
+        said = next((transcript.text for transcript in self.transcripts), "")
         return (verdict.answer, False) if said in map(str.casefold, wordings) else None
 
     def _examples_may_help(self, judgement: Judgement) -> bool:
@@ -113,7 +113,7 @@ class Interpreter:
         return features(self._utterance.word(), self._decoding.recogniser.models_folder)
 
     def _weigh(self) -> Judgement:
-        opinions = [self._transcripts] if self._second is None else [self._transcripts, self._second]
+        opinions = [self.transcripts] if self._second is None else [self.transcripts, self._second]
         return self._decoding.judge.weigh(
             opinions, self._utterance.conditions(), self._likenesses, self._nearest or ()
         )
