@@ -135,7 +135,7 @@ def parser() -> argparse.ArgumentParser:
     command("unpair", "unpair every phone and tablet")
     command("devices", "list the speakers and microphones")
     command("settings", "show where the settings file is, and write a commented one")
-    service = command("service", "make this computer an always-on speaker", mode, players)
+    service = command("service", "make this computer an always-on speaker", mode, players, *phone)
     service.add_argument("action", choices=["install", "status", "remove"])
     service.add_argument("--dry-run", action="store_true", help="only print what would be written and run")
     service.add_argument("--yes", action="store_true", help="use sudo, where it is needed, without asking")

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_NO_MICROPHONE = "notice-microphone"
+
 
 class Channels:
     """The typed channel, and the spoken one once `open` has succeeded."""
@@ -35,13 +37,13 @@ class Channels:
         self.spoken: SpokenChannel | None = None
         self._opened: list[SpokenChannel] = []
 
-    def open(self, open_transport: OpenTransport, unattended: bool) -> None:
-        """Falls back on typing, unless nobody is there to type."""
+    def open(self, open_transport: OpenTransport, unattended: bool, if_deaf: str = _NO_MICROPHONE) -> None:
+        """Falls back on typing, unless nobody is there to type. `if_deaf` names a wording."""
         voice = None
         try:
             voice = models.ensure_voice(self._settings.voice)
             load_ear = partial(self._load_ear, models.ensure_recogniser())
-            self.spoken = self._connect(open_transport, self._post, voice, load_ear, self._no_microphone())
+            self.spoken = self._connect(open_transport, self._post, voice, load_ear, self._notice(if_deaf))
         except Failure as failure:
             if unattended or failure.exit_status != 1:
                 raise
@@ -55,7 +57,7 @@ class Channels:
         try:
             if open_transport:
                 voice = models.ensure_voice(self._settings.voice)
-                notice = self._no_microphone() if deaf else None
+                notice = self._notice(_NO_MICROPHONE) if deaf else None
                 self.typed.voice = self._connect(open_transport, self.typed.from_voice, voice, None, notice)
         except Failure as no_voice:
             reasons.append(str(no_voice))
@@ -95,8 +97,8 @@ class Channels:
 
         return Ear(Recogniser(model_folder, paths.cache_folder()), self._language)
 
-    def _no_microphone(self) -> Say:
+    def _notice(self, name: str) -> Say:
         settings, language = self._settings, self._language
-        wording = language.book("doctor").say["notice-microphone"][USUAL][0]
+        wording = language.book("doctor").say[name][USUAL][0]
         manner = Manner(settings.speed, min(settings.volume, settings.volume_limit), lead_in=settings.lead_in)
         return Say(0, Filler((language.host,), {}).lines(wording, {}, {}), manner)

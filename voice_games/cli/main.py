@@ -30,7 +30,9 @@ _COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
     "hear": lambda run, a: run(a.choices, a.files, _settings(a), **_given(a, "examples", "played")),
     "models": lambda run, a: run(a.action, a.name, _settings(a)),
     "pack": lambda run, a: run(a.checked, _settings(a)),
-    "service": lambda run, a: run(a.action, a.dry_run, a.yes, **_given(a, "mode", "players")),
+    "service": lambda run, a: run(
+        a.action, a.dry_run, a.yes, _where_to_listen(a), **_given(a, "mode", "players")
+    ),
     "settings": lambda run, a: run(),
     "unpair": lambda run, a: run(),
 }

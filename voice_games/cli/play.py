@@ -53,7 +53,6 @@ def run(
             from voice_games.cli.phone import Phone
 
             phone = stack.enter_context(closing(Phone(listen, settings, language, request.asleep)))
-            open_transport = phone.open_transport
         while True:
             attempt = _Attempt(settings, language, open_transport, request.asleep, phone)
             began = time.monotonic()
@@ -83,16 +82,16 @@ class _Attempt:
     host: Host | None = None
 
     def play(self, options: StartOptions, store: Store, events: list[EventFile]) -> None:
-        settings, language, inbox = self.settings, self.language, Inbox()
-        phone, no_typist = self.phone, self.unattended or self.phone is not None
+        settings, language, phone, inbox = self.settings, self.language, self.phone, Inbox()
         inbox.post(Started())  # ahead of anything that a button or a device may post
         with ExitStack() as stack:
             heartbeat = service.attach(settings, inbox.post, stack)
             channels = stack.enter_context(closing(Channels(settings, language, inbox.post)))
-            if self.open_transport:
-                channels.open(self.open_transport, no_typist)
             if phone:
+                channels.open(phone.open_transport, unattended=True, if_deaf="notice-phone-microphone")
                 phone.wait_for_start()  # The models load meanwhile.
+            elif self.open_transport:
+                channels.open(self.open_transport, self.unattended)
             typed, spoken = channels.typed, channels.spoken
             if spoken and spoken.deaf and settings.button:
                 settings = settings.but(answer_by="key")
@@ -121,7 +120,7 @@ class _Attempt:
                 if live:
                     runner.run(*chores)
             except Failure as failure:  # The models load during the first words, so they can fail this late.
-                if no_typist or spoken is None:
+                if self.unattended or phone or spoken is None:
                     raise
                 captions.close()
                 captions.typed = True

@@ -27,17 +27,27 @@ from voice_games.understanding.language import Language
 from voice_games.wording.lines import Line
 
 _RENDER_LIMIT_S = 30  # when there is no terminal at which to press Ctrl+C
+_PAIR = """Open its page on a paired phone, and press Start.
+If none is paired, it says its address and a code through its own speaker. If it has no speaker, run
+`voice-games service remove`, pair by `voice-games --phone`, and install it again."""
 
 
-def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players: str | None = None) -> int:
-    if action != "install" and (mode or players is not None):
-        raise UsageError("--mode and --players go with `voice-games service install`.")
+def run(
+    action: str,
+    dry_run: bool,
+    yes: bool,
+    listen: tuple[str, int] | None,
+    mode: str | None = None,
+    players: str | None = None,
+) -> int:
+    if action != "install" and (mode or listen or players is not None):
+        raise UsageError("--mode, --players and --phone go with `voice-games service install`.")
     if os.getuid() == 0 and os.environ.get("SUDO_USER", "root") != "root":
         raise UsageError("Run this without sudo, as the user who has the sound. It asks when it needs sudo.")
     system = System(dry_run, may_sudo=yes)
     try:
         if action == "install":
-            return _install(system, mode, players)
+            return _install(system, mode, players, listen)
         return _remove(system) if action == "remove" else _status()
     except BrokenPipeError:
         raise
@@ -48,7 +58,7 @@ def run(action: str, dry_run: bool, yes: bool, mode: str | None = None, players:
         ) from None
 
 
-def _install(system: System, mode: str | None, players: str | None) -> int:
+def _install(system: System, mode: str | None, players: str | None, listen: tuple[str, int] | None) -> int:
     settings, _ = settings_to_play_with({}, unattended=False)
     arguments = []
     if mode:
@@ -57,6 +67,8 @@ def _install(system: System, mode: str | None, players: str | None) -> int:
     if players is not None:
         settings = settings.but(players=check_names(players.split(",")))
         arguments.append(f"--players={','.join(settings.players)}")
+    if listen:
+        arguments += ["--phone", f"--listen={listen[0]}:{listen[1]}"]
     if system.dry_run:
         print(f"Would fetch the models into {paths.models_folder()}, and render the common lines.\n")
         service.install(system, arguments, bool(settings.button))
@@ -71,7 +83,7 @@ def _install(system: System, mode: str | None, players: str | None) -> int:
     if not complete:
         print("\nIt is running now, but the step marked `Not done` is still needed.")
         return 1
-    print('\nIt is running, and will start at every boot. Say "let\'s play".')
+    print("\nIt is running, and will start at every boot.", _PAIR if listen else 'Say "let\'s play".')
     return 0
 
 

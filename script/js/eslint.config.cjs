@@ -1,10 +1,10 @@
-import js from "@eslint/js";
-import globals from "globals";
+const js = require("@eslint/js");
+const globals = require("globals");
 
 // Names and pack words must stay text, so nothing may be parsed as markup.
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }));
 
-export default [
+module.exports = [
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...globals.audioWorklet } },
