@@ -89,7 +89,9 @@ class _Attempt:
             channels = stack.enter_context(closing(Channels(settings, language, inbox.post)))
             if phone:
                 channels.open(phone.open_transport, unattended=True, if_deaf="notice-phone-microphone")
+                phone.hub.screen.panel.begin(settings, options)
                 phone.wait_for_start()  # The models load meanwhile.
+                settings, options = phone.hub.screen.panel.applied()
             elif self.open_transport:
                 channels.open(self.open_transport, self.unattended)
             typed, spoken = channels.typed, channels.spoken

@@ -1,6 +1,5 @@
 """The host as the rest of the program sees it: an event goes in, and effects come out."""
 
-from voice_games.family.habits import Habits
 from voice_games.family.party import Party
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import fact
@@ -65,8 +64,10 @@ class Host:
         return self._ctx.prefs.scans
 
     @property
-    def habits(self) -> Habits:
-        return self._ctx.prefs.habits
+    def levels(self) -> dict[str, str]:
+        """By the name of each who is playing, or is taken to be playing next."""
+        names = filter(None, (seat.called for seat in self._ctx.lineup.family))
+        return {name: self._ctx.prefs.habits.member(name).level for name in names}
 
     @property
     def choices(self) -> touch.Choices:
@@ -76,6 +77,10 @@ class Host:
     def at_table(self) -> bool:
         """There is a board to look at."""
         return self._ctx.activity.match(Stage.AT_TABLE) is not None
+
+    @property
+    def speaking(self) -> bool:
+        return self._ctx.speech.under_way
 
     @property
     def telling(self) -> bool:

@@ -79,8 +79,7 @@ class Preferences:
 
     def adjust(self, changes: Mapping[str, Any], for_touch: Mapping[str, Any] | None) -> None:
         """A grown-up's change is the latest word, so it replaces an earlier choice by voice."""
-        chosen = {**self._given.chosen, **changes}
-        self._given = Settings.of(**{name: value for name, value in chosen.items() if value is not None})
+        self._given = self._given.but(**changes)
         self._for_touch = self._for_touch if for_touch is None else for_touch
         for name in (*changes, *(for_touch or ())):
             self._by_voice.pop(name, None)

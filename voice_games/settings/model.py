@@ -87,4 +87,6 @@ class Settings:
         return cls(**{**MODES[chosen.get("mode", "home")], **chosen}, chosen=chosen)
 
     def but(self, **changes: Any) -> "Settings":
-        return Settings.of(**{**self.chosen, **changes})
+        """None unsets a setting."""
+        chosen = {**self.chosen, **changes}
+        return Settings.of(**{name: value for name, value in chosen.items() if value is not None})
