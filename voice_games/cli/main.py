@@ -13,6 +13,7 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
+from voice_games.audio.dumps import forbid_core_dumps
 from voice_games.audio.transport import OpenTransport
 from voice_games.cli.arguments import parser
 from voice_games.errors import Failure, UsageError
@@ -59,6 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Namespace) -> int:
     _start_log("verbose" in arguments)
+    forbid_core_dumps()
     if arguments.version:
         print(f"voice-games {_version()}")
         return 0

@@ -8,6 +8,7 @@ import threading
 import time
 from typing import Any, BinaryIO
 
+from voice_games.audio.dumps import forbid_core_dumps
 from voice_games.audio.local.pump.callbacks import Pump
 from voice_games.audio.local.pump.devices import CannotOpen, Json, Opener, find_device, negotiate
 from voice_games.audio.local.pump.messages import COMMAND, DIP, HUSH, PLAY_SPEECH, SET_PACE
@@ -105,6 +106,7 @@ def _run_commands(commands: BinaryIO, streams: list[Any], opener: Opener, pump: 
 
 
 if __name__ == "__main__":
+    forbid_core_dumps()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     # A library that prints must not corrupt the pipe that carries the sound.
     private_pipe = os.dup(1)
