@@ -44,10 +44,39 @@ def test_noise_alone_is_never_turned_up(decibels):
     assert booster.gain == 1
 
 
-def test_one_loud_sound_shows_for_good_that_the_microphone_is_not_low():
+def test_one_loud_voice_shows_for_good_that_the_microphone_is_not_low():
     booster = Booster()
     boosted(booster, np.concatenate((hiss(1e-5), 0.001 * TONE)))
     assert booster.gain > 1
     assert rms(boosted(booster, 0.1 * TONE)) == pytest.approx(0.1, abs=0.001)
     boosted(booster, np.concatenate((hiss(1e-5), 0.001 * TONE)))
     assert booster.gain == 1
+
+
+def picked_from(left, right, frames_in_a_block):
+    picker, stereo = ChannelPicker(2), np.column_stack((left, right)).astype(np.float32)
+    size = frames_in_a_block * FRAME
+    return joined([picker(stereo[at : at + size].ravel()) for at in range(0, len(stereo), size)])
+
+
+@given(st.sampled_from([1, 8]), st.sampled_from([1, 2, 30]), st.integers(0, 60 * FRAME), st.floats(0, 1e-3))
+def test_a_crackle_on_a_dead_channel_does_not_cost_the_next_word(block, frames, start, dead_hiss):
+    left = np.concatenate((hiss(1e-4), 0.05 * TONE))
+    right = np.resize(hiss(dead_hiss)[::-1], len(left))
+    right[start : start + frames * FRAME] = hiss(0.5)[: frames * FRAME]
+    word = slice(-len(TONE) + 4 * FRAME, None)
+    assert np.allclose(picked_from(left, right, block)[word], left[word])
+
+
+def test_a_dead_channel_that_hisses_is_not_chosen_between_words():
+    left = np.concatenate((hiss(0), 0.1 * TONE, hiss(0), hiss(0)))
+    assert not picked_from(left, np.resize(hiss(1e-3), len(left)), 1)[-200 * FRAME :].any()
+
+
+@given(st.floats(-72, -52), st.floats(-50, 0), st.floats(0.005, 0.06), st.booleans())
+def test_a_knock_neither_stops_nor_undoes_the_turning_up(voice_db, knock_db, decay_s, spoke_before):
+    booster, level = Booster(), 10 ** (voice_db / 20)
+    quiet, word = hiss(level / 30), level * TONE
+    knock = quiet + hiss(10 ** (knock_db / 20)) * np.exp(-np.arange(100 * FRAME) / (decay_s * 100 * FRAME))
+    boosted(booster, np.concatenate((quiet, word if spoke_before else quiet, quiet, knock, quiet)))
+    assert 0.03 < rms(boosted(booster, word)[15 * FRAME :]) < 0.3
