@@ -86,6 +86,12 @@ install_project() {
         # Two first runs at once would each undo the other's half-made environment.
         if command -v flock >/dev/null; then flock 9; fi
         [[ -x $python && -f $stamp && $(<"$stamp") == "$wanted" ]] && exit
+        # A 32-bit Raspberry Pi OS may run on a 64-bit kernel, so uname would not show it.
+        if [[ $(getconf LONG_BIT 2>/dev/null) == 32 ]]; then
+            echo "This system is 32-bit, and the voice needs a 64-bit one."
+            echo "On a Raspberry Pi 3, 4, 5 or Zero 2, install Raspberry Pi OS (64-bit), then run this again."
+            exit 1
+        fi
         echo "Installing Voice Games into $venv. This happens once, and takes a minute or two."
         make_environment || exit
         cd "$root" || exit

@@ -259,4 +259,6 @@ def test_with_no_sound_server_cards_are_named_without_their_changing_numbers(mon
     listed = [{"name": name, "max_output_channels": 2} for name in names]
     monkeypatch.setattr(server, "devices", lambda _: [])
     monkeypatch.setattr("voice_games.audio.local.launch.inventory", lambda: {"devices": listed})
-    assert candidates("speaker", None) == [None, "vc4-hdmi: MAI PCM", "Jabra: USB Audio"]
+    assert candidates("speaker", None) == [None, "Jabra: USB Audio", "vc4-hdmi: MAI PCM"]
+    listed[:0] = [{"name": f"HDA: HDMI {n} (hw:1,{n})", "max_output_channels": 2} for n in range(9)]
+    assert candidates("speaker", None)[:2] == [None, "Jabra: USB Audio"]

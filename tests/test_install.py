@@ -130,6 +130,14 @@ def test_script_run_sets_up_once_plays_without_system_packages_and_leaves_the_pi
     assert "apt-get" not in second.stderr.splitlines()
 
 
+def test_a_32_bit_system_is_named_as_the_cause_and_nothing_is_installed(checkout):
+    (checkout / "tools/getconf").write_text("#!/bin/sh\necho 32\n")
+    (checkout / "tools/getconf").chmod(0o755)
+    failed = script_run(checkout)
+    assert failed.returncode == 1 and "Raspberry Pi OS (64-bit)" in failed.stderr
+    assert "network" not in failed.stderr and "pip install" not in failed.stderr
+
+
 def test_script_run_needs_one_good_install_and_outlasts_a_failed_upgrade(checkout):
     failed = script_run(checkout, FAIL="install")
     assert (failed.returncode, failed.stdout) == (1, "")

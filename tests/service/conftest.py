@@ -1,14 +1,18 @@
 """A computer to install on: a home folder, and stand-ins for every program that would change the real one."""
 
+import grp
 import io
 import os
+import pwd
 import re
 import shlex
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from voice_games.cli import main as cli
+from voice_games.service import rights
 
 PROGRAMS = {
     "systemctl": """case $2 in
@@ -22,7 +26,13 @@ PROGRAMS = {
     "loginctl": """[ "$1" != show-user ] || { [ -e linger ] && echo Linger=yes || echo Linger=no; exit; }
         [ -n "$MAY_LINGER$AS_ROOT" ] || { echo "Access denied" >&2; exit 1; }
         if [ "$1" = enable-linger ]; then touch linger; else rm linger; fi""",
-    "gpasswd": '[ -n "$AS_ROOT" ] || exit 1; if [ "$1" = --add ]; then touch input; else rm input; fi',
+    "gpasswd": '[ -n "$AS_ROOT" ] || exit 1; if [ "$1" = --add ]; then touch "$3"; else rm "$3"; fi',
+    "bluetoothctl": """case $1 in
+        devices) for file in *:*; do [ ! -e "$file" ] || echo "Device $file $(head -n 1 "$file")"; done;;
+        info) cat "$2";;
+        connect) grep -q off "$2" && exit 1; sed -i 's/Connected: no/Connected: yes/' "$2"
+            echo Connection successful;;
+        esac""",
     "sudo": 'AS_ROOT=1 exec "$@"',
 }
 
@@ -44,6 +54,19 @@ class Computer:
         monkeypatch.setenv("HOME", str(self.user))
         for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "SUDO_USER"):
             monkeypatch.delenv(name, raising=False)
+        self.lids, self.systemd = folder / "lids", folder / "systemd"
+        monkeypatch.setattr(rights, "LIDS", self.lids)
+        monkeypatch.setattr(rights, "SYSTEMD", self.systemd)
+        self.groups = []
+        monkeypatch.setattr(grp, "getgrall", lambda: list(map(self._group, self.groups)))
+
+    def _group(self, name):
+        members = [pwd.getpwuid(os.getuid()).pw_name] if name in self.switched_on() else []
+        return SimpleNamespace(gr_name=name, gr_mem=members)
+
+    def pair(self, address, name, service="0000110b-0000", paired="yes", power="on"):
+        lines = (name, f"Paired: {paired}", "Connected: no", f"UUID: ({service})", power)
+        (self.state / address).write_text("\n".join(lines))
 
     def service(self, *arguments, typed=""):
         """The exit status, and all that was printed."""

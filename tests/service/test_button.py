@@ -29,13 +29,14 @@ def plug(tmp_path, monkeypatch):
     monkeypatch.setattr(button, "RETRY_S", 0.02)
     with ExitStack() as stack:
 
-        def plug(number, name, keys="10000"):
+        def plug(number, name, keys="10000", socket="usb-1"):
             os.mkfifo(tmp_path / f"event{number}")
             end = stack.enter_context((tmp_path / f"event{number}").open("r+b", buffering=0))
             device = tmp_path / f"class/event{number}/device"
             (device / "capabilities").mkdir(parents=True, exist_ok=True)
             (device / "name").write_text(f"{name}\n")
             (device / "capabilities/key").write_text(f"{keys}\n")
+            (device / "phys").write_text(f"{socket}/input{number}\n")
             return end
 
         yield plug
@@ -90,14 +91,25 @@ def test_a_button_may_come_late_and_come_back_under_another_number(plug, attach,
 
 
 def test_a_name_must_fit_one_device_with_keys(plug, tmp_path):
-    for number, name in enumerate(("Foot Switch", "Foot Switch Keyboard")):
-        plug(number, name)
+    plug(0, "Foot Switch")
+    plug(1, "Foot Switch Keyboard", socket="usb-2")
     plug(2, "Lid", keys="0")
-    assert button.find("foot switch") == button.find(str(tmp_path / "event0")) == tmp_path / "event0"
+    assert button.find("foot switch") == button.find(str(tmp_path / "event0")) == [tmp_path / "event0"]
     with pytest.raises(Failure, match="whole name"):
         button.find("foot")
     with pytest.raises(Failure, match="choose from: 'Foot Switch', 'Foot Switch Keyboard'"):
         button.find("lid")
+
+
+@pytest.mark.parametrize("name", ["big red", "Big Red Switch"])
+def test_every_part_of_a_split_device_is_the_button(plug, attach, name):
+    parts = [plug(0, "Big Red Switch"), plug(1, "Big Red Switch Consumer Control")]
+    posted = attach(name)
+    for part in parts:
+        part.write(press(PLAY))
+        assert count(posted) == 1
+    plug(2, "Big Red Switch System Control").write(press(PLAY))  # the parts do not all appear at once
+    assert count(posted) == 1
 
 
 @pytest.mark.parametrize("path", [os.devnull, "folder", "file"])
@@ -105,4 +117,4 @@ def test_what_is_no_input_device_is_refused(path, tmp_path):
     (tmp_path / "file").write_text("words")
     (tmp_path / "folder").mkdir()
     with pytest.raises(Failure, match="not an input device"):
-        button.open_button(str(tmp_path / path))
+        button.open_button(tmp_path / path)

@@ -87,6 +87,7 @@ def test_lingering_and_a_unit_that_were_there_before_are_there_after(computer):
 
 def test_a_user_with_a_button_joins_the_input_group_until_removal(computer, home, monkeypatch):
     monkeypatch.setattr(os, "getuid", lambda: pwd.getpwnam("nobody").pw_uid)
+    computer.groups = ["input"]
     computer.service("install", "--yes")
     assert computer.calls("gpasswd") == []
     (home / "settings.toml").write_text('button = "Big red switch"')
@@ -94,6 +95,35 @@ def test_a_user_with_a_button_joins_the_input_group_until_removal(computer, home
     assert "input" in computer.switched_on()
     computer.service("remove", "--yes")
     assert computer.switched_on() == set()
+
+
+@pytest.mark.parametrize("was_member", [False, True])
+def test_the_sound_cards_can_be_used_with_nobody_at_the_screen(computer, monkeypatch, was_member):
+    monkeypatch.setattr(os, "getuid", lambda: pwd.getpwnam("nobody").pw_uid)
+    monkeypatch.setenv("MAY_LINGER", "1")
+    computer.groups = ["audio"]
+    if was_member:
+        (computer.state / "audio").touch()
+    assert computer.service("install")[0] == (not was_member)
+    status, said = computer.service("status")
+    assert bool(status) == ("cannot yet use the sound" in said) == (not was_member)
+    assert ("one restart" in computer.service("install", "--yes")[1]) == (not was_member)
+    assert "audio" in computer.switched_on() and computer.service("status")[0] == 0
+    computer.service("remove", "--yes")
+    assert computer.switched_on() == ({"audio"} if was_member else set())
+
+
+def test_a_laptop_stays_awake_with_its_lid_shut_until_removal(computer):
+    computer.service("install", "--yes")
+    assert not computer.systemd.exists()
+    (computer.lids / "LID0").mkdir(parents=True)
+    status, said = computer.service("status")
+    assert status == 1 and "cannot yet stay awake with the lid shut" in said
+    assert computer.service("install", "--yes")[0] == computer.service("status")[0] == 0
+    lid, sleep = (path.read_text() for path in sorted(computer.systemd.glob("*.conf.d/*.conf")))
+    assert "[Login]\nHandleLidSwitch=ignore" in lid and "[Sleep]\nAllowSuspend=no" in sleep
+    assert computer.service("remove", "--yes")[0] == 0
+    assert not list(computer.systemd.glob("*/*"))
 
 
 def test_an_install_that_fails_half_way_can_be_removed(computer, monkeypatch):

@@ -4,7 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from voice_games.models.store import Models
 from voice_games.service import watchdog
+from voice_games.service.fallbacks import settings_to_play_with
 
 
 @pytest.mark.parametrize("kind", ["file", "abstract"])
@@ -30,3 +32,16 @@ def test_it_is_fed_during_start_up_and_then_only_by_the_loop(kind, tmp_path, mon
             systemd.close()
             time.sleep(0.02)
             dog.beat()  # with nobody to tell, play goes on
+
+
+def test_it_is_fed_while_a_voice_is_downloaded(home, tmp_path, monkeypatch):
+    (home / "settings.toml").write_text('voice = "john"')
+    monkeypatch.setattr(watchdog, "_EVERY_S", 0.02)
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "n"))
+    fed = []
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(tmp_path / "n"))
+        systemd.settimeout(10)
+        monkeypatch.setattr(Models, "ensure_voice", lambda *_: fed.extend(systemd.recv(99) for _ in range(3)))
+        settings_to_play_with({}, unattended=True)
+    assert fed == [b"WATCHDOG=1"] * 3

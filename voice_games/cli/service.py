@@ -13,12 +13,14 @@ from voice_games.errors import Failure, UsageError
 if sys.platform != "linux":
     raise Failure("The always-on speaker needs Linux with systemd. Here, run: voice-games --asleep")
 
+from voice_games.audio.local import bluetooth
 from voice_games.audio.local.launch import DeviceFailure
 from voice_games.models import store as models
 from voice_games.service import install as service
-from voice_games.service import record, unit
+from voice_games.service import record, rights, unit
 from voice_games.service.fallbacks import settings_to_play_with
 from voice_games.service.system import System, attempt
+from voice_games.settings.file import load_unattended
 from voice_games.settings.model import Settings
 from voice_games.settings.player_names import check_names
 from voice_games.settings.warnings import name_warnings
@@ -139,15 +141,20 @@ def _status() -> int:
         return 1
     _need_systemd()
     active, enabled = service.state("is-active"), service.state("is-enabled") == "enabled"
-    lingers = service.lingers()
-    at_boot = "yes" if enabled and lingers else "only once somebody logs in" if enabled else "no"
     lines = unit.path().read_text(encoding="utf-8", errors="replace").splitlines()
+    command = " ".join(line.removeprefix("ExecStart=") for line in lines if line.startswith("ExecStart="))
+    missing = rights.missing(unit.uses_sound_card(command.split()), bool(load_unattended()[0].button))
+    at_boot = "no" if not enabled else "only once somebody logs in" if "linger" in missing else "yes"
     print(f"Installed: {unit.path()}")
-    print("Command:  ", *(line.removeprefix("ExecStart=") for line in lines if line.startswith("ExecStart=")))
+    print(f"Command:   {command}")
     print(f"Running:   {'yes' if active == 'active' else 'no'} ({active or 'unknown'})")
     print(f"At boot:   {at_boot}")
+    for right in missing.values():
+        print(f"Not done:  it cannot yet {right.purpose}")
+    for speaker in bluetooth.paired_speakers():
+        print(f"Bluetooth: {speaker.name!r} is {'connected' if speaker.connected else 'not connected'}")
     print(f"Faults:    journalctl --user-unit {unit.NAME}")
-    if active == "active" and enabled and lingers:
+    if active == "active" and enabled and not missing:
         return 0
     print("\nTo mend it, run `voice-games doctor`, then `voice-games service install` again.")
     return 1

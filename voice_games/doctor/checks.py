@@ -19,7 +19,7 @@ from voice_games.hearing.examples import features
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.models import store as models
 from voice_games.packs.library import read_pack
-from voice_games.service.button import open_button
+from voice_games.service import button
 from voice_games.settings.file import load_unattended
 from voice_games.settings.model import Settings
 from voice_games.settings.warnings import name_warnings, word_warnings
@@ -99,10 +99,12 @@ def _check_detector(recogniser: Recogniser, language: Language) -> Generator[Fin
 
 def _check_button(name: str) -> Finding:
     try:
-        os.close(open_button(name))
+        parts = button.find(name)
+        for part in parts:
+            os.close(button.open_button(part))
     except Failure as failure:
         return Finding("fault", "Button", str(failure))
-    return Finding("ok", "Button", f"{name!r} can be read")
+    return Finding("ok", "Button", f"{name!r} can be read, at {', '.join(map(str, parts))}")
 
 
 def _check_saving(folder: Path) -> Finding:

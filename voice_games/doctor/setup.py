@@ -17,7 +17,7 @@ from voice_games.service import unit
 from voice_games.settings.writing import write_settings
 
 Pair = tuple[str | None, str | None]  # a speaker and a microphone; None is the system's default
-_MOST_CANDIDATES = 4  # of each role, since every pair is tried aloud
+_MOST_CANDIDATES = 8  # of each role, since every pair is tried aloud
 
 
 def set_up(announcer: Announcer, ear: Ear) -> Iterator[Finding]:
@@ -48,8 +48,8 @@ def set_up(announcer: Announcer, ear: Ear) -> Iterator[Finding]:
 
 
 def candidates(role: server.Role, chosen: str | None) -> list[str | None]:
-    """The one in the settings, then the default, then the rest, each by a name that outlasts a reboot."""
-    names: list[str | None] = [device.name for device in server.devices(role)]
+    """The one in the settings, the default, then the likeliest, each by a name that outlasts a reboot."""
+    names: list[str | None] = [*sorted((device.name for device in server.devices(role)), key=_unlikeliness)]
     if names:
         first = [chosen and server.find(role, chosen), server.default(role)]
         names = [*(name for name in first if name in names), *names]
@@ -59,8 +59,13 @@ def candidates(role: server.Role, chosen: str | None) -> list[str | None]:
         found = [device["name"] for device in inventory["devices"] if device[channels]]
         # On ALSA only cards are devices, and their numbers change with the order in which they start.
         cards = [match[1] for name in found if (match := re.fullmatch(r"(.+) \(hw:\d+,\d+\)", name))]
-        names = [*filter(None, [chosen]), None, *(cards or found)] if found else []
+        names = [*filter(None, [chosen]), None, *sorted(cards or found, key=_unlikeliness)] if found else []
     return list(dict.fromkeys(names))[:_MOST_CANDIDATES]
+
+
+def _unlikeliness(name: str) -> int:
+    """Somebody plugged a USB or Bluetooth device in, but HDMI sockets are listed even when empty."""
+    return ("hdmi" in name.casefold()) - bool(re.search("usb|bluez", name, re.IGNORECASE))
 
 
 def _unmute(speaker: str | None, microphone: str | None) -> Iterator[Finding]:

@@ -2,13 +2,14 @@
 
 import logging
 import os
+import re
 import select
 import stat
 import struct
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from voice_games.errors import Failure
@@ -24,6 +25,8 @@ _NOT_THE_BUTTON = {113, 114, 115, 248}
 _INPUT_MAJOR = 13
 BOUNCE_S = 0.3  # a worn switch or an unsteady hand presses twice, and so does a key that sends two codes
 RETRY_S = 1.0
+# Linux splits a device with several kinds of key, and adds one of these to the name of each part.
+_PART = re.compile(r" (Keyboard|Keypad|Mouse|Consumer Control|System Control|Wireless Radio Control)$")
 INPUTS, DEVICES = Path("/sys/class/input"), Path("/dev/input")
 
 
@@ -37,15 +40,17 @@ def inputs() -> dict[Path, str]:
     return found
 
 
-def find(name: str) -> Path:
+def find(name: str) -> list[Path]:
     """A path is taken as it is. A name, or part of one, must fit one device, or a keyboard might be read."""
+    if sys.platform != "linux":
+        raise Failure("The `button` setting works only on Linux. Here, use any key in the terminal.")
     if name.startswith(("/", "~")):
-        return Path(os.path.expanduser(name))  # noqa: PTH111 (never raises)
+        return [Path(os.path.expanduser(name))]  # noqa: PTH111 (never raises)
     wanted, known = name.strip().casefold(), inputs()
-    fitting = [path for path in known if wanted == known[path].casefold()]
-    fitting = fitting or [path for path in known if wanted in known[path].casefold()]
-    if len(fitting) == 1:
-        return fitting[0]
+    fitting = {path: _device(path, known[path]) for path in known if wanted in known[path].casefold()}
+    devices = {fitting[path] for path in fitting if wanted == known[path].casefold()} or {*fitting.values()}
+    if len(devices) == 1:
+        return [path for path in fitting if fitting[path] in devices]
     if fitting:
         choices = ", ".join(f"{known[path]!r} ({path})" for path in fitting)
         raise Failure(f"The button {name!r} could be any of {choices}. Give its whole name, or its path.")
@@ -53,10 +58,15 @@ def find(name: str) -> Path:
     raise Failure(f"No input device has {name!r} in its name. Plug the button in{choices}.")
 
 
-def open_button(name: str) -> int:
-    if sys.platform != "linux":
-        raise Failure("The `button` setting works only on Linux. Here, use any key in the terminal.")
-    path = find(name)
+def _device(path: Path, name: str) -> tuple[bytes, str]:
+    """What all the parts of one device share: the socket that it is plugged into, and its own name."""
+    socket = b""
+    with suppress(OSError):
+        socket = (INPUTS / path.name / "device/phys").read_bytes().partition(b"/")[0]
+    return socket, _PART.sub("", name)
+
+
+def open_button(path: Path) -> int:
     try:
         file = path.stat()
         is_input = stat.S_ISCHR(file.st_mode) and os.major(file.st_rdev) == _INPUT_MAJOR
@@ -86,25 +96,32 @@ class Button:
         warned = ""
         while not self._closed.is_set():
             try:
-                with suppress(OSError), open(open_button(self._name), "rb", buffering=0) as device:
-                    self._post_presses(device.fileno())
+                with suppress(OSError), ExitStack() as stack:
+                    paths = find(self._name)
+                    parts = [stack.enter_context(open(open_button(path), "rb", 0)) for path in paths]
+                    self._post_presses(paths, [part.fileno() for part in parts])
             except Failure as failure:
                 if warned != str(failure):
                     log.warning("%s", warned := str(failure))
             self._closed.wait(RETRY_S)
 
-    def _post_presses(self, device: int) -> None:
-        """Ends when the device is unplugged. Which key was pressed is never kept."""
-        event, ready_at = b"", 0.0
+    def _post_presses(self, paths: list[Path], parts: list[int]) -> None:
+        """Ends when a part is unplugged, or another appears. Which key was pressed is never kept."""
+        unread, ready_at = dict.fromkeys(parts, b""), 0.0
         while not self._closed.is_set():
-            if not select.select([device], [], [], RETRY_S)[0]:
-                if not os.fstat(device).st_nlink:
-                    return
-            elif not (data := os.read(device, EVENT.size - len(event))):
+            ready = select.select(parts, [], [], RETRY_S)[0]
+            if not ready and (find(self._name) != paths or not all(os.fstat(p).st_nlink for p in parts)):
                 return
-            elif len(event := event + data) == EVENT.size:
-                *_, kind, code, value = EVENT.unpack(event)
-                event, pressed = b"", (kind, value) == (_KEY, _DOWN) and code not in _NOT_THE_BUTTON
-                if pressed and time.monotonic() >= ready_at:
-                    ready_at = time.monotonic() + BOUNCE_S
-                    self._post(Pressed())
+            for part in ready:
+                if not (data := os.read(part, EVENT.size - len(unread[part]))):
+                    return
+                unread[part] += data
+                if len(unread[part]) == EVENT.size:
+                    *_, kind, code, value = EVENT.unpack(unread[part])
+                    unread[part], pressed = (
+                        b"",
+                        (kind, value) == (_KEY, _DOWN) and code not in _NOT_THE_BUTTON,
+                    )
+                    if pressed and time.monotonic() >= ready_at:
+                        ready_at = time.monotonic() + BOUNCE_S
+                        self._post(Pressed())

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
 from voice_games.errors import Failure, UsageError
 from voice_games.games.questions import Fact
 from voice_games.models.store import Models
 from voice_games.packs.library import read_pack
+from voice_games.service.watchdog import Watchdog
 from voice_games.settings.file import load_settings, load_unattended
 from voice_games.settings.model import Settings
 from voice_games.understanding.language import Language
@@ -29,7 +31,8 @@ def settings_to_play_with(flags: Mapping[str, Any], unattended: bool) -> tuple[S
             settings = settings.but(pack=None)
     if unattended and settings.voice != Settings.voice:
         try:
-            Models.usual().ensure_voice(settings.voice)
+            with closing(Watchdog()):  # a download may take longer than systemd waits
+                Models.usual().ensure_voice(settings.voice)
         except Failure as failure:
             problems["voice"] = f"{failure} Until then, the usual voice is used."
             settings = settings.but(voice=Settings.voice)

@@ -1,32 +1,13 @@
 """Installs the always-on unit, and takes it away. Either may be run twice, or again after a failure."""
 
-import grp
-import os
-import pwd
 from collections.abc import Sequence
-from contextlib import suppress
 
-from voice_games.service import record, unit
+from voice_games.service import record, rights, unit
 from voice_games.service.record import Record
 from voice_games.service.system import System, attempt
 
 SYSTEMCTL = ("systemctl", "--user")
 _RELOAD_BLUETOOTH = (*SYSTEMCTL, "try-restart", "wireplumber.service")
-
-# What may need an administrator: its purpose, the command that grants it, and the one that takes it back.
-_RIGHTS = {
-    "linger": (
-        "start at boot with nobody logged in",
-        "loginctl enable-linger {user} --no-ask-password",
-        "loginctl disable-linger {user} --no-ask-password",
-    ),
-    "input": ("be allowed to read the button", "gpasswd --add {user} input", "gpasswd --delete {user} input"),
-}
-
-
-def lingers() -> bool:
-    """Whether systemd starts this user's units at boot, with nobody logged in."""
-    return attempt("loginctl", "show-user", _user(), "--property=Linger").stdout.strip().endswith("yes")
 
 
 def state(question: str) -> str:
@@ -52,15 +33,14 @@ def install(system: System, arguments: Sequence[str], button: bool) -> bool:
     system.run(*SYSTEMCTL, "restart", unit.NAME)
 
     complete = True
-    missing = {"linger": not lingers(), "input": button and not _may_read_input()}
-    for name, (purpose, grant, _) in _RIGHTS.items():
-        if not missing[name]:
-            continue
-        if not system.run_with_rights(purpose, _command(grant)):
+    for name, right in rights.missing(unit.uses_sound_card(arguments), button).items():
+        if not system.run_with_rights(right.purpose, right.grant):
             complete = False
         elif not system.dry_run and name not in done.rights:
             done.rights.append(name)
             done.save()
+            if name != "linger":
+                print(f"To {right.purpose}, it needs one restart of the computer.")
     return complete
 
 
@@ -68,8 +48,8 @@ def remove(system: System, done: Record) -> bool:
     """Returns whether all was undone. What was not stays in the record, for another try."""
     if done.files:
         _remove_files(system, done)
-    for name, (purpose, _, revoke) in _RIGHTS.items():
-        if name in done.rights and system.run_with_rights(f"no longer {purpose}", _command(revoke)):
+    for name, right in rights.rights().items():
+        if name in done.rights and system.run_with_rights(f"no longer {right.purpose}", right.revoke):
             done.rights.remove(name)
     if not system.dry_run:
         done.save() if done.rights else done.discard()
@@ -91,17 +71,3 @@ def _remove_files(system: System, done: Record) -> None:
     if done.was_enabled:
         system.run(*SYSTEMCTL, "enable", "--now", unit.NAME)
     done.files, done.was_enabled = {}, False
-
-
-def _user() -> str:
-    return pwd.getpwuid(os.getuid()).pw_name
-
-
-def _command(template: str) -> list[str]:
-    return [word.format(user=_user()) for word in template.split()]
-
-
-def _may_read_input() -> bool:
-    with suppress(KeyError):  # there may be no such group
-        return os.getuid() == 0 or _user() in grp.getgrnam("input").gr_mem
-    return False

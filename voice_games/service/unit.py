@@ -63,6 +63,10 @@ def path() -> Path:
     return config_folder() / "systemd/user" / NAME
 
 
+def uses_sound_card(arguments: Sequence[str]) -> bool:
+    return "--phone" not in arguments and "wyoming" not in arguments
+
+
 def files(arguments: Sequence[str]) -> dict[Path, str]:
     return {path(): text(arguments), **{config_folder() / name: body for name, body in _BLUETOOTH.items()}}
 

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from voice_games.audio.local import server
+from voice_games.audio.local import bluetooth, server
 from voice_games.audio.local.launch import DeviceFailure
 from voice_games.audio.local.stream import Stream, has_microphone
 from voice_games.audio.samples import Samples
@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 FIRST_RETRY_S, SLOWEST_RETRY_S = 0.3, 4.0
 CHECK_EVERY_S = 2.5
 CHECKS_TO_A_SEARCH = 3  # looking for a microphone starts a process
+CONNECT_EVERY_S, CONNECTS_AT_START = 10.0, 6
 SETTLED_BLOCKS = 20  # a device that opens and stalls at once is not back
 
 
@@ -43,7 +44,8 @@ class Device:
         return stream.format if (stream := self.stream) else None
 
     def run(self, client: Client) -> None:
-        threading.Thread(target=self._watch, daemon=True).start()
+        for work in (self._watch, self._connect_bluetooth):
+            threading.Thread(target=work, daemon=True).start()
         delay_s = FIRST_RETRY_S
         while not self._closed.is_set():
             if stream := self.stream:
@@ -116,6 +118,16 @@ class Device:
             log.warning("%s", failure)
             return Stream(self._speaker, None, record=False)
 
+    def _connect_bluetooth(self) -> None:
+        """Call a speaker that is waited for. At boot, an empty headphone socket may have opened instead."""
+        at_start = CONNECTS_AT_START if self._patient and not self._speaker else 0
+        while True:
+            if at_start > 0 or (self.stream is None and (self._patient or self._speaker)):
+                bluetooth.connect(self._speaker)
+            at_start -= 1
+            if self._closed.wait(CONNECT_EVERY_S):
+                return
+
     def _watch(self) -> None:
         """Ask the sound server about what the stream cannot show."""
         checks = 0
@@ -125,7 +137,8 @@ class Device:
             checks += 1
             # When a device goes, the server moves its stream to another without a word.
             moved = any(server.find(role, route) != route for role, route in stream.routes.items())
-            if moved or (checks % CHECKS_TO_A_SEARCH == 0 and self._microphone_came_or_went(stream)):
+            gone = moved or server.lacks_speaker(self._speaker)
+            if gone or (checks % CHECKS_TO_A_SEARCH == 0 and self._microphone_came_or_went(stream)):
                 stream.close()
             elif stream.microphone:
                 self._check_muting(stream)

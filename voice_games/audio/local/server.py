@@ -9,9 +9,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Protocol
 
+from voice_games.audio.local.pump.messages import SERVER_DEVICES
+
 Role = Literal["speaker", "microphone"]
 _KINDS = {"speaker": "sink", "microphone": "source"}
 PIPEWIRE_ROUTE = "PIPEWIRE_NODE"
+_DUMMY = "auto_null"  # the "Dummy Output" of a server that has no speaker
 
 
 class ServerDevice(Protocol):
@@ -21,7 +24,7 @@ class ServerDevice(Protocol):
 
 def devices(role: Role) -> list[ServerDevice]:
     found = _ask(lambda pulse: getattr(pulse, f"{_KINDS[role]}_list")()) or []
-    return [device for device in found if not device.name.endswith(".monitor")]
+    return [device for device in found if not device.name.endswith(".monitor") and device.name != _DUMMY]
 
 
 def find(role: Role, name: str) -> str | None:
@@ -44,6 +47,12 @@ def environment(role: Role, device: str) -> dict[str, str]:
     """What makes ALSA's default device stand for this one, whichever of the two plug-ins it uses."""
     variables = {f"PULSE_{_KINDS[role].upper()}": device}
     return variables | {PIPEWIRE_ROUTE: device} if "PipeWire" in _info("server_name") else variables
+
+
+def lacks_speaker(name: str | None) -> bool:
+    """Whether this name, or the default, stands for a server that would play into nothing."""
+    through_server = name is None or name.strip().casefold() in SERVER_DEVICES
+    return through_server and default("speaker") in (_DUMMY, "@DEFAULT_SINK@") and not devices("speaker")
 
 
 def lacks_microphone() -> bool:

@@ -28,6 +28,8 @@ class Stream:
         self.routes = {
             role: route for role, name in names.items() if name and (route := server.find(role, name))
         }
+        if server.lacks_speaker(speaker):
+            raise launch.DeviceFailure("no speaker")
         if record and not microphone and server.lacks_microphone():
             raise launch.DeviceFailure("no microphone")
         environment = {role: server.environment(role, route) for role, route in self.routes.items()}
@@ -46,7 +48,7 @@ class Stream:
         self.format = Format(self.rate, self.microphone_rate if record else None, opened["latency"])
         self.speaker: str = self.routes.get("speaker", opened["speaker"])
         self.microphone: str | None = self.routes.get("microphone", opened["microphone"])
-        self._picker = ChannelPicker(opened["inputs"]) if opened["inputs"] > 1 else None
+        self._picker = ChannelPicker(opened["inputs"], self.microphone_rate) if opened["inputs"] > 1 else None
         self._sending = threading.Lock()
         self._number = 0
         self._settings = {SET_PACE: int(Pace.EASY), DIP: 0}

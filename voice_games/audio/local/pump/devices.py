@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from voice_games.audio.local.pump.callbacks import Pump, Relay
+from voice_games.audio.local.pump.messages import SERVER_DEVICES
 from voice_games.audio.transport import Pace
 
 # A block's length, then the microphone's and the speaker's buffers. The speaker's is longer than it need
@@ -14,8 +15,6 @@ from voice_games.audio.transport import Pace
 AWAKE_S = ((0.01, 0.02, 0.05), (0.02, 0.06, 0.12), (0.04, 0.12, 0.24))  # for each buffer step
 DOZING_S = (0.08, 0.16, 0.16)
 COMMON_RATES = (48000, 44100, 32000, 16000, 8000)
-# These stand for a sound server, which takes any rate, and most often runs at the first common one.
-SERVER_DEVICES = ("default", "pulse", "pipewire")
 LONGEST_MME_NAME = 31  # Windows' oldest interface cuts names there
 _KINDS = {"speaker": "output", "microphone": "input"}
 
@@ -105,6 +104,7 @@ def _plans(sounddevice: Any, request: Json, errors: list[str]) -> Iterator[tuple
 def _formats(sounddevice: Any, request: Json, role: str) -> list[Endpoint]:
     """The device's own rate is tried first."""
     device = find_device(sounddevice, request[role], role)
+    # A sound server takes any rate, and most often runs at the first common one.
     own_rate = COMMON_RATES[0] if device["name"] in SERVER_DEVICES else round(device["default_samplerate"])
     # Asked for one channel, a stereo microphone gives only its left, or a sum in which the two may cancel.
     counts = (1, 2, 8) if role == "speaker" else (2, 1, 8)

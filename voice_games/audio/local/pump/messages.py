@@ -14,3 +14,5 @@ PLAY_SOUND, PLAY_SPEECH, HUSH, SET_PACE, DIP = range(5)
 # The last piece begun, whether speech was played, whether sound was dropped, and the lengths in bytes
 # of what was recorded and what was played. Silence is not sent as played.
 BLOCK = struct.Struct("=Q??II")
+
+SERVER_DEVICES = ("default", "pulse", "pipewire")  # PortAudio's names for a whole sound server
