@@ -12,9 +12,6 @@ from tests.support.app import App
 from tests.support.command import NO_AUDIO
 from tests.support.room import wait_until
 
-# It gives silence. Without it, the microphone is that of the room whose `env` the browser has.
-FAKE_MICROPHONE = ("--use-fake-device-for-media-stream", "--use-file-for-fake-audio-capture=/dev/null")
-
 
 class Served(App):
     """An `App` that has no sound device of its own. `address` is the first that it printed."""
@@ -44,11 +41,12 @@ def driver():
         yield playwright
 
 
-def launch(playwright, room=None):
-    """In a room, the browser's speaker and microphone are that room's."""
+def launch(playwright, room=None, microphone_file=os.devnull):
+    """In a room, the browser's speaker and microphone are that room's. Otherwise it hears the file."""
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={microphone_file}"]
     return playwright.chromium.launch(
         executable_path=shutil.which("chromium"),
-        args=["--no-proxy-server", *(() if room else FAKE_MICROPHONE)],
+        args=["--no-proxy-server", *(() if room else fake)],
         ignore_default_args=["--mute-audio"] if room else [],
         env=room.env if room else None,
     )

@@ -9,7 +9,7 @@ import segno
 
 from voice_games.audio.transport import Format
 from voice_games.phone.addresses import Address
-from voice_games.phone.links import MESSAGE, Page, Pages, packets
+from voice_games.phone.links import MESSAGE, Page, Pages, message_in, packets
 from voice_games.phone.pairing import Codes, Pairings
 from voice_games.phone.screen import Screen
 from voice_games.phone.transport import Stream
@@ -67,9 +67,11 @@ class Hub:
         """Raises ValueError if it is malformed, too large or too soon."""
         page.charge(_BLOCK_COST_S)
         for kind, body in packets(batch):
+            if page.id not in self.pages:  # It has been unpaired or dropped.
+                return
             if kind == MESSAGE:
                 page.charge(_MESSAGE_COST_S)
-                self._obey(page, msgspec.json.decode(body, type=dict[str, Any]))
+                self._obey(page, message_in(body))
             else:
                 seconds = stream.receive(body) if page.listener and (stream := self._stream) else 0
                 page.charge(_BLOCK_COST_S + _SOUND_COST * seconds)

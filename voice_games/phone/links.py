@@ -6,6 +6,7 @@ import struct
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 
@@ -70,3 +71,10 @@ def packets(batch: bytes) -> Iterator[tuple[int, bytes]]:
         if start > len(batch) or size > LARGEST_MESSAGE:
             raise ValueError("a packet of the wrong size")
         yield kind, batch[start - size : start]
+
+
+def message_in(body: bytes) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(body, type=dict[str, Any])
+    except RecursionError:
+        raise ValueError("a message that is nested too deeply") from None

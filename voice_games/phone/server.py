@@ -146,7 +146,7 @@ class Server:
         sending = asyncio.create_task(send())
         try:
             async for message in socket:
-                if message.type != WSMsgType.BINARY or page.id not in self._hub.pages:
+                if message.type != WSMsgType.BINARY:
                     break
                 self._hub.receive(page, message.data)
         except ValueError as error:

@@ -1,0 +1,264 @@
+"""Play through the page, in Chromium, beside local play in the same run.
+
+    python -m benchmarks.phone gap [--turns N]
+    python -m benchmarks.phone hearing [--speech FOLDER] [--tuning] [--each N] [--captures a,b]
+    python -m benchmarks.phone over [--captures a,b]
+
+`gap` times replies on the virtual room's tape, and counts dropouts. `hearing` plays recordings into the
+browser's microphone, and judges what reaches the host. `over` says "wait" over the host and its echo.
+A capture is the browser's own processing: shipped, or any of echo, noise and gain joined by +, or none.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from benchmarks.hearing_recordings import SPEECH, hear, load_trials, score
+from benchmarks.speed import meters
+from benchmarks.speed.player import DOG, Players
+from benchmarks.speed.turns import timed_turn
+from tests.support.app import App
+from tests.support.browser import Served, driver, launch, new_page, press_start
+from tests.support.relay import Relay
+from tests.support.room import Room, wait_until
+from tests.support.voices import RATE, RECOGNISER_FOLDER, VOICES, speak
+from voice_games.audio.downsampler import Downsampler
+from voice_games.audio.samples import frame_levels, joined, resampled, rms
+from voice_games.cli.hear import Player, question
+from voice_games.hearing.recogniser import Recogniser
+from voice_games.hearing.recording import settle
+from voice_games.phone.addresses import Address
+from voice_games.phone.hub import Hub
+from voice_games.phone.pairing import Pairings
+from voice_games.phone.server import Server
+from voice_games.storage.paths import cache_folder
+from voice_games.understanding.language import Language
+
+ROUTES = {
+    "page": (0.0, ""),
+    "page, 100 ms of jitter": (0.1, ""),
+    "page, plain requests": (0.0, "WebSocket = null"),
+}
+SETS = ("adult", "child", "child-road", "stray")
+BEFORE_S, AFTER_S = 0.6, 0.3
+LONGEST_TAPE = 60  # trials; more are shared among several browsers
+
+
+def capture_script(capture):
+    """It replaces the page's own choice."""
+    names = {"echo": "echoCancellation", "noise": "noiseSuppression", "gain": "autoGainControl"}
+    wanted = json.dumps({name: word in capture.split("+") for word, name in names.items()})
+    return (
+        ""
+        if capture == "shipped"
+        else f"""
+        const devices = navigator.mediaDevices, get = devices.getUserMedia.bind(devices);
+        devices.getUserMedia = ({{ audio }}) => get({{ audio: {{ ...audio, ...{wanted} }} }});"""
+    )
+
+
+@contextmanager
+def through_the_page(playwright, room, home, jitter_s=0.0, script="", game=DOG):
+    with (
+        Served(*game, home=home) as app,
+        Relay(app.address, jitter_s) as relay,
+        launch(playwright, room) as browser,
+    ):
+        page = new_page(browser)
+        page.add_init_script(script)
+        page.goto(relay.address if jitter_s else app.address)
+        press_start(page)
+        yield app
+
+
+@contextmanager
+def homes():
+    """Gives a maker of new homes. They share the usual speech cache, so that all are as warm."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def new_home():
+            home = Path(tempfile.mkdtemp(dir=folder))
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            (home / "cache").symlink_to(cache_folder())
+            return home
+
+        yield new_home
+
+
+def gap(options):
+    """The same players give the same answers on each route."""
+    print("| Route | Turns | Median gap, s | Longest | Dropouts |\n|---|---|---|---|---|")
+    with driver() as playwright, homes() as new_home:
+        for route in ("sound card", *ROUTES):
+            with Room() as room:
+                local = App(room, *DOG, home=new_home())
+                opened = (
+                    through_the_page(playwright, room, new_home(), *ROUTES[route])
+                    if route in ROUTES
+                    else local
+                )
+                with opened as app:
+                    players, gaps = Players(app), []
+                    for _ in range(options.turns):
+                        gaps.append(timed_turn(room, app, players.answer(app.wait_for("ask")))[1])
+                    dropouts = meters.dropouts(room.tape()[0])
+            print(
+                f"| {route} | {len(gaps)} | {statistics.median(gaps):.2f} | {max(gaps):.2f} | {dropouts} |",
+                flush=True,
+            )
+
+
+def over(options):
+    """The host's echo is as loud as the player, late, and reverberant."""
+    print("| Capture | Obeyed | Its own voice taken for a player's |\n|---|---|---|")
+    with driver() as playwright, homes() as new_home:
+        for capture in options.captures:
+            with (
+                Room(delay_s=0.04, reverb_s=0.3) as room,
+                through_the_page(playwright, room, new_home(), script=capture_script(capture)) as app,
+            ):
+                app.wait_for("ask")
+                obeyed, own = 0, count_heard(app)
+                voices = [voice for voice in VOICES[:7] if voice != "ljspeech"]
+                for voice in voices:
+                    room.say(speak("how do we play"))
+                    room.wait_for_sound()
+                    time.sleep(1.5)
+                    app.skip_to_now()
+                    room.say(speak("wait", voice))
+                    with suppress(TimeoutError):
+                        app.wait_for("heard", outcome="accepted", limit_s=2)
+                        obeyed += 1
+                        room.wait_for_quiet()
+                        room.say(speak("carry on"))
+                        room.wait_for_sound()
+                    room.wait_for_quiet()
+            print(f"| {capture} | {obeyed} of {len(voices)} | {own} |", flush=True)
+
+
+def count_heard(app):
+    return sum(event["event"] == "heard" and event["outcome"] != "ignored" for event in app.events)
+
+
+def with_room_tone(samples):
+    """The recording, between stretches of noise like its quietest 100 ms, to which the browser can adapt."""
+    size = RATE // 10
+    quietest = samples[size * int(frame_levels(samples, size).argmin()) :][:size]
+    tone = np.convolve(np.random.default_rng(0).standard_normal(RATE + size), quietest, "valid")
+    tone = (tone * min(rms(quietest), rms(samples) / 2) / max(rms(tone), 1e-9)).astype(np.float32)
+    return joined([tone[: round(BEFORE_S * RATE)], samples, tone[-round(AFTER_S * RATE) :]])
+
+
+def record(playwright, tapes, captures):
+    """What reaches the host from each tape under each capture, at the rate of hearing. All play at once."""
+    found, threads = {}, []
+
+    def keep(stream, seconds, key):
+        downsample, pieces, left = Downsampler(stream.format.rate), [], seconds * stream.format.rate
+        for block in stream.blocks(threading.Event()):
+            pieces.append(downsample(block.recorded))
+            if (left := left - len(block.recorded)) < 0:
+                break
+        found[key] = joined(pieces)
+
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for index, tape in enumerate(tapes):
+            # The silence lets every browser start before any speech.
+            soundfile.write(
+                file := folder / f"{index}.wav", resampled(np.pad(tape, (8 * RATE, 0)), RATE, 48000), 48000
+            )
+            browser = stack.enter_context(launch(playwright, microphone_file=f"{file}%noloop"))
+            for capture in captures:
+                hub = Hub(Address("127.0.0.1", 0), Pairings(folder / "paired"), Language.load(), False)
+                stack.enter_context(closing(Server(hub, folder / "certificate", lambda: None)))
+                page = new_page(browser)
+                page.add_init_script(capture_script(capture))
+                page.goto(f"{hub.address.url()}#{hub.codes.offer()[0]}")
+                press_start(page)
+                wait_until(hub.stream)
+                threads.append(
+                    threading.Thread(
+                        target=keep, args=(hub.stream(), len(tape) / RATE + 10, (index, capture))
+                    )
+                )
+                threads[-1].start()
+        for thread in threads:
+            thread.join()
+    return found
+
+
+def cut_up(recorded, clips):
+    """Each clip's stretch of the recording, found by likeness, since the browser's clock wanders."""
+    start, reach = 8 * RATE - RATE // 2, 2 * RATE
+    recorded = np.pad(recorded, (0, sum(map(len, clips))))
+    for clip in clips:
+        window = recorded[start - reach : start + len(clip) + reach]
+        size = 1 << len(window).bit_length()
+        cross = np.fft.rfft(window, size) * np.fft.rfft(clip, size).conj()
+        start += (
+            int(np.abs(np.fft.irfft(cross / (np.abs(cross) ** 0.7 + 1e-9))[: 2 * reach]).argmax()) - reach
+        )
+        yield recorded[start : start + len(clip)]
+        start, reach = start + len(clip), RATE // 2
+
+
+def hearing(options):
+    """`hear` judges the files. The live listener judges what came through the page."""
+    every = load_trials(options.speech, options.tuning)
+    trials = []
+    for name in SETS:
+        own = [trial for trial in every if trial.set == name]
+        trials += own[:: math.ceil(len(own) / options.each)]
+    clips = [with_room_tone(trial.samples) for trial in trials]
+    count = math.ceil(len(clips) / LONGEST_TAPE)
+    shares = [[clips[at] for at in share] for share in np.array_split(range(len(clips)), count)]
+    with driver() as playwright:
+        recorded = record(playwright, [joined(share) for share in shares], options.captures)
+    routes = {"no browser": clips} | {
+        capture: [cut for at, share in enumerate(shares) for cut in cut_up(recorded[at, capture], share)]
+        for capture in options.captures
+    }
+    recogniser = Recogniser(RECOGNISER_FOLDER, cache_folder())
+    player = Player(recogniser, Language.load())
+    verdicts = {"`hear`": [settle(hear(recogniser, trial)) for trial in trials]}
+    for route, cuts in routes.items():
+        verdicts[route] = [
+            player.judge(question(trial.choices, strict=trial.in_car), cut, played=np.zeros_like(cut))
+            for trial, cut in zip(trials, cuts, strict=True)
+        ]
+    print("Per cent: accepted and right / right, counting asked back / accepted and wrong / asked back\n")
+    print(f"| Set | Trials | {' | '.join(verdicts)} |\n" + "|---" * (len(verdicts) + 2) + "|")
+    for name, sets in {**{name: [name] for name in SETS}, "all answers": SETS[:-1]}.items():
+        rows = [at for at, trial in enumerate(trials) if trial.set in sets]
+        cells = (
+            score([trials[at].expected for at in rows], [each[at] for at in rows])
+            for each in verdicts.values()
+        )
+        print(f"| {name} | {len(rows)} | {' | '.join(map(str, cells))} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parts = {part.__name__: part for part in (gap, hearing, over)}
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--turns", type=int, default=8)
+    parser.add_argument("--speech", type=Path, default=SPEECH, help="the folder that holds trials.tsv")
+    parser.add_argument("--tuning", action="store_true", help="take the speakers that are for tuning")
+    parser.add_argument("--each", type=int, default=60, help="at most so many trials from each set")
+    parser.add_argument("--captures", type=lambda text: text.split(","), default=["shipped"])
+    options = parser.parse_args()
+    parts[options.part](options)
+
+
+if __name__ == "__main__":
+    main()
