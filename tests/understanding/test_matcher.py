@@ -209,7 +209,7 @@ def test_every_phrase_of_every_command_is_understood(expectation: Expectation) -
     matcher = Matcher(expectation, LANGUAGE)
     for name in set(LEXICON.plain) - {"play", "wake"}:  # one needs a game, and the other is for sleep
         for phrase in LEXICON.plain[name]:
-            assert matcher.read(phrase, typed=True).verdict == Verdict("accepted", "command", name), phrase
+            assert matcher.read(phrase, "keyboard").verdict == Verdict("accepted", "command", name), phrase
 
 
 @pytest.mark.parametrize(

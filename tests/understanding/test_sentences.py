@@ -256,7 +256,7 @@ def test_only_lets_play_wakes_unless_it_has_just_stopped():
 def test_every_set_phrase_keeps_its_command_beside_the_sentences():
     phrases = {each: name for name in LEXICON.plain.keys() - {"play", "wake"} for each in LEXICON.plain[name]}
     matcher = Matcher(OCCASIONS["guess"], LANGUAGE)
-    assert {phrase: matcher.read(phrase, typed=True).verdict.answer for phrase in phrases} == phrases
+    assert {phrase: matcher.read(phrase, "keyboard").verdict.answer for phrase in phrases} == phrases
 
 
 def test_every_remark_is_heard_and_answered_in_one_breath():

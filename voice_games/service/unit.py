@@ -64,7 +64,7 @@ def path() -> Path:
 
 
 def uses_sound_card(arguments: Sequence[str]) -> bool:
-    return "--phone" not in arguments and "wyoming" not in arguments
+    return "wyoming" not in arguments
 
 
 def files(arguments: Sequence[str]) -> dict[Path, str]:

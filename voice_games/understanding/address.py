@@ -31,7 +31,6 @@ class Address:
         ]
         # In "yes, but Leo goes first" the reply comes before anything about Leo.
         replied = tokens[0].answer in POLAR and not tokens[0].weak
-        typed = line.typed is not None
         places: set[int] = set()
         for start, end in _spans(len(words)):
             if replied and start > tokens[0].length and end < len(words):
@@ -39,7 +38,7 @@ class Address:
             name = words[start:end]
             # A grown-up is often spoken of, or misheard, so only one at an end of the line is called.
             outer = name in self._lists["others"] and (
-                not content or start <= content[0] + typed or end > content[-1]
+                not content or start <= content[0] + line.exact or end > content[-1]
             )
             if not (outer or name in self._players) or at_word[start].answer or at_word[start].follow_up:
                 continue
@@ -78,7 +77,7 @@ class Address:
         if self.names_player(line):
             return any(token.command or not token.role for token in others)
         # In speech most stray words are misheard ones, which the judge weighs.
-        if line.typed is None or answer in self._lexicon.answers or len(words) <= 2:
+        if line.written is None or answer in self._lexicon.answers or len(words) <= 2:
             return False
         lead_in = [token.role for token in at_word[:at] if token.role not in ("lead", None)]
         return lead_in[-1:] != ["opener"] and any(not token.role for token in others)

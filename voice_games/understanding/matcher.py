@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
+from typing import Literal
 
 from voice_games.games.questions import ROLL
 from voice_games.understanding.address import Address, Mood
@@ -19,17 +20,20 @@ from voice_games.understanding.tokens import Line, Token, Tokeniser
 
 __all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
 
+# Where words come from. A grammar knows few words, an open transcript has any, and only keys never mishear.
+Source = Literal["grammar", "transcript", "keyboard"]
+
 ANY_SOUND = Verdict("accepted", "answer")
 _NO_COMMAND = {THINKING: DENIAL, MISSED: MISS, IDLE: CHATTER}
 _CACHED_READINGS = 512  # the ear reads the same words several times as they come in
 
 
-def match(text: str, expectation: Expectation, language: Language) -> Verdict:
-    """Judge a typed line."""
+def match(text: str, expectation: Expectation, language: Language, source: Source = "keyboard") -> Verdict:
+    """Judge a line that may hold any words."""
     # Two keys may differ only in their accents, or have no letters at all.
     if (line := text.strip()) in expectation.answers or (line := text) in expectation.answers:
         return Verdict("accepted", "answer", line)
-    return _matcher(expectation, language).read(text, typed=True).verdict
+    return _matcher(expectation, language).read(text, source).verdict
 
 
 @lru_cache(maxsize=8)  # a game goes round the same few questions
@@ -80,16 +84,18 @@ class Matcher:
     def _sentences(self) -> Sentences:
         return Sentences(self._expectation, self._lexicon, self._walker)
 
-    def read(self, text: str, typed: bool = False) -> Reading:
-        """A typed line may hold any name, and more stray words: none of them was misheard."""
+    def read(self, text: str, source: Source = "grammar") -> Reading:
         words = self._lexicon.words(text)
-        reading = self._read(words, self._lexicon.as_typed(text)) if typed else self._spoken(words)
+        if source == "grammar":
+            reading = self._spoken(words)
+        else:
+            reading = self._read(words, self._lexicon.as_typed(text), exact=source == "keyboard")
         if self._expectation.any_sound and reading.verdict.outcome != "accepted":
             return replace(reading, verdict=ANY_SOUND)
         return reading
 
-    def _read(self, words: Words, typed: Mapping[str, str] | None = None) -> Reading:
-        line, phrasing = self._tokeniser.line(words, typed), self._expectation.phrasing
+    def _read(self, words: Words, written: Mapping[str, str] | None = None, exact: bool = False) -> Reading:
+        line, phrasing = self._tokeniser.line(words, written, exact), self._expectation.phrasing
         usual = self._as_usual(line)
         return moves_of(phrasing, self._lexicon).read(line, usual) if phrasing else usual
 
@@ -247,7 +253,7 @@ class Matcher:
         party = self._people.party(line)
         if not party or (self._is_offered(plain.verdict) and not plain.strangers and len(party) == 1):
             return None
-        if line.tokens[-1].role == "joiner" and line.typed is None:
+        if line.tokens[-1].role == "joiner" and line.written is None:
             return Reading(DENIAL, length, unfinished=True)
         if any(party) and expectation.names and "players_are" in expectation.commands:
             verdict = Verdict("accepted", "command", "players_are", names=party)
@@ -277,7 +283,7 @@ class Matcher:
         """A question that names a choice is never a move. The host says what it knows of that choice."""
         verdict = plain.verdict
         # A small child's "I want the car" is easily heard as "what are the car".
-        may_be_guess = not open_ended or line.typed is None
+        may_be_guess = not (open_ended and line.exact)
         if verdict.meaning == "answer" and self._expectation.stakes == "costly" and may_be_guess:
             return _asked_back(plain)
         for command in self._lexicon.phrasebook.tell_about:

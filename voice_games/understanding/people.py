@@ -30,7 +30,7 @@ class People:
 
     def known(self, line: Line, word: str) -> str | None:
         """The name that a word is by itself. "Will" and "hope" are names only when one is asked for."""
-        written = line.typed.get(word, word) if line.typed is not None else ""
+        written = line.written.get(word, word) if line.written is not None else ""
         ordinary = word in self._lexicon.ordinary
         if word not in self._names:
             return self._as_typed(written) if written[:1].isupper() and not ordinary else None
@@ -47,11 +47,11 @@ class People:
         """Each name that may start here, and where it ends. Typed, it need not be in the list."""
         parts = []
         for end, word in enumerate(line.words[start : start + 2], start + 1):
-            if line.typed is None:
+            if line.written is None:
                 if word in self._names and (alike := self._names.alike(word)) not in self._ruled_out:
                     yield end, alike[0]
                 return
-            written = line.typed.get(word, word)
+            written = line.written.get(word, word)
             fanciful = start > 0 and (word in self._lexicon.things or (written.istitle() and len(word) > 1))
             if word in self._lexicon.ordinary and not (word in self._names or fanciful):
                 return
@@ -99,9 +99,9 @@ class People:
 
     def _unlisted(self, line: Line, word: str, kinds_around: list[str]) -> str | None:
         """An unknown word is a name too, if it is typed beside "and"."""
-        if line.typed is None or "joiner" not in kinds_around or word in self._lexicon.ordinary:
+        if line.written is None or "joiner" not in kinds_around or word in self._lexicon.ordinary:
             return None
-        return self._as_typed(line.typed.get(word, word))
+        return self._as_typed(line.written.get(word, word))
 
     @staticmethod
     def _as_typed(written: str) -> str | None:

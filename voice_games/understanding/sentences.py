@@ -53,10 +53,10 @@ class Sentences:
                 continue
             strangers = self._strangers(row.meaning, keys, line, called)
             size = sum(key.size for key in keys)
-            lenient = line.typed is not None and row.meaning not in self._book.exact
+            lenient = line.written is not None and row.meaning not in self._book.exact
             spare = min(size + 1, _MOST_STRAY_TYPED) if lenient else 0
             # In speech, a key word or two can be misheard out of any talk.
-            too_few = line.typed is None and 2 * size < len(line.words)
+            too_few = line.written is None and 2 * size < len(line.words)
             if strangers is not None and strangers <= spare and not too_few:
                 subject = next((key.subject for key in keys if key.subject), None)
                 names = next((key.names for key in keys if key.names and not subject), ())
@@ -74,7 +74,7 @@ class Sentences:
 
     def _is_too_long(self, line: Line) -> bool:
         """Most overheard talk is too long or too strange for any pattern, and is not worth the search."""
-        if line.typed is not None:
+        if line.written is not None:
             return len(line.words) > LONGEST
         # A length of time counts as one word, since its numbers are in no pattern.
         timed = {at for start, (end, _) in line.durations.items() for at in range(start, end)}
@@ -114,7 +114,7 @@ class Sentences:
                 return None
             # Nothing typed was misheard, and "this traffic is horrible" is not "this is horrible".
             small = slipped.role or sentence.slip in self._lexicon.small_words(line.words)
-            if line.typed is not None and sentence.size == _SHORTEST_WITH_SLIP and not small:
+            if line.exact and sentence.size == _SHORTEST_WITH_SLIP and not small:
                 return None
         clauses = [sentence]
         for other in found:
@@ -164,7 +164,7 @@ class Sentences:
     def _strays_allowed(self, sentence: Sentence, line: Line) -> int:
         if sentence.meaning in self._book.exact or sentence.local or sentence.size == 1:
             return 0
-        if line.typed is None:
+        if line.written is None:
             return sentence.size >= _SHORTEST_WITH_STRAY and sentence.slip is None
         return min(sentence.size, _MOST_STRAY_TYPED) if sentence.slip is None else 1
 

@@ -75,7 +75,7 @@ class Walker:
 
     def _step(self, node: Node, line: Line, so_far: Sentence, slips: bool) -> Iterator[tuple[Node, Sentence]]:
         word = line.words[so_far.end]
-        for each in (word,) if line.typed is not None else self._book.alike.get(word, (word,)):
+        for each in (word,) if line.exact else self._book.alike.get(word, (word,)):
             if onward := node.edges.words.get(each):
                 yield from self.walk(onward, line, so_far._replace(end=so_far.end + 1), slips)
         for slot, onward in node.edges.slots.items():
@@ -95,7 +95,7 @@ class Walker:
         ]
         if at + 1 < len(line.words):
             passed = so_far._replace(end=at + 1, gaps=so_far.gaps + 1, slip=at)
-            ways += [(node, passed)] * begun + [(onward, passed) for onward in slight if line.typed is None]
+            ways += [(node, passed)] * begun + [(onward, passed) for onward in slight if not line.exact]
         for onward, slipped in ways:
             yield from self._step(onward, line, slipped, slips=False)
 

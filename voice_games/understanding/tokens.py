@@ -34,7 +34,8 @@ class Line:
 
     words: Words
     tokens: list[Token]
-    typed: Mapping[str, str] | None  # each word as it was written; None for speech
+    written: Mapping[str, str] | None  # each word's own spelling, if any word may come; None from a grammar
+    exact: bool  # no word was misheard
     durations: Mapping[int, tuple[int, int]]  # the end and the minutes of each, by its start
 
     @cached_property
@@ -65,9 +66,9 @@ class Tokeniser:
         self._phrases = {*self._shared, *self._others, *self._answers, *self._follow_ups, *self._subjects}
         self._longest = max(map(len, self._phrases))
 
-    def line(self, words: Words, typed: Mapping[str, str] | None = None) -> Line:
-        durations = self._lexicon.phrasebook.durations.find(words)
-        return Line(words, self._cut(words), typed, {start: (end, n) for start, end, n in durations})
+    def line(self, words: Words, written: Mapping[str, str] | None = None, exact: bool = False) -> Line:
+        durations = {start: (end, n) for start, end, n in self._lexicon.phrasebook.durations.find(words)}
+        return Line(words, self._cut(words), written, exact, durations)
 
     def _cut(self, words: Words) -> list[Token]:
         tokens = []
