@@ -194,6 +194,7 @@ def test_a_game_and_its_variant_can_be_named_together():
 @pytest.mark.parametrize("lines", [["let's be on the same team"], ["play the castle game", "yes"]])
 def test_another_game_in_a_journey_is_the_same_adventure(lines):
     table = Table(None, opening={"journey": 20})
+    table.say("snail"), table.say("dog")
     first, story = way(table), table.saved["journey"]["stories"]
     for words in lines:
         table.say(words)

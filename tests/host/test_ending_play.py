@@ -108,11 +108,6 @@ def test_during_the_lullaby_it_hears_stop_and_no_other_talk():
     assert (table.last(effects.Say).lines, table.host.state) == ((), "asleep")
 
 
-def test_each_story_that_is_asked_for_is_another():
-    table = Table()
-    assert table.say("tell me a story").of("say")[0] != table.say("tell me a story").of("say")[0]
-
-
 def test_a_speaker_that_is_never_switched_off_starts_the_next_day_afresh():
     table = Table(None, players=())
     for words in ("dog", "Mia, Sam and Leo", "Mia", "Leo fell asleep", "it's bedtime"):

@@ -42,7 +42,7 @@ def test_bedtime_can_be_asked_for_by_voice():
 
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 def test_bedtime_fades_has_no_fanfare_and_never_offers_another_game(game, variant):
-    table = Table(game, variant, mode="bedtime").play()
+    table = Table(game, variant, mode="bedtime").play().play()  # the game, and then the story
     volumes = [manner.volume for manner in manners(table)]
     assert volumes == sorted(volumes, reverse=True) and volumes[-1] < 0.9 * volumes[0]
     lines = [line for effect in table.effects if isinstance(effect, effects.Say) for line in effect.lines]

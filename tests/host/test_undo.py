@@ -107,6 +107,8 @@ def choices(table):
 )
 def test_a_request_is_taken_back_before_the_move_that_came_before_it(journey, request_):
     table = Table(None if journey else "dog", players=NAMES[:4], opening={"journey": journey})
+    if journey:
+        table.say("snail"), table.say("dog")
     rolled = table.say("roll").facts("rolled")
     before, asked = choices(table), table.ask
     table.say(request_)

@@ -52,7 +52,7 @@ def play_bird_to_its_end(home):
 @pytest.mark.parametrize("meanwhile", ["same run", "finished", "finished and restarted", "unfinished"])
 def test_it_goes_on_from_where_it_was_left_and_is_saved_once(meanwhile, moves):
     home = start(journey=True)
-    talk(home, "again", *["roll"] * moves)
+    talk(home, "snail", "the bird game", *["roll"] * moves)
     left = snapshot.from_data(latest_save(home))
     if meanwhile == "same run":
         talk(home, "stop", "let's play", "no", "bird", "race")
@@ -72,7 +72,7 @@ def test_it_goes_on_from_where_it_was_left_and_is_saved_once(meanwhile, moves):
 
 def test_a_no_begins_a_new_story():
     home = start(journey=True)
-    talk(home, "roll")
+    talk(home, "snail")
     left = latest_save(home)["journey"]
     home = start(home, game="bird")
     talk(home, ADVENTURE, "no")
@@ -84,5 +84,5 @@ def test_it_is_forgotten_with_the_family():
     home = start(start(journey=True), asleep=True)
     talk(home, "let's play", "no", "bird", "race", "forget us", "yes")
     assert "carry on" not in (reply := talk(home, ADVENTURE)).text
-    assert reply.facts("chapter")
+    assert "paddling pool" in reply.text
     home.kill()

@@ -1,4 +1,4 @@
-"""Whole journeys and bedtimes through the host: typed, from the command, and recorded."""
+"""Whole journeys through the host: typed, from the command, and recorded."""
 
 import json
 import random
@@ -13,16 +13,18 @@ import pytest
 
 from tests.support.command import COMMAND, REPOSITORY, read_events, run
 from tests.support.table import LANGUAGE, NAMES, Reply, Table
-from voice_games import story
 from voice_games.demo.performance import Performance
 from voice_games.family.habits import Habits
 from voice_games.games.bird import FOX_STEPS
-from voice_games.host.activity import Stage
-from voice_games.host.effects import Remember, Say
+from voice_games.games.catalogue import all_games
+from voice_games.host.effects import Say
 from voice_games.host.start_options import StartOptions
 from voice_games.loop.runner import Runner
 from voice_games.loop.typed import TypedChannel
 from voice_games.settings.model import Settings
+from voice_games.story import library
+from voice_games.story.chapters import Chapter, is_dice_game
+from voice_games.story.durations import ANSWER_SECONDS, seconds_to_say
 
 THE_END = "The end."
 
@@ -38,7 +40,7 @@ class Trip:
 
         def say(text, _):
             self.typed.append(interrupt(self) or text)
-            self.seconds += story.ANSWER_SECONDS
+            self.seconds += ANSWER_SECONDS
             channel.type(self.typed[-1])
 
         sinks = [performance, self._follow]
@@ -46,29 +48,145 @@ class Trip:
 
     def _follow(self, effect):
         if isinstance(effect, Say):
-            self.seconds += story.seconds_to_say(effect.lines, effect.manner)
+            self.seconds += seconds_to_say(effect.lines, effect.manner)
             self.sentences.update(sentence for line in effect.lines for sentence in line.sentences)
         elif hasattr(effect, "event"):
             self.events.append(dict(effect.event))
 
 
-def journey(players=NAMES[:5], seed=1, **settings):
-    return Table(None, players=players, seed=seed, opening={"journey": 30}, **settings)
+def journey(players=NAMES[:2], seed=1, game=None, minutes=30, habits=None, **settings):
+    """At the first choice of a friend, or else in the game that is named."""
+    opening = {"journey": minutes, "habits": habits or Habits()}
+    table = Table(None, players=players, seed=seed, opening=opening, **settings)
+    table.say(table.ask["choices"][0])
+    if game:
+        table.say(f"the {game} game")
+    return table
 
 
-def short_first():
-    """A seed whose first game is soon over, even for players who remember nothing."""
-    return next(seed for seed in range(20) if journey(NAMES[:2], seed).match.game.name == "bones")
+def leave(table):
+    """Leave the game, and take the first prize."""
+    table.say("new game"), table.say("yes")
+    return table.say(table.ask["choices"][0])
 
 
-@pytest.mark.parametrize("count", range(1, 7))
-def test_half_an_hour_ends_on_time_with_few_rolls_and_no_worn_sentence(count):
-    trip = Trip(count, seed=count)
-    assert abs(trip.seconds - 30 * 60) < 180 and THE_END in trip.events.text
+def offered(ask):
+    return [ask["first_game"], ask["second_game"]] if "first_game" in ask else []
+
+
+def is_dice(name):
+    return is_dice_game(all_games()[name])
+
+
+WAYS_OF_CHOOSING = {
+    "at random": lambda ask: None,
+    "always the first": lambda ask: ask["choices"][0] if ask["kind"] == "story" else None,
+    "you choose": lambda ask: "you choose" if ask["kind"] == "story" else None,
+    "dice if offered": lambda ask: next(filter(is_dice, offered(ask)), None),
+}
+UNDECIDING = ("roll", "repeat", "name", "riddle", "ready")
+
+
+@pytest.mark.parametrize("way", WAYS_OF_CHOOSING)
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 6])
+def test_in_45_minutes_half_the_answers_decide_something_and_it_ends_on_time(count, way):
+    seed = count + 7 * list(WAYS_OF_CHOOSING).index(way)
+    trip = Trip(count, seed, 45, lambda trip: WAYS_OF_CHOOSING[way](trip.events.of("ask")[-1]))
     asked = Counter(ask["kind"] for ask in trip.events.of("ask"))
-    assert asked["aside"] and asked["roll"] <= asked.total() / 2
-    assert not {said: times for said, times in trip.sentences.items() if times > 8 and len(said.split()) >= 5}
-    assert len(trip.events.facts("chapter")) == len(trip.events.of("end")) >= 2
+    assert sum(asked[kind] for kind in UNDECIDING) <= asked.total() / 2
+    assert len(trip.events.facts("chose")) >= 6 and not asked["starter"] + asked["piece"]
+    assert abs(trip.seconds - 45 * 60) < 180 and trip.events.text.count(THE_END) == 1
+    assert len(trip.events.facts("chapter")) == len(trip.events.of("end"))
+
+
+def test_no_sentence_wears_out_in_half_an_hour():
+    sentences = Trip(2, seed=2).sentences
+    assert not {said: times for said, times in sentences.items() if times > 8 and len(said.split()) >= 5}
+
+
+@pytest.mark.parametrize("at", [0, 1])
+def test_the_friend_who_is_chosen_plays_the_game_that_was_named(at):
+    table = journey()
+    friend, game = table.ask["choices"][at], offered(table.ask)[at]
+    assert f"the {game} game" in table.all.of("say")[-1]["text"]
+    (chapter,) = table.say(f"the {friend}").facts("chapter")
+    assert (chapter["scene"], chapter["game"]) == (friend, game)
+
+
+def test_something_else_costs_nothing_and_reaches_every_game():
+    table, seen = journey(), set()
+    for _ in all_games():
+        seen |= set(offered(table.ask))
+        assert [ask["kind"] for ask in table.say("something else").of("ask")] == ["story"]
+    assert seen == set(all_games()) and not table.all.facts("chapter")
+
+
+def test_no_dice_game_is_offered_straight_after_one():
+    table = journey(game="bird")
+    table.ctx.activity.set_journey(replace(table.ctx.activity.journey, credit=1000))
+    leave(table)
+    assert not any(map(is_dice, offered(table.ask)))
+
+
+@pytest.mark.parametrize(("level", "ages"), [("little", {3}), ("big", {3, 4, 5})])
+def test_the_games_on_offer_suit_the_players(level, ages):
+    games = journey(levels={"Mia": level, "Sam": level}).match.public.games
+    assert {all_games()[each.game].variant(each.variant).age for each in games} <= ages
+    assert (Chapter("dog", "classic") in games) == (level == "big")
+
+
+def test_a_game_that_has_no_seat_for_a_latecomer_is_not_begun():
+    table = journey(NAMES[:4])
+    table.say("Kit wants to play")
+    assert not table.say("dog").facts("chapter") and "dog" not in offered(table.ask)
+    assert table.say("castle").facts("chapter") and len(table.match.seats) == 5
+
+
+def test_the_ending_is_made_of_their_choices_and_says_whose_they_were():
+    table = journey()
+    for _ in range(3):
+        table.say(table.ask["choices"][0])
+        table.say("new game"), table.say("yes")
+        table.say(table.ask["choices"][1])
+    table.say("last turn")
+    while THE_END not in table.all.text:
+        table.say(table.ask["choices"][0])
+    ending = table.all.text.partition("build that rocket")[2]
+    sentences = re.split(r"(?<=[.!?]) ", ending.lower())
+    for chose in table.all.facts("chose")[2:7:2]:
+        assert any(chose["choice"] in each and chose["player"].lower() in each for each in sentences)
+    assert "The penguin is flying, because Mia chose her." in ending
+
+
+def test_players_who_give_only_a_number_are_asked_for_no_piece():
+    table = Table(None, players=(), opening={"journey": 30})
+    assert [ask["kind"] for ask in table.say("three").of("ask")] == ["story"]
+
+
+def test_a_family_hears_every_story_before_one_comes_again():
+    stories = [journey(habits=Habits(journeys=told)).match.public.story for told in range(4)]
+    assert stories == list(library.journeys())
+
+
+def test_a_long_journey_ends_each_story_before_the_next():
+    keys = [
+        each["case"].split("-")[:2]
+        for each in Trip(2, 0, 90).events.facts("told")
+        if each["case"].endswith("--0")
+    ]
+    marks = [key for key in keys if key[1] in ("opening", "ending")]
+    assert len(marks) > 2 and marks == [
+        [name, part] for name, _ in marks[::2] for part in ("opening", "ending")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("game", "minutes", "passed", "cut"),
+    [("dog", 30, 11, False), ("dog", 30, 13, True), ("dog", 16, 13, False), ("castle", 30, 6, True)],
+)
+def test_a_stalled_game_gives_way_only_if_there_is_time_for_another(game, minutes, passed, cut):
+    table = journey(game=game, minutes=minutes)
+    assert table.ctx.activity.journey.passed(60 * passed).cuts_short(table.match.public) == cut
 
 
 @pytest.mark.parametrize("answers", [1, 30, 70])
@@ -86,43 +204,20 @@ def test_nearly_there_brings_the_ending_within_two_minutes(answers):
 
 
 def test_the_story_goes_on_after_a_lost_game():
-    table = next(table for seed in range(30) if (table := journey(seed=seed)).match.variant.together)
+    table = journey(game="bird")
+    table.say("play bird together")
     state = table.match.state
     table.match.state = replace(state, public=replace(state.public, fox=FOX_STEPS - 1))
-    assert table.play().all.of("end")[0]["winners"] == []
-    assert re.search("how hard we tried|loved watching", table.all.text)
-    assert "The bathtub is ours!" in table.all.text
-    assert [chapter["game"] for chapter in table.all.facts("chapter")] == ["bird", "castle"]
-
-
-@pytest.mark.parametrize("reply", ["no", "roll", "a fire engine", "I don't know", None])
-def test_whatever_is_said_to_an_aside_the_game_is_the_same(reply):
-    def moves(reply):
-        table = journey()
-        while len(table.all.facts("rolled")) < 15:
-            if table.ask["kind"] != "aside":
-                table.say(table.ask["choices"][0])
-            elif reply is None:
-                table.wait(6)
-            else:
-                table.say(reply or table.ask["choices"][0])
-        return table.all.facts(), [ask["kind"] for ask in table.all.of("ask")]
-
-    facts, asked = moves(reply)
-    assert (facts, asked) == moves("") and asked.count("aside") > 8
-
-
-def test_a_game_outside_a_journey_has_no_asides():
-    assert {ask["kind"] for ask in Table("bird", "race").play().all.of("ask")} == {"roll", "replay"}
+    assert table.match.variant.together and table.play().all.of("end")[-1]["winners"] == []
+    assert re.search("how hard we tried|loved watching", table.all.text) and table.ask["kind"] == "story"
 
 
 def test_a_restart_at_any_question_loses_no_move_chapter_or_time():
-    table, chance = journey(NAMES[:2], seed=short_first()), random.Random(0)
+    table, chance = journey(), random.Random(0)
     while table.saved and len(table.all.facts("chapter")) < 3:
         resumed = Table.resumed(json.loads(json.dumps(table.saved)))
         was, now = table.ctx.activity.journey, resumed.ctx.activity.journey
-        assert (now.played, now.won, now.asides) == (was.played, was.won, was.asides)
-        assert 0 <= was.seconds - now.seconds <= 3
+        assert replace(now, seconds=0) == replace(was, seconds=0) and 0 <= was.seconds - now.seconds <= 3
         assert resumed.match.state == table.match.state and resumed.match.dice == table.match.dice
         assert "rocket" in resumed.all.text and not resumed.all.facts("chapter")
         table.wait(1)
@@ -134,7 +229,7 @@ def test_a_restart_at_any_question_loses_no_move_chapter_or_time():
 
 def test_killed_again_and_again_it_still_reaches_its_ending(tmp_path):
     arguments, events, kills = (
-        ("journey", "--minutes", "8", "--players", "Mia,Sam", "--seed", str(short_first())),
+        ("journey", "--minutes", "8", "--players", "Mia,Sam", "--seed", "1"),
         Reply(),
         0,
     )
@@ -157,36 +252,22 @@ def test_killed_again_and_again_it_still_reaches_its_ending(tmp_path):
         events += read_events(path)
         arguments, kills = ("resume",), kills + 1
     games = [chapter["game"] for chapter in events.facts("chapter")]
-    assert kills >= 2 and len(games) == len(set(games)) >= 2
+    assert kills >= 2 and games and all(map(str.__ne__, games, games[1:]))
     assert run("resume", "--text").returncode == 1
 
 
 def test_nothing_said_or_listened_for_depends_on_a_buried_picture():
-    seed = next(seed for seed in range(20) if journey(NAMES[:2], seed).match.game.name == "dog")
-    plain, shuffled = (journey(NAMES[:2], seed) for _ in range(2))
+    plain, shuffled = (journey(game="dog") for _ in range(2))
     for table in (plain, shuffled):
         table.play(until=lambda ask, table=table: ask["kind"] == "guess")
     state, hidden = shuffled.match.state, shuffled.match.state.secret
     swapped = replace(hidden, face_down=dict(zip(hidden.face_down, hidden.stack, strict=False)))
     shuffled.match.state = replace(state, secret=swapped)
     assert plain.buried_picture != shuffled.buried_picture
-    for words in ("how long is left", "tell me a story", "we're nearly there", "wait", "carry on"):
+    for words in ("how long is left", "tell me a story", "no", "we're nearly there", "wait", "carry on"):
         assert plain.say(words) == shuffled.say(words) != []
         assert plain.expectation == shuffled.expectation
     assert plain.saved["journey"] == shuffled.saved["journey"]
-
-
-def test_seven_bedtimes_running_differ_in_greeting_tale_and_tune():
-    habits, evenings = Habits(), []
-    for seed in range(7):
-        table = Table(None, players=["Mia"], seed=seed, opening={"habits": habits}, mode="bedtime")
-        greeting = table.all.of("say")[0]["text"]
-        table.say("yes")  # to a short, sleepy game
-        lines = [line for say in table.play(seed=seed).effects if isinstance(say, Say) for line in say.lines]
-        tale = next(line.text for line in lines if "story" in line.text and "Mia" in line.text)
-        evenings.append((greeting, tale, lines[-1].sound, table.ctx.activity.match(Stage.SEATED).game.name))
-        habits = Habits.from_data(table.last(Remember).habits)
-    assert [len(set(part)) for part in zip(*evenings, strict=True)] == [7, 7, 7, 4]
 
 
 def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder, warm_home):
@@ -203,11 +284,11 @@ def test_the_demo_refuses_more_players_than_any_game_seats(tmp_path):
 
 
 def test_asking_for_new_players_and_then_carrying_on_keeps_the_old_ones():
-    table = journey(NAMES[:2])
+    table = journey(game="dog")
     for words in ("stop", "let's play", "new players", "let's go on an adventure"):
         table.say(words)
     assert table.match.moves == 0 and table.ctx.activity.match()
-    table.say("new game")
-    table.say("yes")
+    leave(table)
+    table.say("bones")
     assert len(table.all.facts("chapter")) == 2
     assert [seat.name for seat in table.match.seats] == ["Sam", "Mia"]

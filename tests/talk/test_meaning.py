@@ -31,17 +31,13 @@ def seated(table):
     return [seat.called for seat in table.match.seats]
 
 
-def at_an_aside():
-    """One player is asked for a noise, and the turn has already passed to the other."""
-    table = Table(None, players=("Mia", "Leo"), seed=3, opening={"journey": 30})
-    after(table, "let's play the bird game / yes").play("aside")
-    assert table.ask["player"] != table.match.seat().called
-    return table
+def second_players_turn():
+    return after(Table("bird", players=("Mia", "Leo")), "roll")
 
 
 @each("I can't do it | this is too hard | I'm too little | make it easier | I'm only little")
 def test_a_level_changes_for_whoever_was_asked_and_only_after_a_yes(words):
-    table = at_an_aside()
+    table = second_players_turn()
     asked = table.ask["player"]
     assert f"Shall I put {asked} on the little level" in table.say(words).text
     assert not table.match.public.help_levels
@@ -56,7 +52,7 @@ def test_a_remark_changes_no_level_after_a_no_and_a_named_request_needs_no_check
 
 
 def test_i_is_whoever_was_asked():
-    table = at_an_aside()
+    table = second_players_turn()
     assert table.say("what level am I").text.startswith(table.ask["player"])
 
 

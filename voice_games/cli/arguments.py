@@ -12,6 +12,7 @@ _EXAMPLES = """examples:
   voice-games                                choose a game by voice
   voice-games play GAME --players Mia,Sam    start at once; `play --help` lists the games
   voice-games journey --minutes 30           games linked by a story
+  voice-games story                          tonight's bedtime story, and a lullaby
   voice-games --mode bedtime                 softer and slower, with a sleep timer
   voice-games --phone                        play through a phone or tablet
   voice-games doctor                         find out why it is silent, or deaf
@@ -123,9 +124,14 @@ def parser() -> argparse.ArgumentParser:
     journey.add_argument(
         "--minutes", type=_minutes, default=USUAL_JOURNEY, metavar="N", help="how long (default: %(default)s)"
     )
+    command("story", "tell tonight's bedtime story, with no game", players, seed, *options).set_defaults(
+        game="story"
+    )
     command("resume", "carry on with the last unfinished game or journey", *options)
     demo = command("demo", "record a game played by synthetic voices", variant, players, seed, mode, pack)
-    demo.add_argument("game", metavar="GAME", nargs="?", help="from the list below (default: the first)")
+    demo.add_argument(
+        "game", metavar="GAME", nargs="?", help="story, or one from the list (default: the first)"
+    )
     demo.add_argument("--journey", type=_minutes, metavar="MINUTES", help="record a journey instead")
     demo.add_argument("--out", type=Path, required=True, metavar="FILE", help="the WAV file to write")
     doctor = command("doctor", "check the models, settings and devices, and say how to mend them", *devices)

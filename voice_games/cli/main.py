@@ -89,6 +89,7 @@ def _play(arguments: Namespace, open_transport: OpenTransport | None) -> int:
     # Somebody at a terminal can mend a mistake in the settings. An always-on speaker says so, and plays on.
     unattended = arguments.asleep and "text" not in arguments and not os.isatty(0)
     settings, arguments.notices = settings_to_play_with(_given(arguments, *_SETTINGS), unattended)
+    settings = _for_story(settings, arguments)
     log.debug("mode %s, voice %s, answers by %s", settings.mode, settings.voice, settings.answer_by)
     arguments.resume, arguments.journey = arguments.command == "resume", arguments.command == "journey"
     request = play.Request(**_given(arguments, *(field.name for field in fields(play.Request))))
@@ -121,7 +122,13 @@ def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
 def _settings(arguments: Namespace) -> Settings:
     from voice_games.settings.file import load_settings
 
-    return load_settings().but(**_given(arguments, *_SETTINGS))
+    return _for_story(load_settings().but(**_given(arguments, *_SETTINGS)), arguments)
+
+
+def _for_story(settings: Settings, arguments: Namespace) -> Settings:
+    """A story is told in bedtime mode, unless --mode says otherwise or a player needs access mode."""
+    plain = getattr(arguments, "game", None) == "story" and "mode" not in arguments
+    return settings.but(mode="bedtime") if plain and settings.mode != "access" else settings
 
 
 def _version() -> str:

@@ -24,7 +24,6 @@ class Players:
         self._chance = random.Random(seed)
         self._riddles = {clue: picture.name for picture in pictures for clue in picture.clues}
         self._seen: dict[str, Any] = {}  # place -> the picture or the bones there
-        self._needs: Sequence[str] = ()  # as the latest roll was asked for
         self.meant: str | None = None
 
     def observe(self, event: Event) -> None:
@@ -33,8 +32,6 @@ class Players:
                 self._seen[event["place"]] = event.get("picture", event.get("left"))
             case {"event": "fact", "kind": "chapter"}:
                 self._seen.clear()
-            case {"event": "ask", "kind": "roll"}:
-                self._needs = event.get("needs", ())
 
     def answer(self, ask: Event) -> str:
         if ask["kind"] != "confirm":
@@ -62,16 +59,7 @@ class Players:
             good = ask["buried"]
         elif ask["kind"] == "bowl":
             good = [place for place in choices if place not in self._seen]
-        elif ask["kind"] == "aside":
-            good = self._aside(ask)
         elif ask["kind"] == "hide":
             return choices[-1]  # a surprise, since everybody can hear the recording
         known = [choice for choice in choices if choice in good]
         return self._chance.choice(known if known and self._chance.random() < _MEMORY else choices)
-
-    def _aside(self, ask: Event) -> Sequence[str | None]:
-        if "count" in ask:
-            return [ask["choices"][ask["count"]]]
-        if "colour" in ask:
-            return [NO if self._needs and ask["colour"] not in self._needs else YES]
-        return [ask.get("needs")]

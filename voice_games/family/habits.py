@@ -44,6 +44,8 @@ class Habits:
     riddles: tuple[str, ...] = ()  # heard already, oldest first
     journeys: int = 0
     bedtimes: int = 0
+    nights: int = 0  # bedtime stories that have been told
+    story_flags: Mapping[str, str] = field(default_factory=dict)  # what was chosen in them, and by whom
     # Chosen by voice. A setting or a flag outranks them at the next start.
     pack: str | None = None
     hints: bool | None = None

@@ -31,6 +31,8 @@ def merge(stored: Habits, before: Habits, after: Habits) -> Habits:
         riddles=_items(stored.riddles, before.riddles, after.riddles),
         journeys=stored.journeys + after.journeys - before.journeys,
         bedtimes=stored.bedtimes + after.bedtimes - before.bedtimes,
+        nights=max(stored.nights, after.nights),  # two copies may have told the same one
+        story_flags={**stored.story_flags, **dict(after.story_flags.items() - before.story_flags.items())},
     )
 
 

@@ -16,7 +16,7 @@ from voice_games.host.setup.menu import Cast, Flow, Menu
 from voice_games.host.speech import Speech
 from voice_games.host.start_options import StartOptions
 from voice_games.host.states import State
-from voice_games.story import Journey
+from voice_games.story.journey import Journey
 
 T = TypeVar("T")
 
@@ -103,7 +103,7 @@ class Activity:
         return match.game if match else self.games[0] if len(self.games) == 1 else None
 
     def talk_about(self, cast: Cast) -> None:
-        self._speech.set_cast(cast, self._journey)
+        self._speech.set_cast(cast, self._journey is not None)
 
     def set_journey(self, journey: Journey | None) -> None:
         self._journey = journey

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from voice_games import story
 from voice_games.family.party import Lineup, Party
-from voice_games.family.seats import Seats
 from voice_games.host.activity import Activity, Stage
 from voice_games.host.answering import Answering
 from voice_games.host.outbox import Outbox
@@ -37,7 +35,3 @@ class Context:
     @property
     def lineup(self) -> Lineup:
         return self.party.lineup(self.activity.seats(Stage.SEATED), self.prefs.habits.family)
-
-    def players(self, seated: Seats) -> list[story.Player]:
-        member = self.prefs.habits.member
-        return [story.Player(s.piece, s.name, member(s.called).level, s.companion) for s in seated]

@@ -71,8 +71,7 @@ TABLE = (
     Row((Offering,), "miss", replies.count_miss, (Offering,)),
     Row((Checking,), "miss", replies.count_miss, _OPEN),
     Row((*_WAITING, Holding), "several", replies.ask_for_one, _PUT),
-    *(Row((Asking,), trigger, replies.keep_waiting, (MovingOn,)) for trigger in ("chatter", "denial")),
-    *(Row((Offering, Checking), trigger, replies.keep_waiting) for trigger in ("chatter", "denial")),
+    *(Row((*_OPEN, Checking), trigger, replies.keep_waiting) for trigger in ("chatter", "denial")),
     Row((Holding,), "denial", replies.ask_again, _PUT),
     Row((Scanning,), "voice", replies.mark_secret),
     # The timer

@@ -39,7 +39,7 @@ class Preferences:
         self._by_voice: dict[str, Any] = {}
         self._for_touch: Mapping[str, Any] = {}
         self._ruled_out: tuple[str, ...] = ()
-        self._bedtime_counted, self._tales_told = False, 0
+        self._bedtime_counted = False
         self._merge()
 
     @property
@@ -118,11 +118,6 @@ class Preferences:
         if self._settings.calm and not self._bedtime_counted:
             self._bedtime_counted = True
             self.remember(bedtimes=self._habits.bedtimes + 1)
-
-    def next_tale(self) -> int:
-        """A number that differs for each tale that is asked for, and from one day's play to the next."""
-        self._tales_told += 1
-        return self._habits.bedtimes + sum(self._habits.played.values()) + self._tales_told
 
     def begin_new_day(self) -> None:
         self._bedtime_counted = False

@@ -83,7 +83,7 @@ def opener(question: Question, answer: str) -> Fact:
     if question.style is Style.SECRET:
         return fact("secret-taken")
     if answer in (YES, NO) and question.style is not Style.ECHO:
-        return fact("okay")
+        return fact(f"okay-{question.cue.kind}")
     return fact(f"echo-{question.cue.kind}", answer=answer)
 
 
@@ -130,8 +130,9 @@ def sleep(ctx: Context, state: Asleep) -> None:
 
 
 def play_lullaby(ctx: Context, _: State) -> None:
-    listening = expectations.at_rest(view_of(ctx), "asleep")
-    ctx.speech.speak(ctx.manner, replace(listening, commands=("stop", *listening.commands)))
+    listening = expectations.at_rest(view_of(ctx), "just-stopped")
+    commands = (name for name in listening.commands if name not in ("carry_on", "not_you"))
+    ctx.speech.speak(ctx.manner, replace(listening, commands=("stop", *commands)))
 
 
 def stop_listening(ctx: Context, _: State) -> None:

@@ -29,7 +29,6 @@ RETRY_SECONDS = 3.0  # a child who was not understood mostly tries again unasked
 MISSES = 2
 DOZING = 2  # silences in a row, at bedtime
 SCAN_ROUNDS = 3
-ASIDE = "aside"
 _YES = Verdict("accepted", "answer", YES)
 
 
@@ -142,8 +141,6 @@ def count_miss(ctx: Context, state: Waiting, verdict: Verdict) -> State | None:
 
 
 def keep_waiting(ctx: Context, state: Waiting, _: Verdict) -> State | None:
-    if ctx.activity.side_dialog and isinstance(state, Asking) and state.open.question.cue.kind == ASIDE:
-        return _move(ctx, PASS)  # whatever a child makes of it will do
     state.open.overheard += 1
     if not state.open.moves_on:  # a radio must not hold up a question that silence answers
         ctx.outbox.wait(prompts.patience(ctx, state))
@@ -154,7 +151,8 @@ def nudge(ctx: Context, state: Waiting) -> State:
     """After a silence: other words, then help, then sleep."""
     open = state.open
     open.silences += 1
-    if ctx.answering.count_silence() >= DOZING and ctx.prefs.settings.doze_off:
+    listening = ctx.activity.top is ctx.activity.match() and open.question.optional  # as to a story
+    if ctx.prefs.settings.doze_off and not listening and ctx.answering.count_silence() >= DOZING:
         return Asleep()
     if open.moves_on:
         turns.pick(ctx, open.question)

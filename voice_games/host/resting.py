@@ -1,6 +1,5 @@
 """Starting, pausing, sleeping and waking."""
 
-from voice_games import story
 from voice_games.games.protocol import Way
 from voice_games.games.questions import Fact, fact
 from voice_games.host import scenes, turns
@@ -9,6 +8,7 @@ from voice_games.host.context import Context
 from voice_games.host.setup.flows import Setup
 from voice_games.host.setup.menu import Cast
 from voice_games.host.states import Asleep, Gone, Lullaby, MovingOn, Paused, State, Unplugged, engaged
+from voice_games.story import bedtime
 from voice_games.understanding.expectation import Verdict
 
 _ANOTHER_DAY_SECONDS = 4 * 3600
@@ -34,6 +34,9 @@ def start(ctx: Context, _: State) -> State:
 
 
 def wake(ctx: Context, state: Asleep | Lullaby, verdict: Verdict) -> State | None:
+    if verdict.answer == "scared":
+        ctx.speech.remark(fact("remark-scared"))
+        return Asleep("just-stopped", engaged(state))
     if ctx.limits.lights_out:
         if isinstance(state, Lullaby):
             return None
@@ -42,6 +45,10 @@ def wake(ctx: Context, state: Asleep | Lullaby, verdict: Verdict) -> State | Non
     if verdict.answer == "journey" and (verdict.subject or not ctx.activity.journey):
         start_playing(ctx, fact("woken"))
         scenes.plan_journey(ctx, verdict.subject)
+        return MovingOn()
+    if verdict.answer in ("story", "same_story"):
+        start_playing(ctx, fact("woken"))
+        scenes.plan_story(ctx, same=verdict.answer == "same_story")
         return MovingOn()
     if verdict.answer not in ("wake", "journey") and ctx.activity.top:
         return carry_on(ctx, state)
@@ -135,7 +142,7 @@ def start_playing(ctx: Context, greeting: Fact) -> Fact:
     ctx.answering.reset_silences()
     ctx.speech.give_notices()
     ctx.prefs.count_bedtime()
-    return story.bedtime.greeting(ctx.prefs.habits.bedtimes) if ctx.prefs.settings.calm else greeting
+    return bedtime.greeting(ctx.prefs.habits.bedtimes) if ctx.prefs.settings.calm else greeting
 
 
 def _warm_up(ctx: Context) -> None:

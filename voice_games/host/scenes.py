@@ -1,23 +1,22 @@
-"""How one thing gives way to the next: menu, game, chapter, goodnight."""
+"""How one thing gives way to the next: menu, game, story, goodnight."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from voice_games import story
-from voice_games.family import introductions, seats
-from voice_games.family.seats import Seats
-from voice_games.games.catalogue import all_games
-from voice_games.games.protocol import AnyGame, Variant, Way
-from voice_games.games.questions import Fact, Facts, fact
-from voice_games.host import saving
+from voice_games.games.protocol import Way
+from voice_games.games.questions import Fact, fact
+from voice_games.host import dealing, journeys, saving
 from voice_games.host.activity import Stage
 from voice_games.host.context import Context
 from voice_games.host.effects import Save
 from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup
-from voice_games.host.setup.menu import Cast, Flow
+from voice_games.host.setup.menu import Flow
 from voice_games.host.states import Asleep, Gone, Leaving, Lullaby, State
+from voice_games.host.time_limits import Ending
 from voice_games.settings.model import LONGEST_JOURNEY, NO_LIMIT, USUAL_JOURNEY
+from voice_games.story import bedtime, library
+from voice_games.story.telling import STORY
 
 
 def setup(ctx: Context) -> Setup:
@@ -65,13 +64,9 @@ def close_menu(ctx: Context) -> State | None:
         if ctx.activity.journey:
             left = ctx.activity.match()
             ctx.activity.shelve(saving.unfinished(ctx, left) if left else ctx.options.offered)
-        begin(ctx, outcome)
+        dealing.begin(ctx, outcome)
     elif isinstance(outcome, Adventure):
-        told = ctx.prefs.habits.journeys
-        ctx.activity.shelve(None)
-        ctx.activity.set_journey(story.Journey.plan(ctx.language, outcome.minutes, ctx.activity.seed, told))
-        ctx.prefs.remember(journeys=told + 1)
-        return _next_chapter(ctx, outcome.seats)
+        journeys.set_out(ctx, outcome)
     elif isinstance(outcome, Match):
         resume(ctx, outcome)
     else:
@@ -80,54 +75,6 @@ def close_menu(ctx: Context) -> State | None:
 
 
 # A game
-
-
-def begin(ctx: Context, plan: Plan, preface: Facts = ()) -> None:
-    speech, before = ctx.speech, ctx.activity.match(Stage.SEATED)
-    # A chapter is saved over the one before it, and so is a game that was changed before its first move.
-    shelved = ctx.activity.shelved.match if ctx.activity.shelved else None
-    replaces = (left := ctx.activity.match()) is not None and left.moves == 0 and left is not shelved
-    goes_on = ctx.activity.journey is not None and len(ctx.activity.journey.played) > 1
-    speech.close_news()  # this game's save and wording know nothing of the last one
-    match, facts = _deal(ctx, plan)
-    ctx.activity.begin(match)
-    ctx.limits.end_at_turn(ctx.limits.ending.turn - (before.turns if before else 0))
-    saving.seats_changed(ctx, match)
-    for told in preface:
-        speech.tell(told)
-        if told.kind == "chapter":
-            speech.record_fact(told)
-    if match.variant != plan.variant:
-        speech.tell(fact("few-pictures"))
-    _introduce(ctx, match, before)
-    speech.announce(facts)
-    saving.save(ctx, fresh=not (replaces or goes_on))
-
-
-def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
-    game, unfinished = plan.game, ctx.activity.match(Stage.UNFINISHED | Stage.OLD_SAVE)
-    pictures = (game.takes_packs and ctx.prefs.pack) or ctx.speech.book(game).pictures
-    fitting = (each for each in (plan.variant, *game.variants) if each.fewest_pictures <= len(pictures))
-    variant = next(fitting, plan.variant)
-    seated = ctx.party.sit_down(plan.seats, variant, ctx.activity.seats(Stage.SEATED))
-    habits = ctx.prefs.habits.renamed(dict(plan.renamed)).before_game(ctx.activity.seed)
-    if habits != ctx.prefs.habits:
-        ctx.prefs.remember(habits)
-    table = ctx.prefs.habits.table(variant, seated, unfinished.public if unfinished else None)
-    return Match.begin(game, table, seated, ctx.activity.seed, pictures)
-
-
-def _introduce(ctx: Context, match: Match, before: Match | None) -> None:
-    """Only what is new since the last game."""
-    tell = ctx.speech.tell
-    if before is None or (before.game, before.variant) != (match.game, match.variant):
-        tell(fact(f"intro-{match.variant.name}"))
-    if before is None or seats.names(before.seats) != seats.names(match.seats):
-        tell(*introductions.pieces(match.seats))
-    if before is None:
-        tell(*introductions.levels(match.public))
-    if before is None and not ctx.activity.journey:
-        tell(*introductions.last_time(match.seats, ctx.prefs.habits))
 
 
 def resume(ctx: Context, match: Match) -> None:
@@ -148,7 +95,8 @@ def resume(ctx: Context, match: Match) -> None:
         saving.save(ctx, reopens=True)
     if saved and ctx.activity.journey:
         ctx.speech.tell(*ctx.activity.journey.recap())
-    ctx.speech.tell_held()
+    if match.game is not STORY:  # a paragraph that was cut off comes after the recap
+        ctx.speech.tell_held()
     if away := party.away(match.seats):
         ctx.speech.tell(fact("standing-in", companion=party.companion(match.seats), player=away[0].piece))
     recap(ctx)
@@ -162,6 +110,8 @@ def recap(ctx: Context) -> None:
 def finish(ctx: Context, match: Match) -> State | None:
     """The game has ended, or its journey has no more time for it."""
     saving.save(ctx)  # so that a kill now cannot play the last move twice
+    if match.game is STORY:
+        return _finish_story(ctx, match)
     winners, speech = match.public.winners, ctx.speech
     speech.record("end", winners=[match.seat(piece).called for piece in winners or ()])
     if winners:
@@ -177,55 +127,72 @@ def finish(ctx: Context, match: Match) -> State | None:
     )
     ctx.activity.finish()
     if ctx.activity.journey:
-        cast = ctx.players(match.seats)
-        journey, facts = ctx.activity.journey.chapter_over(match.game, match.public, cast)
-        ctx.activity.set_journey(journey)
-        speech.tell(*facts)
-        return _next_chapter(ctx, seats.starting_from(ctx.lineup.family, 1))
-    ctx.outbox.send(Save(None))
-    if not ctx.prefs.settings.offer_again or ctx.limits.ending.turn < NO_LIMIT:
-        return farewell(ctx)
-    open_menu(ctx, Setup.after, match, ctx.party.wishes.team)
-    return None
-
-
-# A journey
-
-
-def _next_chapter(ctx: Context, family: Seats) -> State | None:
-    journey = ctx.activity.journey
-    assert journey is not None
-    if (option := journey.next_game(all_games(), ctx.players(family), len(ctx.prefs.pack))) is None:
-        ctx.speech.tell(*journey.ending(ctx.players(ctx.activity.seats(Stage.SEATED))))
-        ctx.activity.set_journey(None)
+        journeys.after_game(ctx, ctx.activity.journey, match)
+    elif ctx.prefs.settings.offer_again and ctx.limits.ending.turn == NO_LIMIT:
         ctx.outbox.send(Save(None))
+        open_menu(ctx, Setup.after, match, ctx.party.wishes.team)
+    else:
         return farewell(ctx)
-    seated = seats.on_a_journey(family, option[1])
-    journey, facts = journey.begin_chapter(option, ctx.players(seated))
-    ctx.activity.set_journey(journey)
-    begin(ctx, Plan(*option, seated), facts)
     return None
 
 
-def swap_chapter(ctx: Context, game: AnyGame, variant: Variant | None, family: Seats) -> None:
-    """Another game, or other players, for the same part of the story."""
-    assert ctx.activity.journey is not None
-    ways = [each for each in ((variant,) if variant else game.variants) if len(family) <= len(each.pieces)]
-    if not ways:
-        return ctx.speech.tell(fact("too-many-count", most=len((variant or game.variants[0]).pieces)))
-    ctx.activity.set_journey(ctx.activity.journey.playing((game, ways[0])))
+# A bedtime story
+
+
+def plan_story(ctx: Context, same: bool = False) -> None:
+    """The next story, or the `same` again. One that is left halfway counts as heard, once another is."""
+    habits, match = ctx.prefs.habits, ctx.activity.match()
+    told = dealing.told_so_far(match) if match and match.game is STORY else None
+    nights, flags = habits.nights, habits.story_flags
+    if told and told.night is not None:
+        nights, flags = told.night + 1, told.flags
+        ctx.speech.drop_unsaid()
+    if same and nights:
+        ctx.speech.remark(fact("story-again"))
+    open_menu(ctx, Setup.story, bedtime.story(max(nights - same, 0), flags))
+
+
+def _finish_story(ctx: Context, match: Match) -> State | None:
+    ctx.activity.finish()
+    if journey := ctx.activity.journey:
+        if journeys.after_story(ctx, journey, match):
+            return None
+        ctx.speech.tell(fact("story-end"))
+        ctx.activity.set_journey(None)
+        return farewell(ctx)
+    told = dealing.told_so_far(match)
     ctx.speech.record("end", winners=[])
-    ctx.speech.record_fact(fact("chapter", game=game.name, variant=ways[0].name))
-    return begin(ctx, Plan(game, ways[0], seats.on_a_journey(family, ways[0])))
+    ctx.prefs.remember(nights=max(ctx.prefs.habits.nights, (told.night or 0) + 1), story_flags=told.flags)
+    if ctx.prefs.habits.nights % len(library.nights()) == 0:
+        ctx.speech.tell(fact("story-last"))
+    if _is_bedtime(ctx) or not ctx.prefs.settings.offer_again:
+        return farewell(ctx)
+    ctx.outbox.send(Save(None))
+    open_menu(ctx, Setup.any_game)
+    return None
+
+
+def _is_bedtime(ctx: Context) -> bool:
+    """The `story` command ends in a lullaby, whatever the mode."""
+    return ctx.prefs.settings.calm or (ctx.options.game is not None and ctx.options.game[0] is STORY)
 
 
 # The end of play
 
 
-def farewell(ctx: Context) -> State:
+def farewell(ctx: Context) -> State | None:
+    """At bedtime a story follows a game, unless somebody has asked for an end."""
+    match, habits = ctx.activity.match(Stage.SEATED), ctx.prefs.habits
+    unhurried = ctx.limits.ending == Ending() and not ctx.limits.lights_out
+    if ctx.prefs.settings.calm and unhurried and match and match.game is not STORY:
+        tonight = Plan.to_tell(bedtime.story(habits.nights, habits.story_flags), ctx.lineup.family)
+        dealing.begin(ctx, tonight, fresh=False)
+        return None
+    ctx.outbox.send(Save(None))
     ctx.limits.cancel_ending()
-    if ctx.prefs.settings.calm and (match := ctx.activity.match(Stage.SEATED)):
-        return sing_lullaby(ctx, Gone() if ctx.options.exits else Asleep(), match)
+    if match and _is_bedtime(ctx):
+        # It sleeps lightly at first, so that "another story" is still heard.
+        return sing_lullaby(ctx, Gone() if ctx.options.exits else Asleep("just-stopped"))
     ctx.speech.remark(fact("goodbye"))
     if ctx.options.exits:
         return Leaving()
@@ -234,13 +201,6 @@ def farewell(ctx: Context) -> State:
     return Asleep()
 
 
-def sing_lullaby(ctx: Context, then: Asleep | Gone, retold: Match | None = None) -> State:
-    """Tonight's game as a tale, and then a tune."""
-    tonight = ctx.prefs.habits.bedtimes
-    if retold:
-        ctx.activity.talk_about(Cast((retold.game,), retold.seats))
-        cast = ctx.players(retold.seats)
-        for told in story.bedtime.tale(tonight, retold.game, retold.public, cast):
-            ctx.speech.remark(told)
-    ctx.speech.remark(story.bedtime.lullaby(tonight))
+def sing_lullaby(ctx: Context, then: Asleep | Gone) -> State:
+    ctx.speech.remark(bedtime.lullaby(ctx.prefs.habits.bedtimes))
     return Lullaby(then)

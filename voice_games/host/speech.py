@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from voice_games import story
 from voice_games.family import seats
 from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import Fact, Facts, Value
@@ -13,11 +12,13 @@ from voice_games.host.effects import Record
 from voice_games.host.outbox import Outbox
 from voice_games.host.preferences import Preferences
 from voice_games.host.setup.menu import Cast
+from voice_games.story import library
+from voice_games.story.telling import STORY
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
 from voice_games.wording.books import Book
 from voice_games.wording.lines import Line, Manner
-from voice_games.wording.template import PLAYER_FIELDS
+from voice_games.wording.template import BY, PLAYER_FIELDS
 from voice_games.wording.wording import Script, Section, Tone, Wording
 
 
@@ -56,9 +57,10 @@ class Speech:
         """Those who are being talked to, by piece."""
         return self._script.names
 
-    def set_cast(self, cast: Cast, journey: story.Journey | None) -> None:
-        own = (self._language.book(name) for name in ("remarks", "doctor", "host"))
-        books = (*map(self.book, cast.games), *story.books(self._language, journey), *own)
+    def set_cast(self, cast: Cast, on_journey: bool) -> None:
+        own = (self._language.book(name) for name in ("journey", "bedtime", "remarks", "doctor", "host"))
+        stories = (library.book(),) if on_journey or STORY in cast.games else ()
+        books = (*map(self.book, cast.games), *stories, *own)
         self._script = Script(self._script.wording, books, seats.names(cast.seats))
         self._retold = frozenset().union(*(game.retold for game in cast.games))
 
@@ -236,7 +238,7 @@ class Speech:
         self.record("fact", told.about, kind=told.kind, **({"case": case} if case else {}))
 
     def _public(self, name: str, value: Value | None) -> Any:
-        names = self.names if name in PLAYER_FIELDS else {}
+        names = self.names if name in PLAYER_FIELDS or name.endswith(BY) else {}
         if isinstance(value, tuple):
             return [names.get(item, item) for item in value]
         return names.get(value, value) if isinstance(value, str) else value

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from voice_games.errors import UsageError
 from voice_games.family.habits import Habits
-from voice_games.games.catalogue import find_game, find_variant
+from voice_games.games.catalogue import find_variant
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import Facts
 from voice_games.host.play.snapshot import Unfinished
+from voice_games.story.telling import find_game_or_story
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def options_for(
     seed = int.from_bytes(os.urandom(4)) if seed is None else seed
     if game is None:
         return StartOptions(seed, players=players)
-    rules = find_game(game)
+    rules = find_game_or_story(game)
     way = find_variant(rules, variant)
     if len(players) > (most := len(way.pieces)):
         raise UsageError(f"{rules.name} is for at most {most} players, not {len(players)}. Name fewer.")

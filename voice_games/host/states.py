@@ -132,7 +132,7 @@ class Gone:
 
 @dataclass
 class Lullaby:
-    """Tells a tale and plays a lullaby, and listens for little but "stop"."""
+    """Plays a lullaby, and listens for little but "stop" and "another story"."""
 
     then: Asleep | Gone
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from voice_games import story
 from voice_games.family.seats import Seat
 from voice_games.games.dice import Dice
-from voice_games.games.questions import NO, PASS, ROLL, YES, Facts, Question, Style, fact
+from voice_games.games.questions import NO, PASS, ROLL, YES, Question, Style, fact
 from voice_games.host import prompts, saving, scenes
 from voice_games.host.activity import Stage
 from voice_games.host.context import Context
@@ -78,28 +77,12 @@ def warm_up(ctx: Context, names: Sequence[str]) -> None:
 
 
 def _move(ctx: Context, match: Match, answer: str) -> None:
-    speech, player, turns = ctx.speech, match.public.player, match.turns
     ctx.answering.reset_wrong_names()  # somebody else may really be called that
+    if ctx.activity.journey and match.question:
+        ctx.activity.set_journey(ctx.activity.journey.answered(match.question))
     # After news that was cut off, it must be clear whose move this is.
-    tone: Tone = "watched" if speech.untold else ""
-    facts, aside = match.answer(answer), None
-    if ctx.activity.journey and match.turns > turns and ctx.prefs.answer_by == "words":
-        (mover,) = ctx.players((match.seat(player),))
-        journey, aside = ctx.activity.journey.aside(match.game, match.public, facts, mover)
-        ctx.activity.set_journey(journey)
-    now, later = story.around(aside, facts) if aside else (facts, ())
-    speech.announce(now, tone)
-    if aside:
-        for told in later:
-            speech.record_fact(told)
-        speech.hold(later)
-        ctx.activity.ask(aside, partial(_after_aside, ctx, aside))
-
-
-def _after_aside(ctx: Context, aside: Question, answer: str) -> None:
-    reply: Facts = ctx.activity.journey.after_aside(aside, answer) if ctx.activity.journey else ()
-    ctx.speech.tell(*reply)
-    ctx.speech.tell_held(tone="")
+    tone: Tone = "watched" if ctx.speech.untold else ""
+    ctx.speech.announce(match.answer(answer), tone)
 
 
 def _step(ctx: Context, state: MovingOn) -> State | None:
@@ -114,7 +97,12 @@ def _step(ctx: Context, state: MovingOn) -> State | None:
     if (ctx.activity.menu or question.opens_turn) and (ending := _end_if_due(ctx, match)):
         return ending
     seat = match.seat(question.player) if match and not side_dialog else Seat()
-    if match and question.opens_turn and ctx.activity.journey and ctx.activity.journey.out_of_time:
+    if (
+        match
+        and question.opens_turn
+        and (journey := ctx.activity.journey)
+        and journey.cuts_short(match.public)
+    ):
         return scenes.finish(ctx, match)
     if match and question.opens_turn and seat.skips:
         skip(ctx, match)
@@ -135,12 +123,12 @@ def _step(ctx: Context, state: MovingOn) -> State | None:
 def _end_if_due(ctx: Context, match: Match | None) -> State | None:
     if ctx.limits.lights_out:
         ctx.speech.remark(fact("goodnight" if ctx.activity.match(Stage.UNFINISHED) else "goodbye"))
-        return scenes.sing_lullaby(ctx, Asleep(), match if ctx.prefs.settings.calm else None)
+        return scenes.sing_lullaby(ctx, Asleep())
     if not ctx.limits.time_is_up(match.turns if match else 0):
         return None
     ctx.limits.cancel_ending()
     ctx.speech.remark(fact("time-up" if ctx.activity.match(Stage.UNFINISHED) else "goodbye"))
-    return scenes.sing_lullaby(ctx, Asleep(), match) if ctx.prefs.settings.calm else Asleep()
+    return scenes.sing_lullaby(ctx, Asleep()) if ctx.prefs.settings.calm else Asleep()
 
 
 def _is_forced(question: Question) -> bool:

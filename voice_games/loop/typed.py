@@ -1,6 +1,5 @@
 """The typed channel: each line goes through the matcher that speech goes through."""
 
-from voice_games import story
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import (
     Broke,
@@ -14,6 +13,7 @@ from voice_games.host.events import (
     TimePassed,
 )
 from voice_games.loop.channel import Channel, Post
+from voice_games.story.durations import ANSWER_SECONDS, seconds_to_say
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import match
@@ -43,7 +43,7 @@ class TypedChannel:
 
     def say(self, effect: Say) -> None:
         self._saying, self._begun = effect if effect.lines else None, 0
-        self._post(TimePassed(story.seconds_to_say(effect.lines, effect.manner)))
+        self._post(TimePassed(seconds_to_say(effect.lines, effect.manner)))
         if self.voice:
             self.voice.say(effect)
         else:
@@ -58,7 +58,7 @@ class TypedChannel:
 
     def type(self, line: str) -> None:
         """An empty line is a press of the switch."""
-        self._post(TimePassed(story.ANSWER_SECONDS))
+        self._post(TimePassed(ANSWER_SECONDS))
         if line.strip():
             self._post(Heard(self._listen.id, match(line, self._listen.expectation, self._language)))
         else:

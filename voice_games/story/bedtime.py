@@ -1,19 +1,16 @@
-"""One evening: a greeting, a short game, the game told back as a tale, and a tune."""
+"""One evening: a greeting, a short game, the next story of the serial, and a tune."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from voice_games.games.protocol import AnyGame, Public
-from voice_games.games.questions import Fact, Facts, fact
-from voice_games.story import chapters
-from voice_games.story.chapters import Chapter, Games
-from voice_games.story.player import Player, heroes
+from voice_games.games.protocol import AnyGame
+from voice_games.games.questions import Fact, fact
+from voice_games.story import chapters, library
+from voice_games.story.chapters import Chapter
+from voice_games.story.telling import Telling
 
 # How many of each the prompts hold. They share no factor, so the next week is not this one over again.
-GREETINGS, TALES, TUNES = 9, 7, 8
-TELLINGS = 3  # of each game's part in a tale
-TALES_WITHOUT_NAMES = 3
+GREETINGS, TUNES = 9, 8
 _RAIN = 3  # its place among the tunes
-_FINDS = 3  # the most that a sleepy listener can hold
 
 # Nobody is chased or sent back to the start in these, and they are short.
 _GENTLE = (
@@ -35,51 +32,14 @@ def lullaby(evening: int) -> Fact:
     return fact(f"lullaby-{tune + (tune < _RAIN)}")
 
 
-def short_game(evening: int, games: Games, players: Sequence[Player]) -> Chapter:
-    options = sorted(chapters.playable(games, players), key=lambda option: option[1].minutes)
+def short_game(evening: int, games: Iterable[AnyGame], levels: Sequence[str]) -> Chapter:
+    options = sorted(chapters.playable(games, levels), key=lambda option: option[1].minutes)
     offered = [Chapter(game.name, variant.name) for game, variant in options]
     gentle = [chapter for chapter in _GENTLE if chapter in offered] or offered[:1]
     return gentle[evening % len(gentle)]
 
 
-def tale(evening: int, game: AnyGame | None, public: Public | None, players: Sequence[Player]) -> Facts:
-    """Tonight's game, as far as it got. With no game, a small adventure takes its place."""
-    team = heroes(players)
-    if not team:
-        return (fact(f"tale-animal-{evening % TALES_WITHOUT_NAMES + 1}"),)
-    number = evening % TALES + 1
-    if game is None or public is None:
-        middle: Facts = (fact(f"tale-dream-{number}", players=team),)
-    else:
-        middle = _retold(game, public, team, evening % TELLINGS)
-    return (
-        fact(f"tale-opening-{number}", players=team),
-        *middle,
-        fact(f"tale-closing-{number}", players=team),
-    )
-
-
-def _retold(game: AnyGame, public: Public, team: tuple[str, ...], telling: int) -> Facts:
-    name, winners = chapters.case_of(game), public.winners
-    seated = tuple(piece for piece in team if piece in public.players)
-    place = fact(f"tale-place-{name}-{telling + 1}")
-    shared = game.variant(public.variant).together
-    if shared and winners is not None:
-        key = f"tale-{'team' if winners else 'lost'}-{name}-{telling + 1}"
-        return (
-            place,
-            fact(key, players=seated or team, things=game.things_won(public, public.player)[:_FINDS]),
-        )
-
-    most = _FINDS if len(seated) <= 2 else 1
-    finds = {
-        piece: things[-most:] for piece in seated if not shared and (things := game.things_won(public, piece))
-    }
-    deeds = [
-        fact(f"tale-found-{name}-{(telling + at) % TELLINGS + 1}", player=piece, things=things)
-        for at, (piece, things) in enumerate(finds.items())
-    ]
-    if others := tuple(piece for piece in seated if piece not in (*finds, *(winners or ()))):
-        deeds.append(fact(f"tale-helped-{name}-{telling + 1}", players=others))
-    end = fact(f"tale-won-{name}-{telling + 1}", players=winners) if winners else fact("tale-unfinished")
-    return (place, *deeds, end)
+def story(night: int, flags: Mapping[str, str]) -> Telling:
+    """After its last night the serial begins again, and every choice can be made afresh."""
+    name = library.nights()[night % len(library.nights())]
+    return Telling(story=name, todo=("opening",), flags=flags, night=night)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 # What the host does after its reply.
-Then = Literal["ask", "pause", "offer-stop", "offer-team", "offer-game"]
+Then = Literal["ask", "pause", "offer-stop", "offer-team", "offer-game", "offer-story"]
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from voice_games.wording.lines import BUDDY, HOST, Line
 from voice_games.wording.pronouncing import speakable
 
 PLAYER_FIELDS = frozenset({"player", "players", "other", "others"})
+BY = "_by"  # ends a field for whoever made a choice in a story: a piece, a name, or nobody
 _JOINERS = ("and", "or")
 _ANY = "*"
 _MARK = re.compile(r"\((\w+(?::\w+|:\{\w+\})?)\)")
@@ -67,6 +68,8 @@ class Filler:
         form = steps[0] if steps else None
         if name in PLAYER_FIELDS:
             texts = [self._player(str(piece), form) for piece in items]
+        elif name.endswith(BY):
+            texts = [self._form("who", self.names.get(str(value), str(value)))]
         elif form and form.startswith("tally"):
             texts = [
                 self._form(form, count).replace("<>", str(item)) for item, count in Counter(items).items()

@@ -8,7 +8,7 @@ from voice_games.games.catalogue import all_games
 from voice_games.games.levels import LEVELS
 from voice_games.games.protocol import AnyGame, Variant
 from voice_games.games.questions import fact
-from voice_games.host import scenes, turns, undo
+from voice_games.host import journeys, scenes, turns, undo
 from voice_games.host.activity import Stage
 from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.commands.closing import retime
@@ -17,6 +17,7 @@ from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Setup
 from voice_games.host.states import MovingOn, State
 from voice_games.settings.model import MODES
+from voice_games.story.telling import MORE, STORY
 
 _STEPS = {"easier": -1, "too_hard": -1, "harder": 1, "too_easy": 1}
 _WAYS = {"answer_words": "words", "answer_yes_no": "yes-no", "answer_switch": "switch", "answer_key": "key"}
@@ -26,8 +27,10 @@ def leave_game(ctx: Context, game: AnyGame | None = None, variant: Variant | Non
     """A journey goes on, with its next chapter or with the game that was named."""
     if not (ctx.activity.journey and (match := ctx.activity.match())):
         scenes.open_menu(ctx, Setup.any_game, game, variant)
+    elif match.game is STORY:
+        _visit(ctx, match, game.name if game else MORE)
     elif game:
-        scenes.swap_chapter(ctx, game, variant, ctx.lineup.family)
+        journeys.swap_chapter(ctx, game, variant, ctx.lineup.family)
     else:
         return scenes.finish(ctx, match)
     return None
@@ -40,9 +43,9 @@ def new_game(call: CommandCall) -> State:
         return _switch(call, game, variant)
     if match and game is match.game:
         return call.again()
-    if match and ctx.activity.journey:
+    if match and ctx.activity.journey and match.game is not STORY:
         return call.check(fact("change" if game else "change-chapter"), partial(leave_game, ctx, game))
-    if match:
+    if match and not ctx.activity.journey:
         scenes.open_menu(ctx, Setup.change, match, game)
     else:
         leave_game(ctx, game)
@@ -214,6 +217,13 @@ def learn_words(call: CommandCall) -> State:
     return call.whoever(
         match.seats, "who-for", lambda piece: turns.warm_up(call.ctx, [match.seat(piece).called])
     )
+
+
+def _visit(ctx: Context, match: Match, answer: str) -> None:
+    if match.question and match.question.takes(answer) and not ctx.activity.side_dialog:
+        turns.take(ctx, answer)
+    else:
+        ctx.speech.remark(fact("visit-first"))
 
 
 def _switch(call: CommandCall, game: AnyGame, variant: Variant | None) -> State:

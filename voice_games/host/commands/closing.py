@@ -1,12 +1,12 @@
 """Ending play: now, soon, or for good."""
 
-from voice_games import story
 from voice_games.games.questions import fact
 from voice_games.host import forgetting, resting, saving, scenes, undo
 from voice_games.host.commands.call import Command, CommandCall, in_game
 from voice_games.host.context import Context
 from voice_games.host.play.match import Match
 from voice_games.host.states import Asleep, State
+from voice_games.story.journey import NEARLY_THERE_MINUTES, Journey
 
 _A_FEW_MINUTES = 3
 
@@ -22,11 +22,11 @@ def last_turn(call: CommandCall, match: Match) -> State:
 
 
 def wind_up(call: CommandCall) -> State:
-    usual = story.NEARLY_THERE_MINUTES if call.name == "nearly_there" else _A_FEW_MINUTES
+    usual = NEARLY_THERE_MINUTES if call.name == "nearly_there" else _A_FEW_MINUTES
     return _wind_up(call, scenes.minutes_asked(call.ctx, call.subject) if call.subject else usual)
 
 
-def retime(ctx: Context, journey: story.Journey) -> None:
+def retime(ctx: Context, journey: Journey) -> None:
     undo.note_request(ctx)
     ctx.activity.set_journey(journey)
     saving.save(ctx)

@@ -1,13 +1,15 @@
 """Repeating, helping, undoing, and small talk."""
 
-from voice_games import story
+from functools import partial
+
 from voice_games.games.questions import Style, fact
 from voice_games.host import expectations, prompts, resting, saving, scenes, turns, undo
 from voice_games.host.activity import Stage
 from voice_games.host.commands import choices
 from voice_games.host.commands.call import SHORT_LIST, Command, CommandCall
-from voice_games.host.states import Asking, Holding, Offering, Paused, State, engaged
+from voice_games.host.states import Asking, Asleep, Holding, Offering, Paused, State, engaged
 from voice_games.host.view import view_of
+from voice_games.story.telling import STORY
 
 
 def again(call: CommandCall) -> State:
@@ -90,9 +92,15 @@ def comfort(call: CommandCall) -> State:
 
 
 def tell_a_story(call: CommandCall) -> State:
-    ctx = call.ctx
-    cast = ctx.players(ctx.activity.seats())
-    return call.tell(*story.bedtime.tale(ctx.prefs.next_tale(), None, None, cast))
+    return call.once_sure("change-story", partial(scenes.plan_story, call.ctx, same=call.name != "story"))
+
+
+def same_one(call: CommandCall) -> State:
+    """At bedtime, or just after a story, "the same one again" means the story."""
+    last = call.ctx.activity.match(Stage.SEATED)
+    return (
+        tell_a_story(call) if call.ctx.prefs.settings.calm or (last and last.game is STORY) else call.again()
+    )
 
 
 def remark(call: CommandCall) -> State:
@@ -104,6 +112,9 @@ def remark(call: CommandCall) -> State:
         return Paused(engaged(call.state))
     if then == "offer-stop":
         return call.check(fact("rest-now"), lambda: resting.say_goodbye(ctx, call.state))
+    if then == "offer-story" and ctx.prefs.settings.calm and ctx.activity.game is not STORY:
+        story, lullaby = partial(scenes.plan_story, ctx), partial(scenes.sing_lullaby, ctx, Asleep())
+        return call.check(fact("story-instead"), story, lullaby)
     if then == "offer-game" and ctx.activity.match():
         return call.check(fact("change"), lambda: choices.leave_game(ctx))
     match = ctx.activity.match(Stage.AT_TABLE)
@@ -132,5 +143,7 @@ COMMANDS: dict[str, Command] = {
     "describes": narrow_down,
     "unfair": comfort,
     "story": tell_a_story,
+    "same_story": tell_a_story,
+    "same_one": same_one,
     "play_on": lambda call: call.say("play-on"),
 }

@@ -5,7 +5,7 @@ from functools import partial
 
 from voice_games.family import seats
 from voice_games.games.questions import fact
-from voice_games.host import saving, scenes, turns
+from voice_games.host import journeys, saving, scenes, turns
 from voice_games.host.activity import Stage
 from voice_games.host.commands import seating
 from voice_games.host.commands.call import Command, CommandCall
@@ -80,7 +80,7 @@ def change_players(ctx: Context, names: tuple[str, ...]) -> None:
     if ctx.activity.menu and not table and asked and asked.cue.kind not in ("resume", "change"):
         ctx.activity.menu.replay()
     elif match and ctx.activity.journey:
-        scenes.swap_chapter(ctx, match.game, match.variant, seats.named(names))
+        journeys.swap_chapter(ctx, match.game, match.variant, seats.named(names))
         ctx.party.wish(players=None)
     else:
         scenes.open_menu(ctx, Setup.any_game, *((match.game, match.variant) if match else ()))

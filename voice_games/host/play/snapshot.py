@@ -8,12 +8,12 @@ import msgspec
 
 from voice_games.errors import Failure, UsageError
 from voice_games.family.seats import Seats
-from voice_games.games.catalogue import find_game
 from voice_games.games.dice import Dice
 from voice_games.games.protocol import State
 from voice_games.games.questions import Fact, Facts
 from voice_games.host.play.match import Match
-from voice_games.story import Journey
+from voice_games.story.journey import Journey
+from voice_games.story.telling import find_game_or_story
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def from_data(data: Mapping[str, Any]) -> Unfinished:
     """Raises ValueError for data that is no game, and Failure for a game that is not installed."""
     try:
         saved = msgspec.convert(data, _Snapshot)
-        game = find_game(saved.game)
+        game = find_game_or_story(saved.game)
         state = State(
             msgspec.convert(saved.public, game.public_type), msgspec.convert(saved.secret, game.secret_type)
         )

@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from voice_games import story
 from voice_games.family.habits import Habits
 from voice_games.family.party import Lineup, Wishes
-from voice_games.family.seats import Seat, Seats, find, starting_from, with_pieces
+from voice_games.family.seats import Seat, Seats, find, on_a_journey, starting_from, with_pieces
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant, Way
 from voice_games.games.questions import NO, YES, Fact, Question, fact
 from voice_games.host.play.match import Match
 from voice_games.host.setup.menu import NAMED, Cast, Flow
 from voice_games.host.setup.side_dialogs import name_question
+from voice_games.story import bedtime
+from voice_games.story.telling import STORY, Telling
 
 _PAGE = 3  # games read out at a time
 _MORE, _NEW_PLAYERS, _US = "more", "players", "me and"
@@ -26,6 +27,11 @@ class Plan:
     variant: Variant
     seats: Seats
     renamed: tuple[tuple[str, str], ...] = ()  # players who are called after a piece that this game lacks
+    telling: Telling | None = None  # for a story, what is to be told
+
+    @classmethod
+    def to_tell(cls, telling: Telling, family: Seats) -> "Plan":
+        return cls(STORY, STORY.variants[0], on_a_journey(family, STORY.variants[0]), telling=telling)
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,8 @@ class Setup(Lineup):
         return None if answer == NO else (yield from self.any_game(games[answer]))
 
     def this_game(self, game: AnyGame, variant: Variant) -> Flow[Outcome]:
+        if game is STORY:
+            return (yield from self.story())
         setup = self if len(self.family) <= len(variant.pieces) else self._anew
         if not (setup.certain and setup.settled) and not self.calm:
             yield fact("hello")
@@ -102,14 +110,16 @@ class Setup(Lineup):
             if (yield Question(cue, (YES, NO), traits={YES: ("carry",)}, default=YES)) == YES:
                 return unfinished
         setup = (yield from self._checked()) if self._ways() else self._anew
-        game, variant = max(reversed(self._anew._ways()), key=lambda way: len(way[1].pieces))
-        if not (setup.family and all(seat.called for seat in setup.family)):
-            yield Cast((game,))
-        family = (yield from setup._all_named(variant)) or (yield from self._new_players(variant))
-        # A piece becomes a name, since each chapter has other pieces.
-        return Adventure(minutes, tuple(Seat(name=seat.called) for seat in family))
+        return Adventure(minutes, (yield from setup._heroes()))
+
+    def story(self, telling: Telling | None = None) -> Flow[Outcome]:
+        yield Cast((STORY,))
+        family = yield from self._heroes()
+        return Plan.to_tell(telling or bedtime.story(self.habits.nights, self.habits.story_flags), family)
 
     def any_game(self, game: AnyGame | None = None, variant: Variant | None = None) -> Flow[Outcome]:
+        if game is STORY:
+            return (yield from self.story())
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
             return (yield from self._anew.any_game(game, variant))
@@ -169,8 +179,8 @@ class Setup(Lineup):
             key: (game, None) for key, name in remembered.items() for game in games if game.name == name
         }
         if self.calm:
-            levels = [story.Player("", level=self.habits.member(seat.called).level) for seat in self.family]
-            short = story.bedtime.short_game(self.habits.bedtimes, games, levels)
+            levels = [self.habits.member(seat.called).level for seat in self.family]
+            short = bedtime.short_game(self.habits.bedtimes, games, levels)
             shortcuts[_SLEEPY] = (game := all_games()[short.game], game.variant(short.variant))
         return shortcuts
 
@@ -223,15 +233,29 @@ class Setup(Lineup):
                 family += (Seat(name=name),)
         return family
 
-    def _new_players(self, variant: Variant) -> Flow[Seats]:
+    def _heroes(self) -> Flow[Seats]:
+        """A story needs a name for everybody, and no piece. Those who give only a number get pet names."""
+        variant = STORY.variants[0]
+        if family := (yield from self._all_named(variant)):
+            return family
+        family = tuple(map(Seat, variant.pieces[: (yield from self._how_many(variant))]))
+        yield Cast(seats=family)
+        yield fact("story-names", players=_pieces(family))
+        return family
+
+    def _how_many(self, variant: Variant) -> Flow[int]:
         numbers, most = self.grammar["numbers"], len(variant.pieces)
         too_many = dict.fromkeys(numbers[most + 1 : 11], fact("too-many-count", most=most))
         no_number = {**too_many, _US: fact("count-everybody")}
         count = yield Question(
             fact("count", most=most), tuple(numbers[1 : most + 1]), barred=no_number, default=numbers[2]
         )
+        return int(numbers.index(count))
+
+    def _new_players(self, variant: Variant) -> Flow[Seats]:
+        count = yield from self._how_many(variant)
         seats: Seats = ()
-        while len(seats) < numbers.index(count):
+        while len(seats) < count:
             free = tuple(piece for piece in variant.pieces if piece not in _pieces(seats))
             barred = {piece: fact("taken", piece=piece) for piece in _pieces(seats)}
             answer = yield Question(fact("piece", seat=len(seats) + 1, pieces=free), free, barred=barred)
