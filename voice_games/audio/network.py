@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 
-def open_network(file: Path) -> Any:
-    """A session for a small network."""
+def open_network(source: Path | bytes) -> Any:
+    """A session for a small network, from its file or what the file holds."""
     runtime, options = _runtime(threads=1)
     options.enable_cpu_mem_arena = False
-    return runtime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+    session = runtime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+    session._model_bytes = None  # it would keep them, only to be able to change to another processor
+    return session
 
 
 class LargeNetwork:

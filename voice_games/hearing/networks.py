@@ -6,6 +6,7 @@ from typing import Any
 
 from voice_games.audio.network import open_network
 from voice_games.errors import Failure
+from voice_games.hearing.last_layer import quickened
 
 SILERO = "silero-vad/silero_vad_16k_op15.onnx"
 ENCODER = "moonshine-tiny/onnx/encoder_model_quantized.onnx"
@@ -19,7 +20,8 @@ EMBEDDING = "speech-embedding/embedding_model.onnx"
 def session(models_folder: Path, network: str) -> Any:
     job = {SILERO: "speech detector", DECODER: "transcriber"}.get(network, "word learner")
     try:
-        return open_network(models_folder / network)
+        file = models_folder / network
+        return open_network(quickened(file.read_bytes()) if network == DECODER else file)
     except ImportError as error:
         raise Failure(f"The {job} would not start ({error}). Install Voice Games again.") from error
     except Exception as error:  # onnxruntime's own errors have no common base
