@@ -50,6 +50,7 @@ ROUTES = {
 }
 SETS = ("adult", "child", "child-road", "stray")
 BEFORE_S, AFTER_S = 0.6, 0.3
+LEAD = 4  # seconds of silence before a tape, while the page starts
 LONGEST_TAPE = 60  # trials; more are shared among several browsers
 
 
@@ -149,11 +150,11 @@ def count_heard(app):
     return sum(event["event"] == "heard" and event["outcome"] != "ignored" for event in app.events)
 
 
-def with_room_tone(samples):
+def with_room_tone(samples, seed):
     """The recording, between stretches of noise like its quietest 100 ms, to which the browser can adapt."""
     size = RATE // 10
     quietest = samples[size * int(frame_levels(samples, size).argmin()) :][:size]
-    tone = np.convolve(np.random.default_rng(0).standard_normal(RATE + size), quietest, "valid")
+    tone = np.convolve(np.random.default_rng(seed).standard_normal(RATE + size), quietest, "valid")
     tone = (tone * min(rms(quietest), rms(samples) / 2) / max(rms(tone), 1e-9)).astype(np.float32)
     return joined([tone[: round(BEFORE_S * RATE)], samples, tone[-round(AFTER_S * RATE) :]])
 
@@ -164,6 +165,7 @@ def record(playwright, tapes, captures):
 
     def keep(stream, seconds, key):
         downsample, pieces, left = Downsampler(stream.format.rate), [], seconds * stream.format.rate
+        stream.followed = True
         for block in stream.blocks(threading.Event()):
             pieces.append(downsample(block.recorded))
             if (left := left - len(block.recorded)) < 0:
@@ -173,9 +175,8 @@ def record(playwright, tapes, captures):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for index, tape in enumerate(tapes):
-            # The silence lets every browser start before any speech.
             soundfile.write(
-                file := folder / f"{index}.wav", resampled(np.pad(tape, (8 * RATE, 0)), RATE, 48000), 48000
+                file := folder / f"{index}.wav", resampled(np.pad(tape, (LEAD * RATE, 0)), RATE, 48000), 48000
             )
             browser = stack.enter_context(launch(playwright, microphone_file=f"{file}%noloop"))
             for capture in captures:
@@ -188,7 +189,7 @@ def record(playwright, tapes, captures):
                 wait_until(hub.stream)
                 threads.append(
                     threading.Thread(
-                        target=keep, args=(hub.stream(), len(tape) / RATE + 10, (index, capture))
+                        target=keep, args=(hub.stream(), len(tape) / RATE + LEAD + 3, (index, capture))
                     )
                 )
                 threads[-1].start()
@@ -199,7 +200,7 @@ def record(playwright, tapes, captures):
 
 def cut_up(recorded, clips):
     """Each clip's stretch of the recording, found by likeness, since the browser's clock wanders."""
-    start, reach = 8 * RATE - RATE // 2, 2 * RATE
+    start = reach = LEAD * RATE
     recorded = np.pad(recorded, (0, sum(map(len, clips))))
     for clip in clips:
         window = recorded[start - reach : start + len(clip) + reach]
@@ -209,7 +210,7 @@ def cut_up(recorded, clips):
             int(np.abs(np.fft.irfft(cross / (np.abs(cross) ** 0.7 + 1e-9))[: 2 * reach]).argmax()) - reach
         )
         yield recorded[start : start + len(clip)]
-        start, reach = start + len(clip), RATE // 2
+        start = max(reach, start + len(clip))
 
 
 def hearing(options):
@@ -219,7 +220,7 @@ def hearing(options):
     for name in SETS:
         own = [trial for trial in every if trial.set == name]
         trials += own[:: math.ceil(len(own) / options.each)]
-    clips = [with_room_tone(trial.samples) for trial in trials]
+    clips = [with_room_tone(trial.samples, seed) for seed, trial in enumerate(trials)]
     count = math.ceil(len(clips) / LONGEST_TAPE)
     shares = [[clips[at] for at in share] for share in np.array_split(range(len(clips)), count)]
     with driver() as playwright:

@@ -60,7 +60,7 @@ def test_an_installed_wheel_pairs_over_https_and_plays_a_whole_game_by_voice_thr
         served.wait_for("ask", kind="replay")
         family.say("No thanks.")
         assert served.process.wait(30) == 0
-        assert page.errors == []
+        assert page.errors == [] and "Traceback" not in served.output
         assert room.tape()[0].any()
     assert Reply(served.events).of("ask")[:2] == [asked, asked]
     assert family.first_tries >= 0.6 * family.answers

@@ -96,8 +96,10 @@ def test_forget_us_leaves_the_pairings_and_unpair_removes_them():
 
 
 def test_the_address_and_the_code_are_spoken_a_digit_at_a_time():
-    spoken = " ".join(line.text for line in announcer.lines("10.0.0.17", 8765, "012345", Language.load()))
-    assert "1, 0, dot, 0, dot, 0, dot, 1, 7. Colon. 8, 7, 6, 5." in spoken
+    spoken = " ".join(
+        line.text for line in announcer.lines("https://10.0.0.17:8765/", "012345", Language.load())
+    )
+    assert "H, T, T, P, S, colon, slash, slash. 1, 0, dot, 0, dot, 0, dot, 1, 7. Colon. 8, 7, 6, 5." in spoken
     assert spoken.count("0, 1, 2, 3, 4, 5.") == 2
 
 

@@ -74,7 +74,9 @@ class Phone:
         if address.hosts() == ["localhost"] and address.secure:
             print("This computer is on no network. Join the phone's Wi-Fi, and a new address will appear.")
         print("Scan this with a phone on the same Wi-Fi, and press Start.")
-        print(f"Or type in the address up to the #, and then the code {typed[:3]} {typed[3:]}.")
+        print(
+            f"Or, within 15 minutes, type the address up to the #, and then the code {typed[:3]} {typed[3:]}."
+        )
         if others := address.hosts()[1:]:
             print(f"If it does not open, try this computer's other addresses: {', '.join(others)}")
         print(_WARNING if address.secure else "", flush=True)

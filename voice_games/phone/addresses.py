@@ -1,6 +1,7 @@
 """Where the server listens, and the names by which a browser may reach it."""
 
 import errno
+import re
 import socket
 from ipaddress import ip_address
 
@@ -38,7 +39,11 @@ class Address:
 
     def names(self) -> list[str]:
         name = socket.gethostname().lower().partition(".")[0]
-        return [*self.hosts(), "localhost", *([f"{name}.local"] if name.isascii() else [])]
+        return [
+            *self.hosts(),
+            "localhost",
+            *([name, f"{name}.local"] if re.fullmatch(r"[a-z0-9-]{1,63}", name) else []),
+        ]
 
     def url(self, host: str | None = None) -> str:
         return f"{'https' if self.secure else 'http'}://{_bracketed(host or self.hosts()[0])}:{self.port}/"

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from contextlib import closing
+from urllib.parse import urlsplit
 
 from voice_games.audio.local.stream import Stream
 from voice_games.audio.samples import silence
@@ -19,34 +20,34 @@ from voice_games.wording.template import Filler
 
 log = logging.getLogger(__name__)
 
-_MOST_TIMES = 5  # for each address, since a speaker that nobody pairs with must fall silent in the end
+_ANNOUNCING_S = 8 * 60  # for each address, since a speaker that nobody pairs with must fall silent in the end
 _AGAIN_S, _RETRY_S, _CHECK_S = 60, 20, 2
 _SPEED = 0.85  # Somebody is typing it.
 
 
 def announce(hub: Hub, settings: Settings, language: Language) -> None:
     """Runs for ever. It is silent while a device is paired at this address, as after a power cut at night."""
-    last_host, times = "", 0
+    last_host, since = "", 0.0
     while True:
         host, rest_s = hub.address.hosts()[0], _CHECK_S
-        last_host, times = host, times if host == last_host else 0
         try:
-            if host == "localhost" or host in hub.pairings.devices().values():
-                times = 0
-            elif times < _MOST_TIMES:
-                _say(lines(host, hub.address.port, hub.codes.offer()[1], language), settings)
-                times, rest_s = times + 1, _AGAIN_S
+            if host != last_host or host == "localhost" or host in hub.pairings.devices().values():
+                last_host, since = host, time.monotonic()
+            elif time.monotonic() - since < _ANNOUNCING_S:
+                _say(lines(hub.address.url(), hub.codes.offer()[1], language), settings)
+                rest_s = _AGAIN_S
         except Failure as failure:  # A Bluetooth speaker may have yet to connect.
             log.warning("The address could not be spoken. %s", failure)
             rest_s = _RETRY_S
         time.sleep(rest_s)
 
 
-def lines(host: str, port: int, code: str, language: Language) -> tuple[Line, ...]:
-    say = language.book("doctor").say
+def lines(url: str, code: str, language: Language) -> tuple[Line, ...]:
+    say, parts = language.book("doctor").say, urlsplit(url)
+    texts = {"scheme": parts.scheme.upper(), "host": parts.hostname, "port": parts.port, "code": code}
     about = {
-        name: ", ".join(say["phone-dot"][USUAL][0] if sign == "." else sign for sign in text)
-        for name, text in {"host": host, "port": str(port), "code": code}.items()
+        name: ", ".join(say["phone-dot"][USUAL][0] if sign == "." else sign for sign in str(text))
+        for name, text in texts.items()
     }
     return Filler((language.host,), {}).lines(say["phone-address"][USUAL][0], about, {})
 

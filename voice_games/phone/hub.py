@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from typing import Annotated, Any
 
 import msgspec
@@ -18,6 +19,7 @@ from voice_games.understanding.language import Language
 # So a page may send 20 messages a second, or sound at twice the speed that it is made.
 _MESSAGE_COST_S, _BLOCK_COST_S, _SOUND_COST = 0.05, 0.002, 0.4
 _MOST_PAGES = 16
+_SILENT_S = 10
 
 
 class _Start(msgspec.Struct):
@@ -56,12 +58,14 @@ class Hub:
         if page.listener:
             self._end_stream("lost")
 
-    def drop_unpaired(self) -> None:
-        unpaired = [page for page in self.pages.values() if not self.pairings.knows(page.secret)]
-        for page in unpaired:
-            self.leave(page)
-        if unpaired:
-            self._count_devices()
+    def tidy(self) -> None:
+        """Let go of pages that have fallen silent or been unpaired, and of a stream that has stalled."""
+        if self._stream and self._stream.ended:
+            self._end_stream("lost")
+        for page in list(self.pages.values()):
+            if time.monotonic() - page.heard_at > _SILENT_S or not self.pairings.knows(page.secret):
+                self.leave(page)
+                self._count_devices()
 
     def receive(self, page: Page, batch: bytes) -> None:
         """Raises ValueError if it is malformed, too large or too soon."""
@@ -91,7 +95,7 @@ class Hub:
                 page.send({"type": "invitation", "address": url, "code": typed, "qr": picture})
             case "unpair":
                 self.pairings.clear() if message.get("everyone") else self.pairings.remove(page.secret)
-                self.drop_unpaired()
+                self.tidy()
             case _:
                 self.screen.receive(page, message)
 
@@ -110,7 +114,8 @@ class Hub:
         self.screen.joined(page)
 
     def _end_stream(self, why: str) -> None:
-        if stream := self.stream():
+        if stream := self._stream:
+            self._stream = None
             stream.end(why)
             self._count_devices()
             self.screen.joined(stream.page)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import ssl
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -19,8 +18,9 @@ from voice_games.phone.hub import Hub
 from voice_games.phone.links import LARGEST_BATCH, Page
 
 log = logging.getLogger(__name__)
-# aiohttp reports each malformed request with a traceback, which no parent can use.
-_quiet = logging.Logger("aiohttp", logging.CRITICAL)
+# aiohttp reports each malformed request with a traceback, which is of use only in a bug report.
+_quiet = log.getChild("aiohttp")
+_quiet.addFilter(lambda _: log.isEnabledFor(logging.DEBUG))
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir() if path.suffix in _TYPES}
@@ -34,7 +34,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 _COOKIE_S = 400 * 24 * 3600  # the most that browsers allow; each visit renews it
-_SILENT_S = 10
 _STATUS = {"paired": 200, "unpaired": 401, "stale": 403, "wait": 429}
 
 
@@ -72,11 +71,8 @@ class Server:
         await web.SockSite(runner, self._address.socket, ssl_context=self._tls).start()
         while not self._closed:
             await asyncio.sleep(0.5)
-            for page in list(self._hub.pages.values()):
-                if time.monotonic() - page.heard_at > _SILENT_S:
-                    self._hub.leave(page)
             with suppress(Failure, OSError):  # A page is told when it next asks for something.
-                self._hub.drop_unpaired()
+                self._hub.tidy()
                 self._follow_address()
         await runner.cleanup()
 

@@ -30,6 +30,7 @@ class Stream:
     def __init__(self, page: Page, form: Format) -> None:
         self.page, self.format = page, form
         self.ended = False
+        self.followed = False  # Until then, as while a model downloads, its sound is dropped.
         self._blocks: queue.SimpleQueue[tuple[int, Block]] = queue.SimpleQueue()
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
 
@@ -54,7 +55,8 @@ class Stream:
             played = np.zeros_like(recorded)
         if len(recorded) != (len(played) if self.format.microphone_rate else 0):
             raise ValueError("a block of the wrong size")
-        self._blocks.put((begun, Block(recorded, played, bool(speech))))
+        if self.followed:
+            self._blocks.put((begun, Block(recorded, played, bool(speech))))
         return len(played) / self.format.rate
 
     def blocks(self, closed: threading.Event) -> Iterator[Block]:
@@ -96,14 +98,14 @@ class PageTransport:
             if not (stream := self._current()):
                 self._closed.wait(_WAIT_S)
                 continue
-            self._stream, self._dipped = stream, False
+            self._stream, self._dipped, stream.followed = stream, False, True
             client.opened(stream.format)
             if self.opened.is_set():
                 client.back()
             self.opened.set()
             for block in stream.blocks(self._closed):
                 client.block(block)
-            self._stream = None
+            self._stream, stream.followed = None, False
             if not self._closed.is_set():
                 client.lost()
 
