@@ -3,40 +3,20 @@
 import os
 import shutil
 import subprocess
-import sys
 import tomllib
 import wave
 import zipfile
-from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
+from tests.support.wheel import install_wheel, run
 from voice_games.settings.model import Settings
 
 ROOT = Path(__file__).parents[1]
 SHORTEST_DEMO = ("demo", "bones", "--players", "Mia", "--seed", "122")
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
-
-
-def packages_needed_by(requirements):
-    """Every installed package that these need here, directly or not."""
-    found, waiting = {}, list(requirements)
-    while waiting:
-        wanted = Requirement(waiting.pop())
-        if wanted.marker is None or wanted.marker.evaluate({"extra": ""}):
-            package = metadata.distribution(wanted.name)
-            assert package.version in wanted.specifier
-            if found.setdefault(package.name, package) is package:
-                waiting += package.requires or ()
-    return found.values()
 
 
 def test_every_dependency_is_pinned():
@@ -48,24 +28,12 @@ def test_every_dependency_is_pinned():
 
 
 def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_folder):
-    # `build` makes the wheel from the sdist, so this proves both.
-    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", ROOT)
+    programs = install_wheel(tmp_path)
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     (sdist,) = (tmp_path / "dist").glob("*.tar.gz")
     assert sdist.stat().st_size < 2_000_000, "a model or a cache has got into the sdist"
     prompts = {path.relative_to(ROOT).as_posix() for path in (ROOT / "prompts").rglob("*.*")}
     assert {f"voice_games/_data/{path}" for path in prompts} <= set(zipfile.ZipFile(wheel).namelist())
-
-    programs = tmp_path / "environment/bin"
-    run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
-    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
-    run(*pip, "install", "--no-deps", "--no-index", "--no-compile", "--ignore-installed", wheel)
-    # Linked, which is quicker than a download. Only what the wheel declares is there, as for a user.
-    (site,) = programs.parent.glob("lib/*/site-packages")
-    (installed,) = metadata.distributions(path=[str(site)])
-    for package in packages_needed_by(installed.requires):
-        for name in {file.parts[0] for file in package.files} - {"..", *os.listdir(site)}:  # noqa: PTH208
-            (site / name).symlink_to(package.locate_file(name))
 
     models, elsewhere = tmp_path / "models", tmp_path / "elsewhere"
     models.mkdir()
