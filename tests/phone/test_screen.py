@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.screen import FakePage, ScreenTable
-from tests.support.table import LANGUAGE, RULE_SETS, Board, book_of, seatable
+from tests.support.table import LANGUAGE, RULE_SETS, Board, Table, book_of, seatable
 from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import State
 from voice_games.host import effects, events
@@ -147,7 +147,7 @@ def test_the_switch_picks_what_is_being_offered_and_is_not_saved_with_the_game()
     (offered,) = table.words
     table.tap("yes")
     assert offered in table.match.public.dogs.values()
-    assert "key" not in str(table.saved)
+    assert Table.resumed(table.saved).host.settings.answer_by == "words"
     table.tell("way", way="voice")
     assert table.host.settings.answer_by == "words"
 

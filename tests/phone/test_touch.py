@@ -6,11 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import press_start
-from tests.support.command import REPOSITORY
+from tests.support.screen import open_without_server
 from voice_games.settings.file import load_settings
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
-PAGE = REPOSITORY / "voice_games/phone/page"
 MARKUP = "<img src=x>"
 expect.set_options(timeout=30_000)
 
@@ -51,7 +50,7 @@ def tap_to_the_end(served, page):
 
 
 def test_a_whole_game_by_touch_with_the_microphone_refused(serve, open_page):
-    served = serve("play", "bird", "--players", "Mia,Sam", "--seed", "SEED")
+    served = serve("play", "bird", "--players", "Mia,Sam", "--seed", "187")
     page = open_page(served, microphone=False, **PHONE)
     press_start(page)
     expect(page.get_by_role("alert")).to_contain_text("microphone was refused", use_inner_text=True)
@@ -147,9 +146,7 @@ def test_the_sound_check_finds_a_dead_microphone_and_the_game_goes_on(serve, ope
 
 
 def test_the_sound_check_tells_each_fault_of_a_microphone_apart(browser):
-    page = browser.new_page()
-    page.route("**/*", lambda route: route.fulfill(path=PAGE / (route.request.url.split("/")[3] or "index.html")))
-    page.goto("http://localhost/")
+    page = open_without_server(browser)
     rooms = {"good": (-25, -60), "faint": (-55, -80), "noisy": (-25, -32), "silent": (-100, -100)}
     judge = "async (found) => (await import('./check.js')).microphone(found)"
     for name, (loudest, floor) in rooms.items():

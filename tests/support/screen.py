@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
+from tests.support.command import REPOSITORY
 from tests.support.table import LANGUAGE, NAMES, Reply, Table
 from voice_games.host import events
 from voice_games.host.host import Host
@@ -86,3 +87,14 @@ class ScreenTable(Table):
         super()._handle(event)
         for effect in self.effects[before:]:
             self._sink(effect)
+
+
+def open_without_server(browser, *messages, **options):
+    """The page, straight from its files, as it is after these messages."""
+    page, folder = browser.new_page(**options), REPOSITORY / "voice_games/phone/page"
+    page.route("**/*.*", lambda route: route.fulfill(path=folder / route.request.url.split("/")[-1]))
+    page.route("**/pair", lambda route: route.fulfill(status=401, body="unpaired"))
+    page.goto("http://localhost/index.html")
+    page.locator("#pairing").wait_for()
+    page.evaluate("async (all) => all.forEach((await import('./connection.js')).emit)", messages)
+    return page

@@ -95,9 +95,9 @@ function lock(wanted) {
 }
 
 /** The focus is lost with the old tiles, and a keyboard or a screen reader needs it on the new ones. */
-function keepFocus() {
+export function keepFocus() {
   if (document.activeElement?.getClientRects().length && document.activeElement !== document.body) return;
-  controls("#play button").find((each) => each.offsetParent)?.focus({ preventScroll: !locked });
+  controls("#play button, #start").find((each) => each.offsetParent)?.focus({ preventScroll: !locked });
 }
 
 on("choices", (message) => {

@@ -46,7 +46,8 @@ export function showOnly(id, ...names) {
  */
 export function pictured({ word, emoji }) {
   const [first, second] = emoji.split(" ");
-  const picture = element("span", second ? "picture pair" : "picture", first + (second ?? ""));
+  const drawn = emoji.endsWith(".svg") ? Object.assign(new Image(), { src: emoji, draggable: false }) : null;
+  const picture = element("span", second ? "picture pair" : "picture", drawn ?? first + (second ?? ""));
   picture.setAttribute("aria-hidden", "true");
-  return [picture, element("span", "word", word)];
+  return [picture, element("span", /\S{9}/.test(word) ? "word long" : "word", word)];
 }

@@ -1,6 +1,7 @@
 // The grown-up's panel. It shows what the host reports, and sends what is asked for.
 
 import { checkSound } from "./check.js";
+import { keepFocus } from "./choices.js";
 import { on, send } from "./connection.js";
 import { controls, field, part } from "./dom.js";
 
@@ -30,6 +31,7 @@ export function closePanel() {
   main.hidden = false;
   part("panel").hidden = part("invitation").hidden = true;
   for (const each of document.querySelectorAll("details")) each.open = false;
+  keepFocus();
 }
 
 function letGo() {
@@ -123,7 +125,8 @@ part("hold").onpointerdown = (event) => {
   holding = setTimeout(openPanel, event.width ? HOLD_MS : 0);
 };
 for (const type of ["pointerup", "pointerleave", "pointercancel"]) part("hold").addEventListener(type, letGo);
-part("hold").oncontextmenu = (event) => event.preventDefault();
+// A stray tap must not move the focus here, or the next key would open the panel.
+part("hold").onmousedown = part("hold").oncontextmenu = (event) => event.preventDefault();
 part("close").onclick = closePanel;
 part("panel").onkeydown = (event) => void (event.key === "Escape" && closePanel());
 
