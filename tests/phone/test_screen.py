@@ -15,6 +15,7 @@ from voice_games.games.protocol import State
 from voice_games.host import effects, events
 from voice_games.packs.library import read_pack, shipped
 from voice_games.phone.emoji import emoji
+from voice_games.story import library
 
 
 def tap_until(table, kind):
@@ -42,6 +43,14 @@ def test_every_game_can_be_finished_by_its_tiles_and_each_has_a_picture(game, va
     raise AssertionError("the game did not end")
 
 
+@pytest.mark.parametrize("what", ["story", "journey"])
+def test_a_story_s_choices_are_tapped_like_any_other(what):
+    table = ScreenTable(None)
+    table.tell("request", what=what, minutes=10)
+    choice = tap_until(table, "story").answers[-1]
+    assert table.tap(choice).facts("chose")[0]["choice"] == choice
+
+
 def test_a_new_family_can_set_up_by_touch_and_sees_names_on_the_tiles():
     table = ScreenTable(None, players=())
     assert set(table.answers) == set(all_games())
@@ -57,6 +66,11 @@ def test_all_that_is_shipped_has_a_picture():
     things += [picture.name for game in games for picture in book_of(game).pictures]
     things += [name for game in games for name in (game.name, *game.places)]
     things += [name for game in games for way in game.variants for name in (way.name, *way.pieces)]
+    stories = [library.story(name) for name in (*library.journeys(), *library.nights())]
+    things += [friend for story in stories for friend in story.friends]
+    things += [
+        case for story in stories for part in story.passages.values() if part.ask for case in part.cases
+    ]
     assert not [thing for thing in things if not emoji(thing, LANGUAGE.folder)]
 
 
@@ -66,7 +80,7 @@ def test_all_that_is_shipped_has_a_picture():
         ("Volcano", "🌋"),
         ("tomatos", "🍅"),
         ("big red rocket", "🚀"),
-        ("granny", ""),
+        ("Tuesday", ""),
         ("space", ""),
         ("\ud800", ""),
     ],

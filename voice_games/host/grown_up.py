@@ -29,6 +29,8 @@ def grant(ctx: Context, state: State, request: Requested) -> State | None:
     resting.start_playing(ctx, fact("woken"))
     if request.what == "journey":
         scenes.plan_journey(ctx, str(request.minutes))
+    elif request.what == "story":
+        scenes.plan_story(ctx)
     else:
         game = find_game(request.game)
         scenes.open_menu(ctx, Setup.any_game, game, game.variant(request.variant))

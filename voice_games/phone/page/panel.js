@@ -126,7 +126,9 @@ part("hold").onpointerdown = (event) => {
 };
 for (const type of ["pointerup", "pointerleave", "pointercancel"]) part("hold").addEventListener(type, letGo);
 // A stray tap must not move the focus here, or the next key would open the panel.
-part("hold").onmousedown = part("hold").oncontextmenu = (event) => event.preventDefault();
+for (const type of ["mousedown", "contextmenu"]) {
+  part("hold").addEventListener(type, (event) => event.preventDefault());
+}
 part("close").onclick = closePanel;
 part("panel").onkeydown = (event) => void (event.key === "Escape" && closePanel());
 
