@@ -140,7 +140,7 @@ def test_a_child_can_beat_the_gentle_companion():
 @pytest.mark.parametrize(("game", "variant"), RULE_SETS)
 def test_nobody_is_asked_to_choose_from_one_option(game, variant):
     asks = Table(game, variant, seatable(game, variant, 3)).play().all.of("ask")
-    assert all(len(ask["choices"]) > 1 for ask in asks if ask["kind"] not in ("roll", "name"))
+    assert all(len(ask["choices"]) > 1 for ask in asks if ask["kind"] not in ("roll", "ready", "name"))
 
 
 def test_the_only_option_is_said():

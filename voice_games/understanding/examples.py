@@ -41,7 +41,7 @@ def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[st
     if "journey" in expectation.commands:
         yield from ((sentence, _OTHER) for sentence in book.durations.heard)
     if expectation.phrasing:
-        yield from moves_of(expectation.phrasing, language.lexicon).expected().items()
+        yield from moves_of(expectation.phrasing, language.lexicon).expected.items()
     if expectation.names:
         yield from _names(expectation, language)
 

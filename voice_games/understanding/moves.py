@@ -1,11 +1,12 @@
 """Reads a line by a game's own patterns, where a whole sentence is a move: "has it got a long neck?"."""
 
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain, pairwise
 
 from voice_games.games.questions import Phrasing
 from voice_games.understanding.expectation import Reading, Verdict
 from voice_games.understanding.lexicon import Lexicon, Words
-from voice_games.understanding.patterns import Node, Parser, examples
+from voice_games.understanding.patterns import Node, Parser, examples, words_in
 from voice_games.understanding.replies import DENIAL, SEVERAL
 from voice_games.understanding.slots import LONGEST
 from voice_games.understanding.tokens import Line
@@ -22,16 +23,18 @@ class Moves:
         self._patterns = tuple(map(Parser(phrasing.classes).parse, phrasing.patterns.values()))
         self._tree = Node([(number, (pattern,)) for number, pattern in enumerate(self._patterns)], {})
         self._phrases = {kind: frozenset(map(lexicon.words, each)) for kind, each in phrasing.words.items()}
+        known = {*chain(*map(words_in, self._patterns)), *chain(*chain(*self._phrases.values()))}
+        self._singular = {plural: word for word in known if (plural := lexicon.plural(word)) not in known}
 
     def read(self, line: Line, usual: Reading) -> Reading:
         """`usual` is what the line would mean at any other question."""
-        words, verdict = line.words, usual.verdict
+        words, verdict = tuple(self._singular.get(word, word) for word in line.words), usual.verdict
         if len(words) > LONGEST or verdict.answer == "stop":
             return usual
         openings = self._starts("opening", words)
         answer, size = self._find(words, openings)
         # "Is it fast?" is a move, but "it's too fast" is a command.
-        if answer and (openings or size == len(words) or verdict.answer is None):
+        if answer and (openings or 2 * size > len(words) or verdict.answer is None):
             return Reading(Verdict("accepted", "answer", answer), len(words), names=True, opening=True)
         if not openings or (verdict.answer and verdict.answer in self._phrasing.commands):
             return usual
@@ -45,9 +48,12 @@ class Moves:
         otherwise = Verdict("accepted", "answer", self._phrasing.otherwise)
         return Reading(otherwise, len(words), unfinished=bool(reached), opening=True)
 
+    @cached_property
     def expected(self) -> dict[str, int]:
         """What the recogniser is told to expect, and how much."""
-        keys = (" ".join(map(str, each)) for pattern in self._patterns for each in examples(pattern))
+        # The recogniser counts pairs of words, so one example of each pair is enough.
+        wordings = (tuple(map(str, each)) for pattern in self._patterns for each in examples(pattern))
+        keys = {pair: " ".join(each) for each in wordings for pair in pairwise(("", *each, ""))}.values()
         small = (phrase for phrases in self._phrasing.words.values() for phrase in phrases)
         return dict.fromkeys((*keys, *small), _KEY_WORDS) | dict.fromkeys(self._phrasing.heard, _SENTENCE)
 
