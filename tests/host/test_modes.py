@@ -85,7 +85,7 @@ def wants(table, chance):
     ask = table.ask
     if ask.get("of") == "guess":
         return table.buried_picture in ask.get("among", [ask.get("answer")])
-    return ask.get("of") in ("roll", "name") or chance.random() < 0.5
+    return ask.get("of") in ("roll", "ready", "name") or chance.random() < 0.5
 
 
 def from_the_menu(game, variant, **settings):

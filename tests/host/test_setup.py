@@ -61,7 +61,7 @@ def test_too_many_players_and_a_taken_piece_are_explained():
 def test_a_game_with_too_few_seats_is_explained():
     table = Table("bird", players=NAMES[:5])
     kinds(table, "new game", "yes")
-    assert table.ask["choices"] == ["bird", "castle"]
+    assert table.ask["choices"][:3] == ["bird", "castle", "animal"]
     assert "Only four can play the dog game" in table.say("dog").text
     assert kinds(table, "new players", "dog") == ["game", "count"]
 

@@ -183,7 +183,7 @@ def _invitation(safari: Safari) -> Question:
             _PEEK: fact("kept-secret"),
             _SUM_UP: _summary(safari, _LONG_SUMMARY),
         },
-        traits={offers[0]: ("first",), offers[1]: ("second",)},
+        traits={offers[0]: ("first question",), offers[1]: ("second question",)},
         unlisted=zoo().animals,
         default=PASS,
         phrasing=zoo().phrasings["question"],

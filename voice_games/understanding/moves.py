@@ -42,7 +42,7 @@ class Moves:
             return Reading(SEVERAL, len(words), names=True)
         if usual.names and not usual.strangers:  # "is it a cow, no, a pig"
             return usual
-        reached = self._reach(words[openings[-1] :])
+        reached = self._reach(words[0 if self._starts("wh", words) else openings[-1] :])
         if self._tree in reached:  # there are only small words so far
             return Reading(DENIAL, len(words), unfinished=True)
         otherwise = Verdict("accepted", "answer", self._phrasing.otherwise)
