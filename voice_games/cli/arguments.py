@@ -89,6 +89,12 @@ def parser() -> argparse.ArgumentParser:
             "--listen", "where --phone listens (default: 0.0.0.0:8765)", type=_listen, metavar="HOST:PORT"
         ),
     ]
+    wyoming = [
+        _option("--uri", "where it listens (default: tcp://127.0.0.1:10500)", metavar="tcp://HOST:PORT"),
+        _option(
+            "--allow", "Home Assistant's IP address; may be repeated", action="append", metavar="ADDRESS"
+        ),
+    ]
     options = [
         mode,
         *phone,
@@ -138,10 +144,12 @@ def parser() -> argparse.ArgumentParser:
     doctor.add_argument(
         "--setup", action="store_true", help="find the speaker and microphone that work, and save them"
     )
+    command("wyoming", "play on Home Assistant's speakers", *wyoming, mode, players)
     command("unpair", "unpair every phone and tablet")
     command("devices", "list the speakers and microphones")
     command("settings", "show where the settings file is, and write a commented one")
-    service = command("service", "make this computer an always-on speaker", mode, players, *phone)
+    service = command("service", "make this computer an always-on speaker", mode, players, *phone, *wyoming)
+    service.add_argument("--wyoming", action="store_true", help="serve Home Assistant, with no sound card")
     service.add_argument("action", choices=["install", "status", "remove"])
     service.add_argument("--dry-run", action="store_true", help="only print what would be written and run")
     service.add_argument("--yes", action="store_true", help="use sudo, where it is needed, without asking")

@@ -32,10 +32,13 @@ _COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
     "models": lambda run, a: run(a.action, a.name, _settings(a)),
     "pack": lambda run, a: run(a.checked, _settings(a)),
     "service": lambda run, a: run(
-        a.action, a.dry_run, a.yes, _where_to_listen(a), **_given(a, "mode", "players")
+        a.action, a.dry_run, a.yes, _where_to_listen(a), _wyoming(a), **_given(a, "mode", "players")
     ),
     "settings": lambda run, a: run(),
     "unpair": lambda run, a: run(),
+    "wyoming": lambda run, a: run(
+        _given(a, "uri", "allow"), _given(a, *_SETTINGS), getattr(a, "players", None), a.asleep
+    ),
 }
 
 
@@ -104,6 +107,11 @@ def _where_to_listen(arguments: Namespace) -> tuple[str, int] | None:
     if "text" in arguments:
         raise UsageError("--phone plays by voice and --text by typing. Give only one of them.")
     return getattr(arguments, "listen", _HOME_NETWORK)
+
+
+def _wyoming(arguments: Namespace) -> dict[str, Any] | None:
+    where = _given(arguments, "uri", "allow")
+    return where if where or arguments.wyoming else None
 
 
 def _demo_options(arguments: Namespace) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 import os
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from ctypes.util import find_library
 from itertools import takewhile
+from typing import Any
 
 from voice_games.errors import Failure, UsageError
 
@@ -27,11 +28,13 @@ from voice_games.settings.warnings import name_warnings
 from voice_games.storage import paths
 from voice_games.understanding.language import Language
 from voice_games.wording.lines import Line
+from voice_games.wyoming.address import Address
 
 _RENDER_LIMIT_S = 30  # when there is no terminal at which to press Ctrl+C
 _PAIR = """Open its page on a paired phone, and press Start.
 If none is paired, it says its address and a code through its own speaker. If it has no speaker, run
 `voice-games service remove`, pair by `voice-games --phone`, and install it again."""
+_NEXT = {"--phone": _PAIR, "wyoming": "Now add the Wyoming Protocol integration in Home Assistant."}
 
 
 def run(
@@ -39,17 +42,22 @@ def run(
     dry_run: bool,
     yes: bool,
     listen: tuple[str, int] | None,
+    wyoming: Mapping[str, Any] | None,
     mode: str | None = None,
     players: str | None = None,
 ) -> int:
-    if action != "install" and (mode or listen or players is not None):
-        raise UsageError("--mode, --players and --phone go with `voice-games service install`.")
+    if action != "install" and (mode or listen or wyoming is not None or players is not None):
+        raise UsageError("--mode, --players, --phone and --wyoming go with `voice-games service install`.")
+    if listen and wyoming is not None:
+        raise UsageError("The service plays in one way. Give either --phone or --wyoming.")
     if os.getuid() == 0 and os.environ.get("SUDO_USER", "root") != "root":
         raise UsageError("Run this without sudo, as the user who has the sound. It asks when it needs sudo.")
     system = System(dry_run, may_sudo=yes)
     try:
         if action == "install":
-            return _install(system, mode, players, listen)
+            way = ["--phone", f"--listen={listen[0]}:{listen[1]}"] if listen else []
+            way += [] if wyoming is None else ["wyoming", *Address(**wyoming).arguments]
+            return _install(system, mode, players, way)
         return _remove(system) if action == "remove" else _status()
     except BrokenPipeError:
         raise
@@ -60,7 +68,7 @@ def run(
         ) from None
 
 
-def _install(system: System, mode: str | None, players: str | None, listen: tuple[str, int] | None) -> int:
+def _install(system: System, mode: str | None, players: str | None, way: list[str]) -> int:
     settings, _ = settings_to_play_with({}, unattended=False)
     arguments = []
     if mode:
@@ -69,23 +77,26 @@ def _install(system: System, mode: str | None, players: str | None, listen: tupl
     if players is not None:
         settings = settings.but(players=check_names(players.split(",")))
         arguments.append(f"--players={','.join(settings.players)}")
-    if listen:
-        arguments += ["--phone", f"--listen={listen[0]}:{listen[1]}"]
-    if system.dry_run:
+    arguments += way
+    speaks = unit.uses_sound_card(way)
+    if speaks and system.dry_run:
         print(f"Would fetch the models into {paths.models_folder()}, and render the common lines.\n")
+    if system.dry_run:
         service.install(system, arguments, bool(settings.button))
         return 0
     _need_systemd()
-    models.ensure_recogniser()
-    models.ensure_voice(settings.voice)
+    if speaks:
+        models.ensure_recogniser()
+        models.ensure_voice(settings.voice)
     complete = service.install(system, arguments, bool(settings.button))
-    render(settings)
-    for warning in (*name_warnings(settings), *_sound_warnings()):
-        print(f"Note: {warning}")
+    if speaks:
+        render(settings)
+        for warning in (*name_warnings(settings), *_sound_warnings()):
+            print(f"Note: {warning}")
     if not complete:
         print("\nIt is running now, but the step marked `Not done` is still needed.")
         return 1
-    print("\nIt is running, and will start at every boot.", _PAIR if listen else 'Say "let\'s play".')
+    print("\nIt is running, and will start at every boot.", _NEXT[way[0]] if way else 'Say "let\'s play".')
     return 0
 
 

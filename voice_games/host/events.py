@@ -82,6 +82,11 @@ class TimedOut:
 
 
 @dataclass(frozen=True)
+class Unanswered:
+    """A speaker that does its own waiting has stopped listening, with nothing that the host could take."""
+
+
+@dataclass(frozen=True)
 class DeviceLost:
     pass
 
@@ -125,6 +130,7 @@ Event = (
     | Adjusted
     | TimedOut
     | TimePassed
+    | Unanswered
     | DeviceLost
     | DeviceBack
     | SaveFailed

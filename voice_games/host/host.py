@@ -20,6 +20,7 @@ from voice_games.understanding.language import Language
 
 _TRIGGERS = {
     events.Started: "start",
+    events.Unanswered: "silence",
     events.DeviceLost: "lost",
     events.DeviceBack: "back",
     events.ForgottenElsewhere: "forget",

@@ -40,7 +40,7 @@ def rights() -> dict[str, Right]:
 
 def missing(sound: bool, button: bool) -> dict[str, Right]:
     laptop = any(LIDS.glob("*"))
-    needed = {"linger": True, "audio": sound, "input": button, "lid": laptop, "sleep": laptop}
+    needed = {"linger": True, "audio": sound, "input": sound and button, "lid": laptop, "sleep": laptop}
     return {name: right for name, right in rights().items() if needed[name] and not right.held}
 
 

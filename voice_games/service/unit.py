@@ -68,7 +68,8 @@ def uses_sound_card(arguments: Sequence[str]) -> bool:
 
 
 def files(arguments: Sequence[str]) -> dict[Path, str]:
-    return {path(): text(arguments), **{config_folder() / name: body for name, body in _BLUETOOTH.items()}}
+    bluetooth = _BLUETOOTH if uses_sound_card(arguments) else {}
+    return {path(): text(arguments), **{config_folder() / name: body for name, body in bluetooth.items()}}
 
 
 def text(arguments: Sequence[str]) -> str:

@@ -14,6 +14,13 @@ def saves_folder() -> Path:
     return _data_folder() / "saves"
 
 
+def speaker_saves_folder(device: str) -> Path:
+    """A smart speaker's id may be any text, so the folder is named by its hash."""
+    from hashlib import sha256
+
+    return saves_folder() / "speakers" / sha256(device.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
 def habits_file() -> Path:
     return _data_folder() / "habits.json"
 

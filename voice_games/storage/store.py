@@ -20,8 +20,8 @@ _LOCK_SECONDS = 10  # a copy that holds the lock for longer has been suspended
 
 
 class Store:
-    def __init__(self) -> None:
-        self.saves = Saves(paths.saves_folder())
+    def __init__(self, saves_folder: Path | None = None) -> None:
+        self.saves = Saves(saves_folder or paths.saves_folder())
         self._habits = Habits()  # as this copy last read or wrote them, without other copies' later changes
         self._writable = True
         self._known_marks = {_read_mark()}

@@ -10,6 +10,7 @@ import sys
 import textwrap
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -103,6 +104,22 @@ class Synthesiser:
             f"The voice {self._file} is missing or damaged. "
             "Delete it and its .json file, then run `voice-games models` to fetch them again."
         )
+
+
+def phonemiser() -> Callable[[str], str]:
+    """What turns English words into their phonemes, with no marks of stress or length. It needs no model."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Piper imports onnxruntime
+    from piper.phonemize_espeak import EspeakPhonemizer
+
+    espeak = EspeakPhonemizer()
+
+    def phonemes(text: str) -> str:
+        signs = (
+            sign for sentence in espeak.phonemize("en-us", text.translate(_NOT_TEXT)) for sign in sentence
+        )
+        return "".join(filter(str.islower, signs)).replace("\u02d0", "")
+
+    return phonemes
 
 
 def clauses(sentence: str) -> list[str]:
