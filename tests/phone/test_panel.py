@@ -163,6 +163,9 @@ def test_forget_us_takes_the_names_out_of_the_settings_and_off_the_page():
     assert effects.Forget() in table.effects and not load_settings().chosen
     shown = [table.shown(kind) for kind in ("choices", "captions", "board", "panel")]
     assert "Zoe" not in str(shown)
+    named_by_a_flag = ScreenTable()
+    named_by_a_flag.tell("request", what="forget")
+    assert named_by_a_flag.shown("panel")["players"] == []
 
 
 REQUESTS = st.one_of(

@@ -15,6 +15,7 @@ from voice_games.host.states import Asleep, Awake, Holding, Lullaby, MovingOn, P
 def grant(ctx: Context, state: State, request: Requested) -> State | None:
     match request.what:
         case "forget":
+            ctx.party.name(())
             return forgetting.begin(ctx)
         case "pause" if isinstance(state, Awake):
             return resting.pause(ctx, state)

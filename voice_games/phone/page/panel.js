@@ -76,6 +76,7 @@ function draw() {
     // The settings file may hold a length of time that the list lacks.
     if (!each.value && value) each.append(new Option(`${value} minutes`, String(value), true, true));
   }
+  part("play").classList.toggle("dim", settings.mode === "bedtime");
   part("limit").textContent = `${settings.volume_limit}%`;
   const focused = controls("#players select").findIndex((each) => each === document.activeElement);
   part("players").replaceChildren(...settings.players.map(drawPlayer));
