@@ -60,8 +60,9 @@ def test_a_game_ends_and_every_offered_choice_is_taken(game, variant, count):
     assert {heard["outcome"] for heard in everything.of("heard")} == {"accepted"}
     (end,) = everything.of("end")
     assert set(end["winners"]) <= {*NAMES[:count], "Buddy"}
-    together = find_game(game).variant(variant).together
-    assert end["winners"] in (list(NAMES[:count]), []) if together else len(end["winners"]) == 1
+    way = find_game(game).variant(variant)
+    team = [*NAMES[:count], *["Buddy"] * (way.needs_two and count == 1)]
+    assert end["winners"] in (team, []) if way.together else len(end["winners"]) == 1
     assert not re.search(r"[{}<>_?]{2}|[{}<>_]| [,.]|  ", everything.text)
 
 

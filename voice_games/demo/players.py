@@ -45,7 +45,10 @@ class Players:
     def sentence(self, ask: Event, tries: int = 0) -> str:
         wordings: list[str] = script()["answers"].get(ask["kind"], script()["answers"]["other"])
         first = self._chance.randrange(len(wordings)) if ask["kind"] in ("guess", "riddle") else 0
-        text = wordings[(first + tries) % len(wordings)].replace("{}", self.answer(ask))
+        answer = self.answer(ask)
+        if ask["kind"] == "list" and answer in ask["items"]:
+            answer = script()["between"].join(ask["items"][ask["items"].index(answer) :])
+        text = wordings[(first + tries) % len(wordings)].replace("{}", answer)
         return text[0].upper() + text[1:]
 
     def _choose(self, ask: Event) -> str:
@@ -59,6 +62,8 @@ class Players:
             good = ask["buried"]
         elif ask["kind"] == "bowl":
             good = [place for place in choices if place not in self._seen]
+        elif ask["kind"] == "list":
+            good = [thing for thing in ask["items"] if thing in choices][:1]
         elif ask["kind"] == "hide":
             return choices[-1]  # a surprise, since everybody can hear the recording
         known = [choice for choice in choices if choice in good]

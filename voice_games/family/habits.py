@@ -42,6 +42,7 @@ class Habits:
     last_result: Result | None = None  # of the latest game that was played to its end
     counted: tuple[str, ...] = ()  # the ids of the latest games in these counts
     riddles: tuple[str, ...] = ()  # heard already, oldest first
+    longest_list: int = 0
     journeys: int = 0
     bedtimes: int = 0
     nights: int = 0  # bedtime stories that have been told
@@ -108,6 +109,7 @@ class Habits:
             players=tuple(seat.piece for seat in seated),
             help_levels={piece: level for piece, level in levels.items() if level != MIDDLE},
             riddles_heard=self._riddles_with(unfinished.riddles_heard if unfinished else ()),
+            longest_list=self.longest_list,
         )
 
     def before_game(self, seed: int) -> "Habits":
@@ -124,6 +126,7 @@ class Habits:
             played={**others, game.name: self.played.get(game.name, 0) + 1},
             counted=(*self.counted, game_id)[-_IDS_KEPT:],
             riddles=self._riddles_with(public.riddles_heard),
+            longest_list=max(self.longest_list, public.longest_list),
         )
         if public.winners is not None:
             winners = tuple(names(seated)[piece] for piece in public.winners)

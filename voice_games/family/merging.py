@@ -29,6 +29,7 @@ def merge(stored: Habits, before: Habits, after: Habits) -> Habits:
         played=played,
         counted=_items(stored.counted, before.counted, after.counted),
         riddles=_items(stored.riddles, before.riddles, after.riddles),
+        longest_list=max(stored.longest_list, changes.get("longest_list", 0)),
         journeys=stored.journeys + after.journeys - before.journeys,
         bedtimes=stored.bedtimes + after.bedtimes - before.bedtimes,
         nights=max(stored.nights, after.nights),  # two copies may have told the same one

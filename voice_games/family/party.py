@@ -78,7 +78,7 @@ class Party:
         self._absent = tuple(seat for seat in missing if not seats.find(players, seat.called))
         starter, self._wishes = seats.find(players, self._wishes.starter or ""), Wishes()
         players = seats.starting_from(players, players.index(starter) if starter else 0)
-        if len(players) > 1 or variant.together:
+        if len(players) > 1 or (variant.together and not variant.needs_two):
             return players
         return seats.with_pieces((*players, Seat(name=self.companion(players), companion=True)), variant)
 

@@ -18,6 +18,7 @@ class Variant:
     name: str
     pieces: tuple[str, ...]  # one for each seat, in the order in which they go out
     together: bool = False
+    needs_two: bool = False  # a lone child gets the companion, though they are on one side
     offered: bool = True  # in the menu's question; any variant can be asked for by name
     age: int = 4  # the youngest that it suits
     minutes: float = 4  # its usual length for two
@@ -35,6 +36,8 @@ class Public:
     # These names are long, so that they cannot clash with a field of another package's game.
     help_levels: Mapping[str, str] = field(default_factory=dict)  # by piece; they never change a draw
     riddles_heard: tuple[str, ...] = ()  # by this family, oldest first, carried between games
+    longest_list: int = 0  # that this family has made, carried between games
+    from_pack: bool = False  # the pictures are those of a pack that was chosen
 
     @property
     def player(self) -> str:
@@ -75,6 +78,7 @@ class Game(ABC, Generic[P, S]):
     has_die: ClassVar[bool] = True
     asks_who_starts: ClassVar[bool] = True  # otherwise the first named does
     takes_packs: ClassVar[bool] = False
+    takes_every_pack: ClassVar[bool] = False  # beside its own pictures, unless one pack is chosen
     places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
     reveals: ClassVar[frozenset[str]] = frozenset()  # keys of the facts that give out some of the secret
     memorable: ClassVar[frozenset[str]] = frozenset()  # kinds of fact that tell what lies on a `place`
@@ -109,6 +113,10 @@ class Game(ABC, Generic[P, S]):
 
     def showing(self, public: P) -> Facts:
         return self.board(public)
+
+    def reminder(self, public: P) -> Facts:
+        """What the players need to hear again when they come back to the game."""
+        return ()
 
     def under(self, public: P, place: str) -> Facts:
         """What may be told about one of `places`."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 Value = bool | int | str | tuple[str, ...] | None
 
 PASS = "?"  # the answer of a player who does not know
+UNHEARD = "..."  # in a list, a word that was not made out
 ROLL = "roll"
 YES, NO = "yes", "no"
 
@@ -41,6 +42,7 @@ class Style(Enum):
     GUESS = auto()  # a mistake costs the turn
     RIDDLE = auto()  # any try will do
     ECHO = auto()  # a word to say back: any try will do, and so will silence
+    LIST = auto()  # things in order, or a new one for the list: the game helps a player who does not know
     SECRET = auto()  # the answer is never said, shown or written
 
 
@@ -57,6 +59,18 @@ class Phrasing:
 
 
 @dataclass(frozen=True)
+class Recital:
+    """A list that is said from memory, in one breath or in parts. One new thing may follow it."""
+
+    things: tuple[str, ...]
+    done: int  # how many have been said
+
+    @property
+    def left(self) -> tuple[str, ...]:
+        return self.things[self.done :]
+
+
+@dataclass(frozen=True)
 class Question:
     cue: Fact
     choices: tuple[str, ...]
@@ -69,10 +83,11 @@ class Question:
     unlisted: tuple[str, ...] = ()  # taken as answers, but not offered
     most: int = 1  # how many choices may be named; the answer joins them with commas
     optional: bool = False  # after a silence the host picks
-    default: str | None = None  # what the host picks, where chance will not do
+    default: str | None = None  # what the host picks, where chance will not do; PASS follows a silence too
     likely: tuple[str, ...] = ()  # the choices that a perfect memory leaves, in an order that tells nothing
     phrasing: Phrasing | None = None  # its answers are taken too
     practised: str | None = None  # a word that is said back, which counts as practice and as an example
+    recital: Recital | None = None  # for a list; the answer joins what was said with commas
 
     def takes(self, answer: str | None) -> bool:
         own = self.phrasing.patterns if self.phrasing else ()

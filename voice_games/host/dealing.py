@@ -43,7 +43,11 @@ def told_so_far(match: Match) -> Telling:
 
 def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
     game, unfinished = plan.game, ctx.activity.match(Stage.UNFINISHED | Stage.OLD_SAVE)
-    pictures = (game.takes_packs and ctx.prefs.pack) or ctx.speech.book(game).pictures
+    pack = ctx.prefs.pack if game.takes_packs else ()
+    pictures = pack or ctx.speech.book(game).pictures
+    if game.takes_every_pack and not pack:
+        shipped = (picture for each in ctx.options.packs.values() for picture in each.parse())
+        pictures = tuple({picture.name: picture for picture in (*pictures, *shipped)}.values())
     fitting = (each for each in (plan.variant, *game.variants) if each.fewest_pictures <= len(pictures))
     variant = next(fitting, plan.variant)
     seated = ctx.party.sit_down(plan.seats, variant, ctx.activity.seats(Stage.SEATED))
@@ -55,7 +59,7 @@ def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
         table = replace(plan.telling, **vars(table)).with_choosers(
             {seat.called: seat.piece for seat in seated}
         )
-    return Match.begin(game, table, seated, ctx.activity.seed, pictures)
+    return Match.begin(game, replace(table, from_pack=bool(pack)), seated, ctx.activity.seed, pictures)
 
 
 def _introduce(ctx: Context, match: Match, before: Match | None) -> None:

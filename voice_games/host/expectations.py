@@ -30,7 +30,8 @@ def during(view: View, state: Engaged) -> Expectation:
         return Expectation(answers, ("stop",), any_sound=True, speaker=speaker, teaches=question.choices[0])
     confirming = isinstance(state, Offering | Checking)
     by_yes_and_no = confirming or (view.answer_by != "words" and not isinstance(state, Holding))
-    answers = words.of((*question.choices, *question.unlisted))
+    taken = (*question.choices, *question.unlisted)
+    answers = words.of(sorted(taken) if question.recital else taken)  # one grammar then serves a whole list
     if by_yes_and_no:
         plain = words.of((YES, NO))
         answers = plain | without(answers, plain)
@@ -52,6 +53,8 @@ def during(view: View, state: Engaged) -> Expectation:
         speaker=speaker,
         teaches=question.practised if speaker and not confirming else None,
         phrasing=question.phrasing,
+        recital=question.recital,
+        fillers=view.script.other_words("list-fillers") if question.recital else (),
         names=question.cue.kind in NAMING and not confirming,
     )
 

@@ -41,7 +41,7 @@ _ADVICE = {
 # Choosing how to put a question
 
 
-def put(ctx: Context, question: Question, tone: Tone) -> Asking | Offering:
+def put(ctx: Context, question: Question, tone: Tone | None) -> Asking | Offering:
     """A new question, in the way that its player answers."""
     open = OpenQuestion(question)
     if question.cue.kind == LEARN:
@@ -91,7 +91,10 @@ def opener(question: Question, answer: str) -> Fact:
 
 
 def ask(ctx: Context, state: Asking) -> None:
-    _speak(ctx, state, ctx.speech.lines(state.open.question.cue, state.tone, "ask"))
+    if state.tone is None:
+        ctx.speech.speak(ctx.manner, expectations.during(view_of(ctx), state), catch_up=False)
+    else:
+        _speak(ctx, state, ctx.speech.lines(state.open.question.cue, state.tone, "ask"))
 
 
 def offer(ctx: Context, state: Offering) -> None:
@@ -151,7 +154,8 @@ def _speak(ctx: Context, state: Waiting, lines: tuple[Line, ...]) -> None:
     question, quote = state.open.question, ctx.speech.quote
     ctx.speech.speak(ctx.manner, expectations.during(view_of(ctx), state), *lines, *quote(fact("turn")))
     # Every possible start of the reply is rendered ahead, so that no delay gives a picture away.
-    openers = [opener(question, answer) for answer in (*question.choices, *question.unlisted)]
+    unlisted = () if question.recital else question.unlisted  # a whole market's, with nothing to hide
+    openers = [opener(question, answer) for answer in (*question.choices, *unlisted)]
     openers += [fact("echo-guess", answer=answer) for answer in question.follow_ups]
     ready = dict.fromkeys(line for each in openers for line in quote(each))
     ctx.outbox.send(Prepare(tuple(ready), ctx.manner))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voice_games.games.questions import NO, PASS, YES, Style, fact
+from voice_games.games.questions import NO, PASS, YES, Question, Style, fact
 from voice_games.host import prompts, resting, saving, triggers, turns, undo
 from voice_games.host.commands.table import obey
 from voice_games.host.context import Context
@@ -29,6 +29,7 @@ RETRY_SECONDS = 3.0  # a child who was not understood mostly tries again unasked
 MISSES = 2
 DOZING = 2  # silences in a row, at bedtime
 SCAN_ROUNDS = 3
+_NO_SUCH = {Style.GUESS: "no-such-picture", Style.LIST: "no-such-item"}
 _YES = Verdict("accepted", "answer", YES)
 
 
@@ -124,9 +125,11 @@ def count_miss(ctx: Context, state: Waiting, verdict: Verdict) -> State | None:
     open = state.open
     if isinstance(state, Asking) and open.question.style in (Style.ECHO, Style.RIDDLE):
         return _move(ctx, PASS)
-    not_here = verdict.meaning == "miss" and verdict.subject and open.question.style is Style.GUESS
+    not_here = verdict.meaning == "miss" and verdict.subject and open.question.style in _NO_SUCH
     if not_here:
-        ctx.speech.remark(fact("no-such-picture", thing=str(verdict.subject)))
+        ctx.speech.remark(fact(_NO_SUCH[open.question.style], thing=str(verdict.subject)))
+    if not_here and open.question.default == PASS:
+        return _move(ctx, PASS)
     if easier := _easier_after_misses(ctx, state):
         return easier
     if not_here:
@@ -154,7 +157,7 @@ def nudge(ctx: Context, state: Waiting) -> State:
     listening = ctx.activity.top is ctx.activity.match() and open.question.optional  # as to a story
     if ctx.prefs.settings.doze_off and not listening and ctx.answering.count_silence() >= DOZING:
         return Asleep()
-    if open.moves_on:
+    if open.moves_on or (open.question.default == PASS and not open.misses):
         turns.pick(ctx, open.question)
         return MovingOn()
     if open.silences > 2:
@@ -228,14 +231,30 @@ def _accept(ctx: Context, state: Engaged, verdict: Verdict) -> State:
     if question.reveals:
         return Holding(state.open, verdict.answer)
     ctx.speech.acknowledge(prompts.opener(question, verdict.answer))
-    return _move(ctx, ",".join(answers), verdict.follow_up)
+    following = _move(ctx, ",".join(answers), verdict.follow_up)
+    return MovingOn(None) if isinstance(state, Asking) and _is_mid_list(ctx, question) else following
+
+
+def _is_mid_list(ctx: Context, asked: Question) -> bool:
+    """The list is right so far, so the player goes on in peace."""
+    now = ctx.activity.question
+    if not (asked.recital and now and now.recital and now.recital.left) or ctx.speech.has_lines:
+        return False
+    return now.default == PASS or now == asked  # otherwise there is a new clue to give
 
 
 def _move(ctx: Context, answer: str, follow_up: str | None = None) -> State:
     menu = None if ctx.activity.side_dialog else ctx.activity.menu
+    player = ctx.activity.question.player if ctx.activity.question else None
     turns.take(ctx, answer, tried=True)
     question = ctx.activity.question
-    if follow_up and question and question.style is Style.GUESS and follow_up in question.choices:
+    if (
+        follow_up
+        and question
+        and question.reveals
+        and question.player == player
+        and question.takes(follow_up)
+    ):
         saving.save(ctx)
         return Holding(OpenQuestion(question), follow_up)
     goes_back = menu and menu.question is None and isinstance(menu.outcome, Match)

@@ -105,6 +105,7 @@ def resume(ctx: Context, match: Match) -> None:
 def recap(ctx: Context) -> None:
     if (match := ctx.activity.match()) and match.question and not ctx.activity.side_dialog:
         ctx.speech.remark(fact("recap", game=match.game.name, player=match.public.player))
+        ctx.speech.tell(*match.game.reminder(match.public))
 
 
 def finish(ctx: Context, match: Match) -> State | None:

@@ -34,10 +34,10 @@ class OpenQuestion:
 
 @dataclass
 class Asking:
-    """The question is put, and waits for an answer in words."""
+    """The question is put, and waits for an answer in words. With no tone, the host only listens on."""
 
     open: OpenQuestion
-    tone: Tone = ""
+    tone: Tone | None = ""
 
 
 @dataclass
@@ -79,7 +79,7 @@ Engaged = Waiting | Holding
 class MovingOn:
     """Passed through at once, on the way to whatever comes next."""
 
-    tone: Tone = ""
+    tone: Tone | None = ""
     interrupted: Question | None = None  # if it is still the question, it is put in full
     resumes: Engaged | None = None  # if its question is still open, it goes on from where it was
 

@@ -29,8 +29,9 @@ def take(ctx: Context, answer: str, tried: bool = False) -> None:
     asker, question = ctx.activity.top, ctx.activity.question
     assert asker is not None and question is not None
     word = question.practised or (answer if question.style is Style.GUESS else PASS)
-    if tried and word != PASS and (match := ctx.activity.match()):
-        match.note_said(word)
+    if tried and (match := ctx.activity.match()):
+        for said in filter(question.takes, answer.split(",")) if question.recital else {word} - {PASS}:
+            match.note_said(said)
     said_back = tried and question.practised and ctx.prefs.answer_by == "words"
     if not isinstance(asker, Match):
         asker.answer(answer)
@@ -45,7 +46,7 @@ def pick(ctx: Context, question: Question) -> None:
     """Answer for a player who does not know, or leaves it to the host."""
     if question.style is Style.ROLL:
         return take(ctx, ROLL)
-    if question.style in (Style.GUESS, Style.RIDDLE, Style.ECHO):
+    if question.style in (Style.GUESS, Style.RIDDLE, Style.ECHO, Style.LIST):
         return take(ctx, PASS)
     if ctx.activity.side_dialog:
         return take(ctx, question.default or PASS)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from voice_games.games.questions import Phrasing
+from voice_games.games.questions import Phrasing, Recital
 
 # Each answer, with every phrase that stands for it.
 Phrases = Mapping[str, tuple[str, ...]]
@@ -45,6 +45,8 @@ class Expectation:
     names: bool = False  # a first name is asked for
     not_names: tuple[str, ...] = ()  # names just turned down: neither they nor their sound-alikes are heard
     phrasing: Phrasing | None = None  # a game's own patterns, whose answers are not in `answers`
+    recital: Recital | None = None  # a list is being said, so one utterance may hold many answers
+    fillers: tuple[str, ...] = ()  # what is said round its things
     occasion: str = ""  # the question's kind, or "paused", "asleep", "just-stopped" or "between"
 
     def __hash__(self) -> int:

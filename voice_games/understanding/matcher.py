@@ -10,6 +10,7 @@ from voice_games.understanding.address import Address, Mood
 from voice_games.understanding.expectation import Expectation, Reading, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.lexicon import Lexicon, Words
+from voice_games.understanding.lists import Lists
 from voice_games.understanding.moves import moves_of
 from voice_games.understanding.people import People
 from voice_games.understanding.phrasebook import ASIDE, IDLE, MISSED, THINKING
@@ -84,6 +85,10 @@ class Matcher:
     def _sentences(self) -> Sentences:
         return Sentences(self._expectation, self._lexicon, self._walker)
 
+    @cached_property
+    def _lists(self) -> Lists:
+        return Lists(self._expectation, self._lexicon, self._tokeniser)
+
     def read(self, text: str, source: Source = "grammar") -> Reading:
         words = self._lexicon.words(text)
         if source == "grammar":
@@ -96,6 +101,8 @@ class Matcher:
 
     def _read(self, words: Words, written: Mapping[str, str] | None = None, exact: bool = False) -> Reading:
         line, phrasing = self._tokeniser.line(words, written, exact), self._expectation.phrasing
+        if self._expectation.recital:
+            return self._lists.read(line, self._as_usual)
         usual = self._as_usual(line)
         return moves_of(phrasing, self._lexicon).read(line, usual) if phrasing else usual
 

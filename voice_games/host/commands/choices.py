@@ -87,7 +87,9 @@ def play_together(call: CommandCall) -> State:
 
 def change_pack(call: CommandCall) -> State:
     ctx, name, packs = call.ctx, call.subject, call.ctx.options.packs
-    game = next((game for game in all_games().values() if game.takes_packs), None)
+    game = next(
+        (game for game in (ctx.activity.game, *all_games().values()) if game and game.takes_packs), None
+    )
     if name is None or game is None:
         return call.say("packs-are" if packs else "packs-none", packs=tuple(packs))
 

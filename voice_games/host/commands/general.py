@@ -1,8 +1,9 @@
 """Repeating, helping, undoing, and small talk."""
 
+from dataclasses import replace
 from functools import partial
 
-from voice_games.games.questions import Style, fact
+from voice_games.games.questions import PASS, Style, fact
 from voice_games.host import expectations, prompts, resting, saving, scenes, turns, undo
 from voice_games.host.activity import Stage
 from voice_games.host.commands import choices
@@ -59,10 +60,20 @@ def dont_know(call: CommandCall) -> State:
     return call.proceed()
 
 
+def you_choose(call: CommandCall) -> State:
+    """A new thing for a list is picked at once. "I don't know" gets two to choose from."""
+    if call.question and call.question.recital and not call.question.recital.left:
+        turns.pick(call.ctx, replace(call.question, style=Style.CHOICE, default=None))
+        return call.proceed()
+    return dont_know(call)
+
+
 def hint(call: CommandCall) -> State:
     ctx, style = call.ctx, call.question.style if call.question else None
-    if style is Style.RIDDLE:
+    if style is Style.RIDDLE or (call.question and call.question.default == PASS):
         return dont_know(call)
+    if style is Style.LIST:  # the clue is in the question by now
+        return call.again()
     if (match := ctx.activity.match()) is None or style is not Style.GUESS:
         return advise(call)
     if not ctx.prefs.settings.hints:
@@ -138,7 +149,7 @@ COMMANDS: dict[str, Command] = {
     "pause": lambda call: resting.pause(call.ctx, call.state),
     "carry_on": lambda call: call.again(),
     "dont_know": dont_know,
-    "you_choose": dont_know,
+    "you_choose": you_choose,
     "hint": hint,
     "describes": narrow_down,
     "unfair": comfort,
