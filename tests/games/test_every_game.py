@@ -102,7 +102,8 @@ def test_one_child_can_play_alone(game, variant):
     table = Table(game, variant, ["Mia"]).play()
     assert {ask["player"] for ask in table.all.of("ask")} <= {"Mia", None}
     moved = {told.get("player") for told in table.all.facts()}
-    assert ("Buddy" in moved) != find_game(game).variant(variant).together
+    way = find_game(game).variant(variant)
+    assert ("Buddy" in moved) == (way.needs_two or not way.together)
 
 
 def test_the_companion_remembers_one_thing_unless_it_is_sharp():

@@ -44,7 +44,8 @@ def test_a_game_ends_and_survives_a_save_at_every_question(game, variant, count)
 @settings(max_examples=10)
 @given(seed=st.integers(0, 9999), levels=st.tuples(st.sampled_from(LEVELS), st.sampled_from(LEVELS)))
 def test_levels_never_change_a_draw_or_a_result(game, variant, seed, levels):
-    if game == "animal":  # a little player's animal is drawn from fewer, which test_animal.py checks
+    # A little player's animal is drawn from fewer, and their list is shorter. Each game's tests check that.
+    if game in ("animal", "market"):
         levels = tuple(level.replace("little", "big") for level in levels)
     plain, helped = Board(game, variant, seed=seed), Board(game, variant, seed=seed)
     helped.set(help_levels=dict(zip(helped.players, levels, strict=True)))

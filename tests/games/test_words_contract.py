@@ -100,7 +100,7 @@ def test_every_word_on_offer_is_explained_in_a_breath(game, variant):
     for _ in positions(board):
         words |= {*board.question.choices, *board.game.things_won(board.public, board.public.player)}
     # A picture is explained by its clue, and a whole question is no word.
-    words -= {picture.name for picture in board.game.pictures(board.public) if game == "animal"}
+    words -= {picture.name for picture in board.game.pictures(board.public) if game in ("animal", "market")}
     words = {word for word in words if game != "animal" or " " not in word}
     assert words - {YES, NO} - set(book.explained) == set()
     for word in book.explained:
