@@ -42,7 +42,7 @@ class Word:
 
 
 def load_words(shared: Path, scene: str, tuning: bool) -> list[Word]:
-    stage = Stage(shared / "acoustics")
+    stage = Stage(shared / "acoustics", tuning)
     with (shared / "repeats" / "words.tsv").open(encoding="utf-8", newline="") as file:
         return [
             Word(

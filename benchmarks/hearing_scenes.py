@@ -61,13 +61,15 @@ def levelled(speech: Samples) -> Samples:
 
 
 class Stage:
-    def __init__(self, acoustics: Path) -> None:
+    """It has half of the rooms and noises: those for tuning, or those that are kept for measuring."""
+
+    def __init__(self, acoustics: Path, tuning: bool = False) -> None:
         self._random = np.random.default_rng(0)
-        self.sounds = {
-            folder.name: [read_recording(path) for path in sorted(folder.glob("*.flac"))]
-            for folder in acoustics.iterdir()
-            if folder.is_dir()
-        }
+        self.sounds = {}
+        for folder in filter(Path.is_dir, acoustics.iterdir()):
+            sounds = [read_recording(path) for path in sorted(folder.glob("*.flac"))]
+            sounds = sounds if len(sounds) > 1 else np.array_split(sounds[0], 2)
+            self.sounds[folder.name] = sounds[: len(sounds) // 2] if tuning else sounds[len(sounds) // 2 :]
 
     def place(self, speech: Samples, scene: Scene) -> Samples:
         """With a second and a half of the room before it, and a second after."""
@@ -113,7 +115,7 @@ def staged(close: Sequence[Trial], stage: Stage) -> Iterator[Trial]:
 def main() -> int:
     options = parser_for(__doc__, list(TARGETS)).parse_args()
     close = load_trials(options.speech, options.tuning)
-    trials = list(staged(close, Stage(options.speech.parent / "acoustics")))
+    trials = list(staged(close, Stage(options.speech.parent / "acoustics", options.tuning)))
     return report(trials, {name: TARGETS[name] for name in options.sets}, not options.no_stock)
 
 
