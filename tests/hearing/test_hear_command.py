@@ -66,6 +66,21 @@ def judged(capsys, choices, *files, **options):
     return [json.loads(line)["answer"] for line in capsys.readouterr().out.splitlines()]
 
 
+def test_a_recording_is_heard_as_a_live_microphone_would_be(models_folder, tmp_path, capsys):
+    word = speak("Elephant.")
+    sound, crackle = np.pad(word, RATE // 2), np.zeros(len(word) + RATE)
+    crackle[1000:1160:2] = 0.9
+    odd = {
+        "low": sound * 0.1 / 10 ** (45 / 20),
+        "low and cut close": word * 0.1 / 10 ** (45 / 20),
+        "cancelling": np.column_stack([sound, -sound]),
+        "on the right": np.column_stack([crackle, sound]),
+    }
+    for name, samples in odd.items():
+        soundfile.write(tmp_path / f"{name}.wav", samples, RATE, "FLOAT")
+    assert judged(capsys, "ball,elephant", *(tmp_path / f"{name}.wav" for name in odd)) == ["elephant"] * 4
+
+
 def as_a_recorder_pipes_it(kind, seconds=1):
     """With no length in the header, since that was not known when it was written."""
     sound = (np.sin(np.arange(seconds * RATE) / 9) * 9000).astype("<i2").tobytes()

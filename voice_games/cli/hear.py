@@ -13,7 +13,7 @@ from voice_games.hearing import thresholds
 from voice_games.hearing.ear import Ear
 from voice_games.hearing.examples import Examples
 from voice_games.hearing.recogniser import Recogniser
-from voice_games.hearing.recording import hear_through, read_recording, replay, settle
+from voice_games.hearing.recording import hear_through, read_microphone, read_recording, replay, settle
 from voice_games.models.store import ensure_recogniser
 from voice_games.settings.model import Settings
 from voice_games.storage.paths import cache_folder
@@ -42,7 +42,7 @@ def run(
     status = 0
     for file in files:
         try:
-            verdict = player.judge(expectation, read_recording(Path(file)), echo)
+            verdict = player.judge(expectation, read_microphone(Path(file)), echo)
         except Failure as failure:
             print(failure, file=sys.stderr, flush=True)
             status = 1
@@ -115,7 +115,7 @@ def _choice(word: str, expectation: Expectation) -> str:
 
 
 def _example(file: str) -> Samples:
-    samples = read_recording(Path(file))
+    samples = read_microphone(Path(file))
     if peak(samples) < thresholds.FAINTEST_LEVEL:
         raise Failure(f"{file} is silent, so it is no example. Record it again.")
     return samples

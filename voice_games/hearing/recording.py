@@ -1,13 +1,14 @@
 """Judges a whole recording through the very path that live speech takes."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import soundfile
 
+from voice_games.audio.microphone import Booster, ChannelPicker
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, frame_levels, resampled
 from voice_games.audio.transport import Block
 from voice_games.errors import Failure
@@ -23,6 +24,7 @@ _MOST_BYTES = 200_000_000  # more than that long a recording has in eight channe
 _HEADERS = 1_000_000  # bytes; a cover picture may come before the sound
 _BLOCK = 2 * FRAME
 _RUN_OUT = 100 * FRAME  # silence after a replay, so that the echo gate empties and the last word ends
+_PAST_FRAMES = 100
 _SOUNDING = 0.01  # of the loudest frame; a loopback recording has a hiss of its own
 
 
@@ -32,7 +34,17 @@ class _Stream(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-def read_recording(path: Path, longest_seconds: int = LONGEST_SECONDS) -> Samples:
+def _mixed(channels: Samples, rate: int) -> Samples:
+    return np.asarray(channels.mean(axis=1), np.float32)
+
+
+def _picked(channels: Samples, rate: int) -> Samples:
+    return ChannelPicker(channels.shape[1], rate)(channels)
+
+
+def read_recording(
+    path: Path, longest_seconds: int = LONGEST_SECONDS, mono: Callable[[Samples, int], Samples] = _mixed
+) -> Samples:
     """A WAV, FLAC or Ogg file or pipe, of any rate and any number of channels, as 16 kHz mono."""
     try:
         with path.open("rb") as stream:
@@ -50,7 +62,18 @@ def read_recording(path: Path, longest_seconds: int = LONGEST_SECONDS) -> Sample
         raise Failure(f"{path} holds no sound. Record it again.")
     if len(channels) > longest_seconds * rate:
         raise Failure(f"{path} is longer than {longest_seconds} seconds. Cut it down.")
-    return resampled(np.nan_to_num(channels).clip(-1, 1).mean(axis=1), rate, HEARING_RATE)
+    return resampled(mono(np.nan_to_num(channels).clip(-1, 1), rate), rate, HEARING_RATE)
+
+
+def read_microphone(path: Path) -> Samples:
+    """The channel and the gain on which live play would have settled, had this come from its microphone."""
+    samples = read_recording(path, mono=_picked)
+    frames = np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME)
+    booster = Booster()
+    # A recording has no past, so its quietest moment stands for the room before it.
+    for frame in (*[min(frames, key=np.std)] * _PAST_FRAMES, *frames):
+        booster(frame)
+    return (samples * np.float32(booster.gain)).clip(-1, 1)
 
 
 def _read(stream: BinaryIO, seconds: int) -> bytes:
