@@ -5,12 +5,15 @@ import pytest
 from tests.support.browser import diagnostics, launch, new_page, press_start
 from tests.support.family import Family
 from tests.support.relay import Relay
-from tests.support.room import Room, wait_until
+from tests.support.room import RATE, Room, wait_until
 from tests.support.table import Reply
 from tests.support.wheel import install_wheel
+from voice_games.audio.samples import HEARING_RATE, resampled
 
 SEED = 220  # a game of six answers
 DOG = ("play", "dog", "--variant", "little", "--players", "Mia", "--seed", str(SEED))
+NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+DIGITS = {word: digit for digit, word in enumerate(NUMBERS)} | {"to": 2, "too": 2, "for": 4}
 # As in some versions of Safari, it neither opens nor fails.
 STALLED_WEBSOCKET = "window.WebSocket = class { close() {} }"
 SET_HIDDEN = """(hidden) => {
@@ -85,6 +88,7 @@ def test_sound_flows_by_plain_requests_where_a_websocket_never_connects(serve, p
 def test_play_pauses_and_comes_back_after_a_lock_a_reload_and_a_second_device(serve, open_page):
     served = serve(*DOG)
     first = open_page(served)
+    first.context.grant_permissions(["screen-wake-lock"])
     press_start(first)
     served.wait_for("say")
 
@@ -92,6 +96,7 @@ def test_play_pauses_and_comes_back_after_a_lock_a_reload_and_a_second_device(se
     wait_until(lambda: not diagnostics(first)["playing"])
     first.evaluate(SET_HIDDEN, False)
     is_back(served)
+    assert diagnostics(first)["wakeLock"]
 
     first.reload()
     press_start(first)
@@ -104,3 +109,27 @@ def test_play_pauses_and_comes_back_after_a_lock_a_reload_and_a_second_device(se
     assert first.evaluate("news.state") == "taken"
     assert diagnostics(second)["microphone"] == "refused"
     assert not Reply(served.events).facts("rolled")
+
+
+@pytest.mark.slow
+def test_an_always_on_speaker_says_its_code_wakes_at_start_and_outlasts_ten_seconds_offline(
+    serve, browser, recogniser
+):
+    with Room() as room:
+        served = serve("--asleep", room=room)
+        room.wait_for_sound(0, limit_s=90)
+        room.wait_for_quiet(2, limit_s=90)
+        words = recogniser.transcribe(resampled(room.tape()[0], RATE, HEARING_RATE)).split()
+    assert served.typed_code.replace(" ", "") in "".join(str(DIGITS.get(word, "-")) for word in words)
+    page = new_page(browser)
+    page.goto(served.url)
+    page.fill("#code", served.typed_code)
+    page.get_by_role("button", name="Pair", exact=True).click()
+    press_start(page)
+    served.wait_for("ask")
+
+    page.context.set_offline(True)
+    page.wait_for_timeout(10_000)
+    page.context.set_offline(False)
+    is_back(served)
+    page.context.close()

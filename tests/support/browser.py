@@ -14,11 +14,11 @@ from tests.support.room import wait_until
 
 
 class Served(App):
-    """An `App` that has no sound device of its own. `address` is the first that it printed."""
+    """An `App` that has no sound device, unless it is given a room. `address` is the first that it printed."""
 
-    def __init__(self, *args, listen="127.0.0.1:0", **options):
+    def __init__(self, *args, listen="127.0.0.1:0", room=None, **options):
         nowhere = SimpleNamespace(env={**os.environ, **NO_AUDIO})
-        super().__init__(nowhere, *args, "--phone", "--listen", listen, **options)
+        super().__init__(room or nowhere, *args, "--phone", "--listen", listen, **options)
 
     def __enter__(self):
         super().__enter__()
