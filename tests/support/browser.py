@@ -14,7 +14,7 @@ from tests.support.room import wait_until
 
 
 class Served(App):
-    """An `App` that has no sound device, unless it is given a room. `address` is the first that it printed."""
+    """An `App` with no sound device, unless it has a room. `address` is the first that it printed."""
 
     def __init__(self, *args, listen="127.0.0.1:0", room=None, **options):
         nowhere = SimpleNamespace(env={**os.environ, **NO_AUDIO})

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from contextlib import suppress
 
 import segno
 
@@ -32,9 +33,7 @@ class Phone:
         self._transport = PageTransport(self.hub.stream)
         self._url = ""
         try:
-            self._server = Server(self.hub, paths.certificate_file(), self._print_address)
-        except BrokenPipeError:
-            raise
+            self._server = Server(self.hub, paths.certificate_file(), self._invite)
         except OSError as error:
             raise Failure(
                 f"Cannot keep a certificate at {paths.certificate_file()}: {error}. "
@@ -62,6 +61,10 @@ class Phone:
 
     def close(self) -> None:
         self._server.close()
+
+    def _invite(self) -> None:
+        with suppress(OSError):  # Play goes on when nobody reads the output.
+            self._print_address()
 
     def _print_address(self) -> None:
         address, (long, typed) = self.hub.address, self.hub.codes.offer()
