@@ -8,6 +8,7 @@ import pytest
 from tests.games.playouts import entry_for, positions, worded
 from tests.support.table import LANGUAGE, NAMES, RULE_SETS, Board, Table, book_of
 from voice_games.games.catalogue import all_games
+from voice_games.games.dice import COLOURS
 from voice_games.games.questions import NO, YES, Style, fact
 from voice_games.voice import sounds
 
@@ -117,10 +118,17 @@ def test_no_long_sentence_wears_thin_in_a_game(game, variant):
     assert count <= 8, sentence
 
 
+def needed(cue):
+    """The colours worth listening for: Bird's next one, Flower's last two, and the one that wins Castle."""
+    if "wanted" in cue.about:
+        return {cue.about["wanted"]}
+    return {"green"} if cue.key == "roll-close" else set() if cue.key == "roll" else set(cue.about["needs"])
+
+
 @pytest.mark.parametrize(
     ("game", "variant"), [way for way in RULE_SETS if way[0] in ("bird", "flower", "castle")]
 )
-def test_a_dice_game_gives_a_colour_to_listen_for_and_asks_for_nothing_but_the_roll(game, variant):
+def test_a_dice_game_names_only_a_colour_that_is_needed_and_asks_for_nothing_but_the_roll(game, variant):
     board = Board(game, variant)
     for _ in positions(board):
         cue = board.question.cue
@@ -128,4 +136,5 @@ def test_a_dice_game_gives_a_colour_to_listen_for_and_asks_for_nothing_but_the_r
             entry = entry_for(board, "ask", cue.key)
             for occasion in set(entry) - {"again"}:
                 for text in (worded(board, wording, cue) for wording in entry[occasion]):
-                    assert cue.about["wanted"] in text.lower() and "?" not in text
+                    named = {colour for colour in COLOURS if colour in re.findall(r"\w+", text.lower())}
+                    assert named == needed(cue) and "?" not in text

@@ -80,8 +80,7 @@ class Castle(Game[Road, Stack]):
                 fact("riddle", player=player, clue=public.clues[-1]), tuple(SPACE_OF), Style.RIDDLE
             )
         space = max(destination(public.spaces[player], colour) for colour in set(ROAD))
-        case = "roll-close" if space == GATE else "roll-road"
-        return roll_question(fact(case, player=player, wanted=ROAD[space - 1], furthest=space))
+        return roll_question(fact("roll-close" if space == GATE else "roll", player=player))
 
     def apply(self, state: CastleState, answer: str, dice: Dice) -> CastleStep:
         road, player = state.public, state.public.player

@@ -78,9 +78,8 @@ class Flower(Game[Beds, NoSecret]):
         if public.spare is not None:
             return _gift_question(public, public.spare)
         needs = public.needs(public.player)
-        case = "roll-some" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
-        wanted = max(needs, key=lambda colour: len(public.lacking(colour)))  # the one to listen for
-        return roll_question(fact(case, player=public.player, needs=needs, wanted=wanted))
+        case = "roll" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
+        return roll_question(fact(case, player=public.player, needs=needs))
 
     def apply(self, state: State[Beds, NoSecret], answer: str, dice: Dice) -> Step[Beds, NoSecret]:
         beds = state.public
