@@ -112,7 +112,7 @@ def test_a_speaker_that_is_never_switched_off_starts_the_next_day_afresh():
     table = Table(None, players=())
     for words in ("dog", "Mia, Sam and Leo", "Mia", "Leo fell asleep", "it's bedtime"):
         table.say(words)
-    table.play().wait(12 * 3600)
+    table.play().play().wait(12 * 3600)
     assert "Mia, Sam and Leo" in table.say("let's play").text
     assert not table.last(effects.Say).manner.calm
 

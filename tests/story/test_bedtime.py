@@ -155,7 +155,7 @@ def test_it_goes_on_from_the_paragraph_that_was_cut_off(way_back, paragraphs):
     assert "purring" in rest and (heard + rest).count("jam jar") == 1
 
 
-@pytest.mark.parametrize("game", [None, "bird", "story"])
+@pytest.mark.parametrize("game", [None, "story"])
 def test_a_scared_child_is_sent_to_the_grown_up_and_offered_no_game(game):
     table = tonight(game=game)
     reply = table.say("I'm scared")

@@ -20,7 +20,7 @@ _SHORTEST_CHAPTER = 90
 _LONG_CHAPTER, _TIMES_USUAL = 12 * 60, 1.6  # a game that passes both has stalled, and is holding up the story
 _LONG_DICE_GAME = 5 * 60
 _WORTH_A_NEW_GAME = 3 * 60
-_WORTH_A_NEW_STORY = 18 * 60
+_WORTH_A_NEW_STORY = 9 * 60
 
 _FULL_STORY = 6  # chapters
 _RECALLED = 3  # prizes named in a recap

@@ -123,7 +123,12 @@ def remark(call: CommandCall) -> State:
         return Paused(engaged(call.state))
     if then == "offer-stop":
         return call.check(fact("rest-now"), lambda: resting.say_goodbye(ctx, call.state))
-    if then == "offer-story" and ctx.prefs.settings.calm and ctx.activity.game is not STORY:
+    if (
+        then == "offer-story"
+        and ctx.prefs.settings.calm
+        and ctx.activity.menu
+        and STORY not in ctx.activity.games
+    ):
         story, lullaby = partial(scenes.plan_story, ctx), partial(scenes.sing_lullaby, ctx, Asleep())
         return call.check(fact("story-instead"), story, lullaby)
     if then == "offer-game" and ctx.activity.match():
