@@ -14,7 +14,7 @@ from voice_games.host.play import snapshot
 from voice_games.packs.library import load_pack
 from voice_games.settings.file import load_settings
 from voice_games.settings.model import Settings
-from voice_games.storage import paths
+from voice_games.storage import paths, save_format
 from voice_games.storage.store import Store
 
 SAMPLES = Path(__file__).with_name("released")
@@ -42,6 +42,17 @@ def test_an_unfinished_journey_goes_on(home, caplog):
     assert [seat.name for seat in table.match.seats] == ["Mia", "Leo", "Zoë"] and table.match.moves
     assert "rocket" in table.all.text and not caplog.messages
     assert table.play().all.of("end")
+
+
+def test_a_journey_keeps_its_game_and_its_prizes_and_the_ending_uses_them():
+    saved = save_format.decode((SAMPLES / "journey-with-prizes.json").read_bytes())
+    table = Table.resumed(saved)
+    assert (table.saved["game"], table.match.moves) == (saved["game"], saved["moves"])
+    assert "We have the bathtub and the ironing boards." in table.all.text
+    table.say("last turn")
+    while table.saved:
+        table.say(table.ask["choices"][0])
+    assert "Down goes the bathtub that we chose." in table.all.text and "The end." in table.all.text
 
 
 def test_settings_with_every_key_set():

@@ -65,9 +65,11 @@ def journey(players=NAMES[:2], seed=1, game=None, minutes=30, habits=None, **set
 
 
 def leave(table):
-    """Leave the game, and take the first prize."""
+    """Leave the game after one move, and take the second prize."""
+    while not table.match.moves:
+        table.say(table.ask["choices"][0])
     table.say("new game"), table.say("yes")
-    return table.say(table.ask["choices"][0])
+    return table.say(table.ask["choices"][1])
 
 
 def offered(ask):
@@ -84,7 +86,7 @@ WAYS_OF_CHOOSING = {
     "you choose": lambda ask: "you choose" if ask["kind"] == "story" else None,
     "dice if offered": lambda ask: next(filter(is_dice, offered(ask)), None),
 }
-UNDECIDING = ("roll", "repeat", "name", "riddle", "ready")
+UNDECIDING = ("roll", "repeat", "name", "riddle", "ready")  # any try gives the same, or nearly so
 
 
 @pytest.mark.parametrize("way", WAYS_OF_CHOOSING)
@@ -121,6 +123,20 @@ def test_something_else_costs_nothing_and_reaches_every_game():
     assert seen == set(all_games()) and not table.all.facts("chapter")
 
 
+@pytest.mark.parametrize("words", ["that's not what I said", "play something else"])
+def test_a_friend_can_be_chosen_afresh_until_the_first_move(words):
+    table = journey()
+    asked = table.ask
+    table.say(asked["choices"][0])
+    assert table.say(words).of("ask") == [asked] and not table.saved["journey"]["played"]
+
+
+def test_a_question_about_a_game_on_offer_chooses_nothing():
+    table = journey()
+    reply = table.say(f"what's the {offered(table.ask)[0]} game?")
+    assert not reply.facts() and len(reply.of("say")) > 1 and table.ask["kind"] == "story"
+
+
 def test_no_dice_game_is_offered_straight_after_one():
     table = journey(game="bird")
     table.ctx.activity.set_journey(replace(table.ctx.activity.journey, credit=1000))
@@ -146,8 +162,7 @@ def test_the_ending_is_made_of_their_choices_and_says_whose_they_were():
     table = journey()
     for _ in range(3):
         table.say(table.ask["choices"][0])
-        table.say("new game"), table.say("yes")
-        table.say(table.ask["choices"][1])
+        leave(table)
     table.say("last turn")
     while THE_END not in table.all.text:
         table.say(table.ask["choices"][0])

@@ -56,7 +56,7 @@ def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
         ctx.prefs.remember(habits)
     table = ctx.prefs.habits.table(variant, seated, unfinished.public if unfinished else None)
     if plan.telling:
-        table = replace(plan.telling, **vars(table)).with_choosers(
+        table = replace(plan.telling, players=table.players).with_choosers(
             {seat.called: seat.piece for seat in seated}
         )
     return Match.begin(game, replace(table, from_pack=bool(pack)), seated, ctx.activity.seed, pictures)
@@ -67,7 +67,8 @@ def _introduce(ctx: Context, match: Match, before: Match | None) -> None:
     tell, journey = ctx.speech.tell, ctx.activity.journey
     if before is None or (before.game, before.variant) != (match.game, match.variant):
         tell(fact(f"intro-{match.variant.name}"))
-    if before is None or seats.names(before.seats) != seats.names(match.seats):
+    one_team = journey and match.variant.together and not any(seat.companion for seat in match.seats)
+    if not one_team and (before is None or seats.names(before.seats) != seats.names(match.seats)):
         tell(*introductions.pieces(match.seats))
     if before is None or (journey and len(journey.played) == 1):
         tell(*introductions.levels(match.public))

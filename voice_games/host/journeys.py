@@ -48,6 +48,16 @@ def after_story(ctx: Context, journey: Journey, match: Match) -> bool:
     return True
 
 
+def choose_again(ctx: Context) -> bool:
+    """Go back to the choice of a friend. False unless their game has yet to have a move."""
+    journey, match = ctx.activity.journey, ctx.activity.match()
+    if journey is None or match is None or match.game is STORY or match.moves:
+        return False
+    ctx.speech.record("end", winners=[])
+    _tell_on(ctx, replace(journey, played=journey.played[:-1]), ctx.lineup.family, only_visit=True)
+    return True
+
+
 def swap_chapter(ctx: Context, game: AnyGame, variant: Variant | None, family: Seats) -> None:
     """Another game, or other players, for the same part of the story."""
     journey, match = ctx.activity.journey, ctx.activity.match()
@@ -65,7 +75,7 @@ def _tell_on(ctx: Context, journey: Journey, family: Seats, only_visit: bool = F
     levels = [ctx.prefs.habits.member(seat.called).level for seat in family]
     telling = journey.between_games(all_games().values(), levels, len(ctx.prefs.pack))
     ctx.activity.set_journey(journey)
-    telling = replace(telling, todo=()) if only_visit else telling
+    telling = replace(telling, todo=(), turn=1) if only_visit else telling  # the prize was the first turn
     dealing.begin(ctx, Plan.to_tell(telling, family), fresh=not (journey.played or only_visit))
 
 

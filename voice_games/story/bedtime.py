@@ -42,4 +42,5 @@ def short_game(evening: int, games: Iterable[AnyGame], levels: Sequence[str]) ->
 def story(night: int, flags: Mapping[str, str]) -> Telling:
     """After its last night the serial begins again, and every choice can be made afresh."""
     name = library.nights()[night % len(library.nights())]
-    return Telling(story=name, todo=("opening",), flags=flags, night=night)
+    # The first choice goes to each child in turn, night by night.
+    return Telling(story=name, todo=("opening",), flags=flags, night=night, turn=night)

@@ -47,9 +47,8 @@ class Journey:
 
     @classmethod
     def plan(cls, minutes: float, seed: int, told: int = 0) -> "Journey":
-        """A family hears every story before one comes round again, with its friends in a new order."""
-        dice = Dice(seed, stream=f"journey {told}")
-        routes = [Route(name, dice.shuffled(library.story(name).friends)) for name in library.journeys()]
+        """A family hears every story before one comes round again."""
+        routes = [Route(name, library.story(name).friends) for name in library.journeys()]
         first = told % len(routes)
         return cls(seed, (*routes[first:], *routes[:first]), 0, 0).lasting(minutes)
 
@@ -89,7 +88,7 @@ class Journey:
         options = chapters.playable(games, levels, pictures_in_pack)
         dice = Dice(self.seed, stream=f"chapter {len(self.played)}")
         offers = chapters.offers(options, self.played, levels, self._room, self.credit, dice)
-        friends = dice.shuffled(self._route.scenes[self.won :])
+        friends = dice.shuffled(sorted(self._route.scenes[self.won :]))
         enough = len(friends) < 2 or (self.won >= _FULL_STORY and self._left(self.due) > _WORTH_A_NEW_STORY)
         telling = self._telling(self._visited[-1] if self.won else "opening")
         return telling if enough or not offers else replace(telling, friends=friends, games=offers)

@@ -62,8 +62,7 @@ class Storyteller(Game[Telling, NoSecret]):
 
     def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[Telling, NoSecret]:
         assert isinstance(table, Telling)
-        first = (table.night or 0) % len(table.players)  # the first choice goes round, night by night
-        return State(_settled(replace(table, turn=first)), NoSecret()), ()
+        return State(_settled(replace(table, turn=table.turn % len(table.players))), NoSecret()), ()
 
     def question(self, public: Telling) -> Question:
         if public.choosing_visit:

@@ -43,6 +43,8 @@ def new_game(call: CommandCall) -> State:
         return _switch(call, game, variant)
     if match and game is match.game:
         return call.again()
+    if game is None and journeys.choose_again(ctx):
+        return call.proceed()
     if match and ctx.activity.journey and match.game is not STORY:
         return call.check(fact("change" if game else "change-chapter"), partial(leave_game, ctx, game))
     if match and not ctx.activity.journey:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from voice_games.games.questions import PASS, Style, fact
-from voice_games.host import expectations, prompts, resting, saving, scenes, turns, undo
+from voice_games.host import expectations, journeys, prompts, resting, saving, scenes, turns, undo
 from voice_games.host.activity import Stage
 from voice_games.host.commands import choices
 from voice_games.host.commands.call import SHORT_LIST, Command, CommandCall
@@ -46,6 +46,8 @@ def undo_last(call: CommandCall) -> State:
     checking = ctx.activity.side_dialog and call.question and call.question.style is not Style.ECHO
     if checking or (match and undo.withdraw_request(ctx, match)) or undo.take_back(ctx):
         call.note("undone")
+        return call.proceed()
+    if journeys.choose_again(ctx):
         return call.proceed()
     if match is None or not match.history:
         return call.say("nothing-to-undo")
