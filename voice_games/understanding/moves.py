@@ -1,7 +1,7 @@
 """Reads a line by a game's own patterns, where a whole sentence is a move: "has it got a long neck?"."""
 
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain
 
 from voice_games.games.questions import Phrasing
 from voice_games.understanding.expectation import Reading, Verdict
@@ -36,7 +36,7 @@ class Moves:
         # "Is it fast?" is a move, but "it's too fast" is a command.
         if answer and (openings or 2 * size > len(words) or verdict.answer is None):
             return Reading(Verdict("accepted", "answer", answer), len(words), names=True, opening=True)
-        if not openings or (verdict.answer and verdict.answer in self._phrasing.commands):
+        if not (openings and self._phrasing.otherwise) or verdict.answer in self._phrasing.commands:
             return usual
         if any(self._whole(words[:at]) and self._whole(words[at + 1 :]) for at in self._starts("or", words)):
             return Reading(SEVERAL, len(words), names=True)
@@ -51,9 +51,9 @@ class Moves:
     @cached_property
     def expected(self) -> dict[str, int]:
         """What the recogniser is told to expect, and how much."""
-        # The recogniser counts pairs of words, so one example of each pair is enough.
+        # The recogniser joins any words that it has been given, so one example of each is enough.
         wordings = (tuple(map(str, each)) for pattern in self._patterns for each in examples(pattern))
-        keys = {pair: " ".join(each) for each in wordings for pair in pairwise(("", *each, ""))}.values()
+        keys = {word: " ".join(each) for each in reversed([*wordings]) for word in each}.values()
         small = (phrase for phrases in self._phrasing.words.values() for phrase in phrases)
         return dict.fromkeys((*keys, *small), _KEY_WORDS) | dict.fromkeys(self._phrasing.heard, _SENTENCE)
 
