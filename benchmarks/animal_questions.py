@@ -1,9 +1,9 @@
 """Children's questions about the animal: typed, and then in synthetic voices in a bedroom and a car.
 
-    python -m benchmarks.animal_questions [--voices john,slt] [--every 2] [--questions FILE] [--acoustics FOLDER]
+    python -m benchmarks.animal_questions [--voices john,slt] [--every 2] [--questions FILE]
 
-Each line of the list is a question, a tab, and the answer that it should be taken as. Tune on other voices than
-these. The exit status is 1 if too few spoken questions are taken at the first try.
+Each line of the list is a question, a tab, and the answer that it should be taken as. Tune on other
+voices than these. The exit status is 1 if too few spoken questions are taken at the first try.
 """
 
 import argparse

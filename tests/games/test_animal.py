@@ -34,8 +34,7 @@ def listening():
 def truth(cue, animal):
     if cue.kind == "animal":
         return "yes" if cue.about["animal"] == animal else "no"
-    text = cue.about["text"]
-    return ZOO.traits[text[0].lower() + text[1:-1]].of(animal)
+    return ZOO.traits[cue.about["question"]].of(animal)
 
 
 def questions_to_find(animal, seed, slip_at=None):

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from voice_games.games.animal_facts import zoo
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import NO, YES
 from voice_games.resources import PROMPTS
@@ -24,12 +25,15 @@ class Players:
         self._chance = random.Random(seed)
         self._riddles = {clue: picture.name for picture in pictures for clue in picture.clues}
         self._seen: dict[str, Any] = {}  # place -> the picture or the bones there
+        self._animal = ""  # the one that they are thinking of
         self.meant: str | None = None
 
     def observe(self, event: Event) -> None:
         match event:
             case {"event": "fact", "kind": "shown" | "lifted"}:
                 self._seen[event["place"]] = event.get("picture", event.get("left"))
+            case {"event": "fact", "kind": "begun"}:
+                self._animal = self._chance.choice(zoo().animals)
             case {"event": "fact", "kind": "chapter"}:
                 self._seen.clear()
 
@@ -64,6 +68,12 @@ class Players:
             good = [place for place in choices if place not in self._seen]
         elif ask["kind"] == "list":
             good = [thing for thing in ask["items"] if thing in choices][:1]
+        elif ask["kind"] == "question":
+            good = choices[:1]
+        elif ask["kind"] == "trait":
+            return zoo().traits[ask["question"]].of(self._animal)
+        elif ask["kind"] == "animal":
+            return YES if ask["animal"] == self._animal else NO
         elif ask["kind"] == "hide":
             return choices[-1]  # a surprise, since everybody can hear the recording
         known = [choice for choice in choices if choice in good]

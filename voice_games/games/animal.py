@@ -285,7 +285,7 @@ def _host_question(safari: Safari) -> Question:
     if trait.animal:
         cue = fact("animal", player=player, animal=trait.animal)
     else:
-        cue = fact("trait", player=player, text=_spoken(trait.question))
+        cue = fact("trait", player=player, text=_spoken(trait.question), question=trait.question)
     return Question(cue, (YES, NO), unlisted=(SOMETIMES,), default=PASS, phrasing=phrasings["trait"])
 
 

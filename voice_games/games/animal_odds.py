@@ -37,26 +37,23 @@ def best_questions(known: Known, by_child: bool, seed: int) -> tuple[Trait, ...]
     chances, asked, dice = odds(known, by_child), dict(known), Dice(seed, stream=f"question {len(known)}")
     traits = [trait for trait in zoo().plain_traits if trait.question not in asked]
     worth = {
-        trait.question: _information(trait, chances, by_child) * (1 + dice.below(_LOTTERY) / 200)
-        for trait in traits
+        trait.question: _information(trait, chances) * (1 + dice.below(_LOTTERY) / 200) for trait in traits
     }
     likely = [zoo().guesses[animal] for animal, chance in chances.items() if chance >= _WORTH_A_GUESS]
     return (*likely, *sorted(traits, key=lambda trait: -worth[trait.question]))
 
 
 def _chances(trait: Trait, animal: str, by_child: bool) -> tuple[float, float, float]:
-    return _CHILD[_as_seen(trait, animal)] if by_child else _HOST[trait.of(animal)]
+    if by_child:
+        return _CHILD[SOMETIMES if animal in trait.arguable else trait.of(animal)]
+    return _HOST[trait.of(animal)]
 
 
-def _as_seen(trait: Trait, animal: str) -> str:
-    return SOMETIMES if animal in trait.arguable else trait.of(animal)
-
-
-def _information(trait: Trait, chances: dict[str, float], by_child: bool) -> float:
-    """The bits that its reply is expected to tell about the animal."""
+def _information(trait: Trait, chances: dict[str, float]) -> float:
+    """The bits that its reply is expected to tell. A "sometimes" tells a child little, whoever says it."""
     shares: dict[tuple[float, ...], float] = {}
     for animal, chance in chances.items():
-        row = _chances(trait, animal, by_child)
+        row = _chances(trait, animal, by_child=True)
         shares[row] = shares.get(row, 0) + chance
     replies = [sum(row[at] * share for row, share in shares.items()) for at in range(len(REPLIES))]
     return _entropy(tuple(replies)) - sum(share * _entropy(row) for row, share in shares.items())
