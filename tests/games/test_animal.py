@@ -209,6 +209,15 @@ def test_a_player_who_is_stuck_loses_nothing_and_is_offered_two_questions(stuck)
     assert table.say("the second one").facts("answered")[0]["text"].lower() == f"{ask['choices'][1]}?".lower()
 
 
+@pytest.mark.parametrize("variant", ["guess", "think"])
+def test_silence_is_never_an_answer_and_ends_in_sleep(variant):
+    table = Table("animal", variant)
+    table.say(table.ask["choices"][0])
+    state = table.match.state
+    table.wait(60)
+    assert (table.host.state, table.match.state) == ("asleep", state)
+
+
 def test_the_offers_come_from_the_answers_alone():
     cow, horse = hiding("cow"), hiding("horse")
     for question in ("does it live on a farm", "is it big", "does it eat grass"):
@@ -282,7 +291,7 @@ def test_with_one_answer_that_is_not_so_it_finds_nine_in_ten():
         ("no, it has stripes", "no"),
         ("only sometimes", "sometimes"),
         ("a little bit", "sometimes"),
-        ("I don't know", "?"),
+        ("I don't know", "not sure"),
     ],
 )
 def test_it_takes_yes_no_sometimes_and_i_dont_know_and_undo_takes_them_back(words, reply):

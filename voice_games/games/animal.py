@@ -18,6 +18,7 @@ _PIECES = ("explorer", "detective", "ranger", "diver", "pilot", "captain")
 # The keys of [requests] in animals.toml.
 _READY, _CLUE, _GIVE_UP, _ANY = "ready", "give us a clue", "we give up", "you choose"
 _SUM_UP, _PEEK = "what do we know", "what is it"
+_UNSURE = "not sure"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,14 +186,14 @@ def _invitation(safari: Safari) -> Question:
         },
         traits={offers[0]: ("first question",), offers[1]: ("second question",)},
         unlisted=zoo().animals,
-        default=PASS,
+        default=_UNSURE,
         phrasing=zoo().phrasings["question"],
     )
 
 
 def _answer(state: AnimalState, answer: str, dice: Dice) -> AnimalStep:
     safari, animal = state.public, state.secret.animal
-    if answer == PASS:
+    if answer == _UNSURE:  # the question is put again, with its two offers
         return state, ()
     if answer == _GIVE_UP:
         return _finish(safari, animal, dice, fact("found-given", animal=animal))
@@ -286,7 +287,7 @@ def _host_question(safari: Safari) -> Question:
         cue = fact("animal", player=player, animal=trait.animal)
     else:
         cue = fact("trait", player=player, text=_spoken(trait.question), question=trait.question)
-    return Question(cue, (YES, NO), unlisted=(SOMETIMES,), default=PASS, phrasing=phrasings["trait"])
+    return Question(cue, (YES, NO), unlisted=(SOMETIMES,), default=_UNSURE, phrasing=phrasings["trait"])
 
 
 def _weigh(state: AnimalState, answer: str, dice: Dice) -> AnimalStep:
