@@ -25,14 +25,14 @@ def answer_aloud(table, recogniser, sound):
 
     The list is "taken", "queried" with a clue or a slip, "asked again", or left "waiting".
     """
-    ear = Ear(recogniser, LANGUAGE)
+    ear, match = Ear(recogniser, LANGUAGE), table.match
     # The room goes on for a while after the last word.
     sound = np.concatenate([sound, *[sound[:HEARING_RATE]] * 3])
     for at in range(0, len(sound), _BLOCK):
         ear.expect(table.expectation)
         for event in ear.feed(sound[at : at + _BLOCK]):
             if isinstance(event, Verdict) and (reply := table.hear(event)).text:
-                queried = table.match.public.slips or table.match.public.stuck
+                queried = match.public.slips or match.public.stuck
                 outcome = "taken" if reply.facts("recalled") else "queried" if queried else "asked again"
                 return outcome, at / HEARING_RATE
     return "waiting", len(sound) / HEARING_RATE

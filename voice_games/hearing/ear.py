@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voice_games.audio.samples import FRAME, Samples
+from voice_games.hearing import lists
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.detector import Detector, Frame
 from voice_games.hearing.examples import Examples
@@ -132,13 +133,13 @@ class Ear:
     def _listen(self, turn: _Turn) -> Events:
         utterance, words = turn.utterance, turn.words
         gap = t.NOISY_CHECK_FRAMES if utterance.noisy else t.CHECK_FRAMES
-        if len(utterance) >= (t.CUT_AT_GAP_FRAMES if utterance.quiet >= gap else t.CUT_FRAMES):
+        longer = lists.LONGER_FACTOR if self._decoding.expectation.recital else 1
+        if len(utterance) >= longer * (t.CUT_AT_GAP_FRAMES if utterance.quiet >= gap else t.CUT_FRAMES):
             verdict = self._decide(turn)
             self._close()
             return [verdict]
         if utterance.quiet >= t.PAUSE_FRAMES:
-            thinking = words.reconsider().unfinished and utterance.quiet < t.THINKING_FRAMES
-            return [] if thinking else [self._decide(turn)]
+            return [] if words.may_go_on() else [self._decide(turn)]
         due = len(utterance) - words.decoded >= t.BATCH_FRAMES or utterance.quiet == gap // 2
         if due and utterance.age >= t.SETTLE_FRAMES and words.judgement is None:
             words.catch_up()

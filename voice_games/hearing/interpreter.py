@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from voice_games.hearing import names
+from voice_games.hearing import lists, names
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.examples import Examples, Features, Likeness, features
 from voice_games.hearing.grammar import Decoding
 from voice_games.hearing.judge import Judgement
 from voice_games.hearing.recogniser import Decoder, Transcript
 from voice_games.hearing.utterance import Utterance
+from voice_games.hearing.votes import cast
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.matcher import MISS
 
@@ -67,6 +68,14 @@ class Interpreter:
             self.judgement = self._weigh()
         return self.judge()
 
+    def may_go_on(self) -> bool:
+        """Whether the speaker, who has paused, should still be waited for."""
+        judgement, quiet = self.reconsider(), self._utterance.quiet
+        if judgement.unfinished:
+            return quiet < t.THINKING_FRAMES
+        awaited = lists.awaits_new_thing(judgement.verdict, self._decoding.expectation)
+        return awaited and quiet < lists.NEW_THING_FRAMES
+
     def verdict(self) -> Verdict:
         self._final = self.judge() if self.judge().complete else self.reconsider()
         verdict = self._final.verdict
@@ -114,6 +123,9 @@ class Interpreter:
 
     def _weigh(self) -> Judgement:
         opinions = [self.transcripts] if self._second is None else [self.transcripts, self._second]
-        return self._decoding.judge.weigh(
-            opinions, self._utterance.conditions(), self._likenesses, self._nearest or ()
-        )
+        judge, conditions = self._decoding.judge, self._utterance.conditions()
+        usual = judge.weigh(opinions, conditions, self._likenesses, self._nearest or ())
+        if not (asked := self._decoding.expectation).left:
+            return usual
+        judgement = lists.weigh(usual, cast(opinions, judge.read), asked, conditions.near)
+        return judgement if self._second is None else replace(judgement, doubtful=False)

@@ -11,7 +11,7 @@ from voice_games.hearing.recogniser import Transcript
 from voice_games.hearing.votes import Tally, Votes, cast, tallied, with_examples, with_nearest
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
-from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher
+from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class Judge:
         self._expectation = expectation
         self._checked = language.lexicon.checked
         self._matcher = Matcher(replace(expectation, any_sound=False), language)
+
+    def read(self, text: str) -> Reading:
+        return self._matcher.read(text)
 
     def is_talk(self, text: str) -> bool:
         """Whether these first words are already too unexpected to be the start of a reply."""

@@ -45,7 +45,7 @@ def during(view: View, state: Engaged) -> Expectation:
         answers=answers,
         barred=without(barred, answers),
         follow_ups=words.of(question.follow_ups),
-        stakes="normal" if confirming else _STAKES.get(question.style, "normal"),
+        stakes="normal" if confirming else _stakes(question),
         ordered=listed and question.style is Style.CHOICE and not by_yes_and_no,
         most=question.most,
         any_sound=isinstance(state, Scanning),
@@ -125,6 +125,11 @@ def groups_of(view: View, question: Question) -> dict[str, tuple[str, ...]]:
 def is_about_players(question: Question) -> bool:
     """A picture may have the name of a piece, and is still no player."""
     return question.style is Style.CHOICE
+
+
+def _stakes(question: Question) -> Stakes:
+    after_a_clue = question.recital and question.recital.left and question.default is None
+    return "costly" if after_a_clue else _STAKES.get(question.style, "normal")
 
 
 def _book(view: View, game: AnyGame) -> Book:

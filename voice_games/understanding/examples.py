@@ -22,6 +22,7 @@ _OTHER = 1
 _PLAYER = 6
 _CALLED = 120  # a name by itself, which would else be forced into the nearest answer
 _PARTY = 30
+_FILLER, _LISTED, _UNLISTED = 40, 120, 3
 _NAME, _FRAMED_NAME = 3, 1
 
 
@@ -42,8 +43,20 @@ def sentences(expectation: Expectation, language: Language) -> Iterator[tuple[st
         yield from ((sentence, _OTHER) for sentence in book.durations.heard)
     if expectation.phrasing:
         yield from moves_of(expectation.phrasing, language.lexicon).expected.items()
+    if expectation.recital:
+        yield from _list(expectation, language)
     if expectation.names:
         yield from _names(expectation, language)
+
+
+def _list(expectation: Expectation, language: Language) -> Iterator[tuple[str, int]]:
+    """The whole list however much is left of it, so that the grammar need not be built for each part."""
+    things = expectation.recital.things if expectation.recital and expectation.left else ()
+    yield from ((filler, _FILLER) for filler in expectation.fillers)
+    for frame in language.lexicon.frames["listed"]:
+        yield from ((frame.replace("*", thing), _UNLISTED) for thing in expectation.answers)
+        yield from ((frame.replace("*", thing), _LISTED) for thing in things)
+    yield " ".join(things), _LISTED
 
 
 def _names(expectation: Expectation, language: Language) -> Iterator[tuple[str, int]]:

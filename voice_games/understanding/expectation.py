@@ -53,6 +53,11 @@ class Expectation:
         """Matchers and grammars are cached by expectation, since the same questions come round again."""
         return hash((self.occasion, *self.answers))
 
+    @property
+    def left(self) -> tuple[str, ...]:
+        """The things of a list that are still to be said."""
+        return self.recital.left if self.recital and not self.any_sound else ()
+
     def subjects_of(self, command: str) -> tuple[str, ...]:
         return self.slots.get(command, tuple(self.subjects))
 
