@@ -8,7 +8,7 @@ from voice_games.hearing import thresholds as t
 from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.examples import Likeness
 from voice_games.hearing.recogniser import Transcript
-from voice_games.hearing.votes import Tally, Votes, cast, tallied, with_examples, with_nearest
+from voice_games.hearing.votes import Tally, Votes, cast, sharpened, tallied, with_examples, with_nearest
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
@@ -47,6 +47,8 @@ class Judge:
     ) -> Judgement:
         reconsidered = len(opinions) > 1
         votes = cast(opinions, self._matcher.read)
+        if (phrasing := self._expectation.phrasing) and phrasing.otherwise:
+            votes = sharpened(votes, phrasing.otherwise)
         # The recogniser hears no word at all in a voice that a room or a telephone has smeared.
         smeared = any(opinion and not opinion[0].text for opinion in opinions)
         conditions = replace(conditions, smeared=smeared)

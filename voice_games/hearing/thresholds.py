@@ -118,6 +118,8 @@ MAJORITY_SHARE = 0.6  # of a reply's votes must agree on a detail
 PROMISING_SHARE = 0.05  # talk is costly to decode twice, so it must show this much of a reply
 CERTAIN_SHARE, CERTAIN_IN_TALK_SHARE = 0.7, 0.9  # above these a second pass changes nothing
 VAGUE_SHARE = 0.9  # a word in poor sound with less than this gets the answers-only pass
+MOVE_POWER = 4  # on the shares of a game's own sentences, which are said back and cost nothing if misheard
+NO_MOVE_FACTOR = 0.1  # for a sentence that fits none of the game's patterns
 
 # Accepting.
 WORD_SHARE = {"free": 0.03, "normal": 0.05, "costly": 0.06}  # small, as a lone word has hundreds of decoys

@@ -53,6 +53,22 @@ def cast(opinions: Sequence[Sequence[Transcript]], read: Callable[[str], Reading
     return _ranked(votes)
 
 
+def sharpened(votes: Votes, otherwise: str) -> Votes:
+    """The votes, with most of the sentences' share given to the likeliest of them.
+
+    Most mishearings of a game's own sentence fit no pattern, and would together outvote what was said.
+    """
+    weights = {
+        at: share**t.MOVE_POWER * (t.NO_MOVE_FACTOR if reading.verdict.answer == otherwise else 1)
+        for at, (reading, share) in enumerate(votes)
+        if reading.verdict.meaning == "answer" and reading.length > t.SHORT_WORDS
+    }
+    scale = sum(votes[at][1] for at in weights) / (sum(weights.values()) or 1)
+    return _ranked(
+        [(r, weights[at] * scale if at in weights else share) for at, (r, share) in enumerate(votes)]
+    )
+
+
 def with_nearest(votes: Votes, nearest: Votes, part: float) -> Votes:
     """The votes, with a small part added for the pass that was offered only the answers."""
     named = [(reading, share) for reading, share in nearest if reading.verdict.answer and reading.length == 1]
