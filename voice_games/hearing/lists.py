@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import takewhile
 from operator import eq
 
-from voice_games.games.questions import UNHEARD
 from voice_games.hearing.judge import Judgement
 from voice_games.hearing.votes import Votes
 from voice_games.understanding.expectation import Expectation, Reading, Verdict
+from voice_games.understanding.lists import UNHEARD
 from voice_games.understanding.matcher import CHATTER, MISS
 
 LONGER_FACTOR = 3  # times the usual limit on an utterance, for twelve things at a child's pace

@@ -9,6 +9,8 @@ from voice_games.understanding.lexicon import Lexicon, Words
 from voice_games.understanding.replies import DENIAL, SEVERAL
 from voice_games.understanding.tokens import Line, Token, Tokeniser
 
+__all__ = ["UNHEARD", "Lists"]
+
 _TAKING_BACK = ("retraction", "correction", "negation")
 
 
