@@ -47,7 +47,7 @@ def _spelled(phrase: str, lexicon: Lexicon) -> str:
 
 def weights(expectation: Expectation, knows: Callable[[str], bool], language: Language) -> Grammar:
     """Phrases with a word outside the vocabulary are left out."""
-    wanted = _wanted(expectation, language)
+    wanted = _wanted(expectation.from_the_top(), language)
     unknown = {word for word in set(" ".join(phrase for phrase, _ in wanted).split()) if not knows(word)}
     return tuple((phrase, weight) for phrase, weight in wanted if unknown.isdisjoint(phrase.split()))
 

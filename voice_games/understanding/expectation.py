@@ -1,7 +1,7 @@
 """What is listened for, and what an utterance was judged to be. Built from public facts only."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from voice_games.games.questions import Phrasing, Recital
@@ -57,6 +57,10 @@ class Expectation:
     def left(self) -> tuple[str, ...]:
         """The things of a list that are still to be said."""
         return self.recital.left if self.recital and not self.any_sound else ()
+
+    def from_the_top(self) -> "Expectation":
+        """The same words are listened for all through a list, however far it has got."""
+        return replace(self, recital=replace(self.recital, done=0)) if self.recital and self.left else self
 
     def subjects_of(self, command: str) -> tuple[str, ...]:
         return self.slots.get(command, tuple(self.subjects))
