@@ -31,7 +31,14 @@ LEXICON = LANGUAGE.lexicon
 EXTRAS = [*(phrases[0] for phrases in LEXICON.commands.values()), "blah", "blah", "ball or fish"]
 CLEAR = 0.75  # the share of a sentence's letters that must come back
 SHORT = 2  # sentences of so few words are the ones that garble, so each is tried with every filling
-SPOKEN = {"say", "ask", "pictures"}  # the keys under which a prompt file keeps what the host says
+SPOKEN = {
+    "say",
+    "ask",
+    "pictures",
+    "cases",
+    "about",
+    "meanings",
+}  # the keys under which a prompt file keeps what the host says
 FIELD = re.compile(r"\{(\w+)(:[\w|]+)?\}")
 
 
@@ -91,7 +98,11 @@ def stand_in(wording, spare):
         with suppress(KeyError, StopIteration):
             return filled(wording, filler, about)
     about = {name: "red" if name in PLAYER_FIELDS else "rabbit" for name, _ in FIELD.findall(wording)}
-    return filled(FIELD.sub(r"{\1}", wording), Filler([LANGUAGE.host], {"red": NAMES[0]}), about)
+    return filled(
+        FIELD.sub(r"{\1}", wording),
+        Filler([LANGUAGE.book("bedtime"), LANGUAGE.host], {"red": NAMES[0]}),
+        about,
+    )
 
 
 def sentences(paths):

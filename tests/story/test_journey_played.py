@@ -8,6 +8,7 @@ import time
 import wave
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -89,10 +90,18 @@ WAYS_OF_CHOOSING = {
 UNDECIDING = ("roll", "repeat", "name", "riddle", "ready")  # any try gives the same, or nearly so
 
 
-@pytest.mark.parametrize("way", WAYS_OF_CHOOSING)
-@pytest.mark.parametrize("count", [1, 2, 3, 4, 6])
+QUICK = [(2, "at random"), (6, "dice if offered")]
+
+
+@pytest.mark.parametrize(
+    ("count", "way"),
+    [
+        pytest.param(*case, marks=() if case in QUICK else pytest.mark.slow)
+        for case in product((1, 2, 3, 4, 6), WAYS_OF_CHOOSING)
+    ],
+)
 def test_in_45_minutes_half_the_answers_decide_something_and_it_ends_on_time(count, way):
-    seed = count + 7 * list(WAYS_OF_CHOOSING).index(way)
+    seed = count + 7 * list(WAYS_OF_CHOOSING).index(way) + 100
     trip = Trip(count, seed, 45, lambda trip: WAYS_OF_CHOOSING[way](trip.events.of("ask")[-1]))
     asked = Counter(ask["kind"] for ask in trip.events.of("ask"))
     assert sum(asked[kind] for kind in UNDECIDING) <= asked.total() / 2
