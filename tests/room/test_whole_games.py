@@ -121,6 +121,19 @@ def test_the_real_devices_use_no_network_and_write_nothing_either(models_folder,
 
 
 @pytest.mark.slow
+def test_a_child_and_the_companion_finish_market_by_voice(models_folder, warm_home, tmp_path):
+    words = ["sandwich", "sausage", "spider", "strawberry", "submarine", "sunflower", "scissors", "snowman"]
+    (pack := tmp_path / "words.txt").write_text("\n".join(words))
+    args = ("play", "market", "--players", "Mia", "--pack", str(pack), "--seed", "1")
+    with Room() as room, App(room, *args, home=warm_home) as app:
+        end = Family(room, app, "market").play()
+        spoken = Reply(app.events)
+    assert end["winners"] == ["Mia", "Buddy"]
+    assert sorted(told["picture"] for told in spoken.facts("added")) == sorted(words)
+    assert [told["count"] for told in spoken.facts("recalled")] == [1, 2, 3, 4, 5, 6, 7, 8, 8]
+
+
+@pytest.mark.slow
 def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, warm_home, tmp_path):
     script = [
         ("game", "The bird game."),
