@@ -1,12 +1,13 @@
 """The page in Chromium: tiles, the switch, the keyboard and the panel, with the real command behind it."""
 
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import press_start
-from tests.support.screen import open_without_server
+from tests.support.screen import ScreenTable, open_with_table, open_without_server
 from voice_games.settings.file import load_settings
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
@@ -60,6 +61,7 @@ def test_a_whole_game_by_touch_with_the_microphone_refused(serve, open_page):
     assert not page.get_by_role("alert").inner_text()
 
 
+@pytest.mark.slow
 def test_stray_taps_do_nothing_and_then_the_keyboard_and_the_switch_play(serve, open_page):
     served = serve("play", "bird", "--players", "Mia,Sam", "--seed", "1")
     page = open_page(served, **PHONE)
@@ -88,6 +90,57 @@ def test_stray_taps_do_nothing_and_then_the_keyboard_and_the_switch_play(serve, 
     served.wait_for("ask", kind="confirm", player="Mia")
     page.keyboard.press("Space")
     assert served.wait_for("fact", kind="rolled")["player"] == "Mia"
+
+
+def test_the_keyboard_and_the_switch_answer_once_for_each_press(browser):
+    table = ScreenTable("bird")
+    page = open_with_table(browser, table, **PHONE)
+    for x, y in ((180, 320), (320, 25), (20, 620)):
+        page.touchscreen.tap(x, y)
+    page.keyboard.press("Space")
+
+    def choose(way):
+        page.get_by_role("button", name="Grown-ups").press("Enter")
+        page.get_by_role("radio", name=way).press("Space")
+        page.keyboard.press("Escape")
+
+    def rolls():
+        page.wait_for_timeout(700)  # past the time in which a second press is a bounce
+        return len(table.all.facts("rolled"))
+
+    choose("Pictures")
+    expect(button(page, "roll")).to_be_focused()
+    assert rolls() == 0
+    page.keyboard.down("Enter")
+    assert rolls() == 1
+    page.keyboard.down("Enter")  # It is still held.
+    page.keyboard.up("Enter")
+    choose("One switch")
+    assert rolls() == 1 and table.host.state == "scanning"
+    page.touchscreen.tap(8, 630)
+    assert rolls() == 2
+    page.keyboard.press("Space")
+    assert rolls() == 3
+    page.close()
+
+
+def test_a_secret_leaves_no_mark_on_the_page(browser):
+    table, chance = ScreenTable("bones", "hide"), random.Random(0)
+    while table.choices["most"] < 2:
+        table.tap(chance.choice(table.answers))
+    page, hidden = open_with_table(browser, table, **PHONE), len(table.all.facts("hidden"))
+    page.locator("#way [value=pictures]").dispatch_event("click")
+    page.wait_for_timeout(300)  # The host asks again, now that it need not hurry.
+    untouched = page.locator("#tiles").inner_html()
+    tiles(page).nth(1).tap()
+    expect(tiles(page).first).to_be_enabled()
+    expect(tiles(page).first).to_be_focused()
+    assert page.locator("#tiles").inner_html() == untouched and len(table.all.facts("hidden")) == hidden
+    for _ in range(table.choices["most"] - 1):
+        tiles(page).last.tap()
+    expect(page.get_by_text("It's a secret")).to_be_hidden()
+    assert len(table.all.facts("hidden")) == hidden + 1
+    page.close()
 
 
 def test_a_second_device_is_the_panel_and_names_stay_text(serve, open_page):

@@ -1,5 +1,6 @@
 """The host and the page's Python, with a pretend clock and pretend pages."""
 
+import struct
 from dataclasses import replace
 
 import msgspec
@@ -10,7 +11,7 @@ from voice_games.host import events
 from voice_games.host.host import Host
 from voice_games.host.start_options import options_for
 from voice_games.loop.starting import with_packs
-from voice_games.phone.links import Pages
+from voice_games.phone.links import MESSAGE, Pages, packets
 from voice_games.phone.screen import Screen
 from voice_games.settings.file import load_settings
 
@@ -97,4 +98,32 @@ def open_without_server(browser, *messages, **options):
     page.goto("http://localhost/index.html")
     page.locator("#pairing").wait_for()
     page.evaluate("async (all) => all.forEach((await import('./connection.js')).emit)", messages)
+    return page
+
+
+def open_with_table(browser, table, **options):
+    """The page, connected to a `ScreenTable`, as if Start had been pressed."""
+    page, seen = open_without_server(browser, **options), []
+
+    def serve(socket):
+        def send_news():
+            for message in table.page.messages[len(seen) :]:
+                seen.append(body := msgspec.json.encode(message))
+                socket.send(struct.pack("<II", MESSAGE, len(body)) + body)
+
+        def receive(batch):
+            for message in (msgspec.json.decode(body) for _, body in packets(batch)):
+                if (kind := message.pop("type")) != "ping":
+                    table.tell(kind, **message)
+            send_news()
+
+        socket.on_message(receive)
+
+    page.route_web_socket("**/socket", serve)
+    page.route("**/pair", lambda route: route.fulfill(body="paired"))
+    page.reload()
+    page.locator("#start:enabled").wait_for()
+    page.evaluate(
+        "async () => (await import('./connection.js')).emit({type: 'sound', state: 'on', microphone: 'on'})"
+    )
     return page
