@@ -130,6 +130,8 @@ def test_every_question_that_the_host_puts_or_says_back_is_understood_as_itself(
         ("is it bigger than dogs", "is it bigger than a dog"),
         ("is it big, no wait, is it small", "is it small"),
         ("does it eat fish", "does it eat fish"),
+        ("has it got a great big trunk at the front", "has it got a trunk"),
+        ("what noise does it do", "what noise does it make"),
         ("how many legs", "how many legs has it got"),
         ("wings", "has it got wings"),
         ("are they bunnies", "rabbit"),

@@ -105,9 +105,9 @@ class Zoo:
         if kind != "question":
             return Phrasing(patterns, words=words)
         # The first pattern wins a tie, so "big cat" is a trait before it is a guess.
+        patterns = {question: row["hear"] for question, row in data["open"].items()} | patterns
         patterns = {trait.question: trait.hear for trait in traits} | patterns
         patterns |= {name: guess.hear for name, guess in self.guesses.items()}
-        patterns |= {question: row["hear"] for question, row in data["open"].items()}
         heard = [*data["traits"], *data["open"], *(self.guesses[name].question for name in self.animals)]
         for start, others in data["recogniser"]["rewordings"].items():
             heard += [each.replace(start, other) for each in heard if start in each for other in others]
