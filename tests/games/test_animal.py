@@ -329,3 +329,12 @@ def test_the_companion_passes_the_turn_of_a_thinker_who_has_left():
     for words in ("ready", "yes", "Mia is not playing"):
         table.say(words)
     assert (table.ask["kind"], table.ask["player"], table.match.public.known) == ("ready", "Sam", ())
+
+
+@pytest.mark.parametrize("words", ["the animal game", "can we play the animal game", "the guessing game"])
+@pytest.mark.parametrize(("way", "kind"), [("I want to guess", "question"), ("guess my animal", "ready")])
+def test_it_is_picked_from_the_menu_and_not_taken_for_the_animal_pictures(words, way, kind):
+    table = Table(None, players=["Mia"])
+    table.say(words)
+    assert table.say(way).of("ask")[0]["kind"] == kind
+    assert match("can we do the animal pictures", table.expectation, LANGUAGE).subject == "animals"
