@@ -6,7 +6,8 @@ from voice_games.hearing import moonshine
 
 def test_it_writes_down_a_sentence_that_no_grammar_holds(models_folder):
     said = np.concatenate([pause(0.3), speak("The postman left a letter on the table."), pause(0.3)])
-    assert moonshine.transcribe(said, models_folder) == "The postman left a letter on the table."
+    best, *_ = moonshine.transcribe(said, models_folder, lambda _: 0)
+    assert best.words == "the postman left a letter on the table"
 
 
 def test_it_gives_a_frame_for_each_24_ms_and_takes_even_a_click(models_folder):

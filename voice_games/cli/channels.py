@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -95,7 +96,8 @@ class Channels:
         from voice_games.hearing.ear import Ear
         from voice_games.hearing.recogniser import Recogniser
 
-        return Ear(Recogniser(model_folder, paths.cache_folder()), self._language)
+        recogniser = Recogniser(model_folder, paths.cache_folder())
+        return Ear(recogniser, self._language, worker=ThreadPoolExecutor(1))
 
     def _notice(self, name: str) -> Say:
         settings, language = self._settings, self._language

@@ -3,17 +3,19 @@
 People leave about 200 ms between turns, which is no longer than the silence inside "tractor". So the ear
 checks the words at the first short gap, and ends the turn there only if they are a whole reply.
 Otherwise the turn ends at a real pause. The wait for that pause is used to decode doubtful words again.
+A sentence is then heard once more, by Moonshine, and its verdict waits for that while listening goes on.
 
 A voice that does not stand out from the room is only overheard. Nobody is told that it has begun, and it is
 decoded only if it is an aside: a few words between two pauses, as a child's answer after a parent's is.
 """
 
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 import numpy as np
 
 from voice_games.audio.samples import FRAME, Samples
-from voice_games.hearing import lists
+from voice_games.hearing import lists, networks, sentences
 from voice_games.hearing import thresholds as t
 from voice_games.hearing.detector import Detector, Frame
 from voice_games.hearing.examples import Examples
@@ -43,14 +45,25 @@ class _Turn:
     words: Interpreter
     verdict_due: bool  # a Began awaits its verdict
     checked: int = 0  # frames decoded by checks at short gaps
+    second_hearing: Future[Verdict] | None = None  # of the words so far, as a sentence
     verdict: Verdict | None = None  # one that was given early, which the speaker may yet add to
     voiced_at_verdict: int = 0
     to_learn: Interpreter | None = None  # it is learnt from when the turn closes, not to delay the reply
 
 
 class Ear:
-    def __init__(self, recogniser: Recogniser, language: Language, examples: Examples | None = None) -> None:
-        self._models_folder = recogniser.models_folder
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        language: Language,
+        examples: Examples | None = None,
+        worker: Executor | None = None,
+    ) -> None:
+        """`worker` hears sentences again. With none, `feed` does that itself, as suits a recording."""
+        self._models_folder, self._worker = recogniser.models_folder, worker
+        if worker:  # loading holds Python's lock, so it must not wait for the first sentence
+            for network in (networks.ENCODER, networks.DECODER):
+                networks.session(self._models_folder, network)
         self._decoding = Decoding(Expectation(), recogniser, language)
         self._detector, self._room = Detector(self._models_folder), Room()
         self._examples = examples or Examples()
@@ -69,6 +82,7 @@ class Ear:
             self._decoding = Decoding(expectation, self._decoding.recogniser, self._decoding.language)
             if self._turn:
                 self._turn.words = Interpreter(self._turn.utterance, self._decoding, self._examples)
+                self._turn.second_hearing = None
 
     def feed(self, samples: Samples) -> Events:
         """Hear any amount of 16 kHz mono sound."""
@@ -80,7 +94,7 @@ class Ear:
         """The sound has ended, so judge what is left."""
         events = self.feed(np.zeros(4 * FRAME, np.float32))  # completes Silero's window
         if self._turn and self._turn.verdict_due:
-            events.append(self._decide(self._turn))
+            events += self._end_turn(self._turn, wait=True)
         self.reset()
         return events
 
@@ -109,7 +123,7 @@ class Ear:
             return self._begin(announced=turn.verdict_due)
         turn.utterance.add(frame)
         if turn.utterance.quiet == 0:
-            turn.words.judgement = None
+            turn.words.judgement = turn.second_hearing = None
             self._free_frames = 0 if turn.utterance.near else self._free_frames
         if not turn.utterance.near:
             return self._overhear(turn)
@@ -126,20 +140,22 @@ class Ear:
         utterance = turn.utterance
         if utterance.quiet < t.PAUSE_FRAMES and utterance.age < t.ASIDE_FRAMES + t.PAUSE_FRAMES:
             return []
-        verdict = self._decide(turn) if utterance.is_aside else CHATTER
+        verdict = self._give(turn, turn.words.verdict()) if utterance.is_aside else CHATTER
         self._close()
         return [] if verdict == CHATTER else [Began(), verdict]
 
     def _listen(self, turn: _Turn) -> Events:
         utterance, words = turn.utterance, turn.words
+        if turn.second_hearing:
+            return self._end_turn(turn)
         gap = t.NOISY_CHECK_FRAMES if utterance.noisy else t.CHECK_FRAMES
         longer = lists.LONGER_FACTOR if self._decoding.expectation.recital else 1
         if len(utterance) >= longer * (t.CUT_AT_GAP_FRAMES if utterance.quiet >= gap else t.CUT_FRAMES):
-            verdict = self._decide(turn)
+            verdict = self._give(turn, words.verdict())
             self._close()
             return [verdict]
         if utterance.quiet >= t.PAUSE_FRAMES:
-            return [] if words.may_go_on() else [self._decide(turn)]
+            return [] if words.may_go_on() else self._end_turn(turn)
         due = len(utterance) - words.decoded >= t.BATCH_FRAMES or utterance.quiet == gap // 2
         if due and utterance.age >= t.SETTLE_FRAMES and words.judgement is None:
             words.catch_up()
@@ -147,10 +163,10 @@ class Ear:
             judgement = words.judge()
             turn.checked += t.CHECK_BUDGET_FRAMES if judgement.talk else len(utterance)
             if judgement.complete:
-                return [self._decide(turn)]
+                return self._end_turn(turn)
         maybe_reply = words.judgement and not words.judgement.talk
         if utterance.quiet == t.RECONSIDER_FRAMES and maybe_reply and words.reconsider().complete:
-            return [self._decide(turn)]
+            return self._end_turn(turn)
         return []
 
     def _after_verdict(self, turn: _Turn) -> Events:
@@ -162,8 +178,20 @@ class Ear:
             self._close()
         return []
 
-    def _decide(self, turn: _Turn) -> Verdict:
-        verdict = turn.words.verdict()
+    def _end_turn(self, turn: _Turn, wait: bool = False) -> Events:
+        """The verdict, or nothing while the worker is still at it."""
+        if turn.second_hearing is None:
+            words, utterance = turn.words, turn.utterance
+            verdict, complete, asked = words.verdict(), words.judge().complete, self._decoding.expectation
+            if not sentences.is_worth_checking(verdict, complete, words.transcripts, utterance, asked):
+                return [self._give(turn, verdict)]
+            check = sentences.Check(verdict, words.transcripts, utterance.sound(), self._decoding)
+            if self._worker is None:
+                return [self._give(turn, check.run())]
+            turn.second_hearing = self._worker.submit(check.run)
+        return [self._give(turn, turn.second_hearing.result())] if wait or turn.second_hearing.done() else []
+
+    def _give(self, turn: _Turn, verdict: Verdict) -> Verdict:
         if _is_new_reply(verdict, turn):
             turn.verdict, turn.to_learn = verdict, turn.words
         else:

@@ -1,0 +1,86 @@
+"""Sentences through the real Vosk and Moonshine."""
+
+from concurrent.futures import Executor, Future
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.support.table import LANGUAGE
+from tests.support.voices import pause, speak
+from tests.talk.stages import stage
+from voice_games.hearing.ear import Began, Ear
+from voice_games.hearing.grammar import Decoding
+from voice_games.hearing.recogniser import Transcript
+from voice_games.hearing.sentences import Check
+from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.matcher import CHATTER
+
+ROLL = Verdict("accepted", "answer", "roll")
+SICK = Verdict("accepted", "command", "sick")
+SENTENCE = "I think I'm going to be sick."
+
+
+class HeldWorker(Executor):
+    """Does its work only when told to."""
+
+    def __init__(self):
+        self.jobs = []
+
+    def submit(self, work):
+        self.jobs.append((future := Future(), work))
+        return future
+
+    def work(self):
+        for future, work in self.jobs:
+            future.set_result(work())
+
+
+@pytest.fixture(scope="module")
+def asked():
+    return stage("dog", "roll").expectation
+
+
+def said(text):
+    return np.concatenate([pause(0.45), speak(text, "john", 1.15), pause(0.3)])
+
+
+def hearing(recogniser, expectation):
+    """An ear that has just heard a sentence, its worker, and its events so far."""
+    ear = Ear(recogniser, LANGUAGE, worker=(worker := HeldWorker()))
+    ear.expect(expectation)
+    return ear, worker, ear.feed(np.concatenate([said(SENTENCE), pause(0.5)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "vosk", "meant"),
+    [
+        (SENTENCE, ROLL, SICK),
+        (SENTENCE, CHATTER, SICK),
+        ("The plumber is coming on Friday.", ROLL, CHATTER),
+        ("Roll the dice please.", ROLL, ROLL),
+    ],
+)
+def test_a_sentence_is_taken_for_what_it_says_whatever_vosk_made_of_it(recogniser, asked, text, vosk, meant):
+    heard = [Transcript(vosk.answer or "", 0.0)]
+    assert Check(vosk, heard, said(text), Decoding(asked, recogniser, LANGUAGE)).run() == meant
+
+
+def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):
+    ear, worker, events = hearing(recogniser, asked)
+    assert (events, len(worker.jobs)) == ([Began()], 1)
+    worker.work()
+    assert ear.feed(pause(0.1)) == [SICK]
+
+
+def test_a_verdict_for_an_earlier_question_is_not_given(recogniser, asked):
+    ear, worker, _ = hearing(recogniser, asked)
+    worker.work()
+    ear.expect(replace(asked, commands=("stop",), secret=True))
+    [verdict] = ear.feed(pause(0.1))
+    assert verdict != SICK
+
+
+def test_a_secret_is_never_written_out(recogniser, asked):
+    _, worker, events = hearing(recogniser, replace(asked, secret=True))
+    assert not worker.jobs and isinstance(events[-1], Verdict)

@@ -1,0 +1,156 @@
+"""Hears a sentence again with Moonshine, which knows every word and makes other mistakes than Vosk does.
+
+Alone it is no better than Vosk. So its search leans towards the word pairs that the host expects and that
+Vosk heard, and then the transcripts of both vote for what they mean.
+"""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
+from voice_games.games.questions import ROLL
+from voice_games.hearing import moonshine
+from voice_games.hearing.grammar import Decoding
+from voice_games.hearing.recogniser import Grammar, Transcript
+from voice_games.hearing.utterance import Utterance
+from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.matcher import CHATTER, Matcher
+
+_LEAST_FRAMES, _MOST_FRAMES = 60, 600  # anything shorter is a word, and anything longer is talk
+_LEAST_WORDS = 3  # Moonshine is poor at a word or two
+_WORD_FRAMES, _SLACK_FRAMES = 45, 35  # speech that lasts longer than its words account for was squeezed
+_SKIPPED = 15 * FRAME  # of the quiet before the voice: with more, Moonshine often writes nothing
+_PITCH = 0.87  # it too learnt from adults
+
+# Scores are added to log-probabilities. These four are for each word in the search.
+_ANY_WORD, _EXPECTED_WORD, _EXPECTED_PAIR, _HEARD_PAIR = -5.5, 3.0, 3.0, 2.0
+_MISSING_WORD = -2.5  # Moonshine is apt to break off where the sound is poor
+_CONSULTED = 10  # of Vosk's transcripts
+_BIAS_KEPT = 0.5  # in the vote; with all of it, any talk can be bent into a long command
+_MAKES_SENSE, _STRAY_WORD = 2.0, -1.0
+_OTHER_TALK = -5.0  # the score of all that the search did not find
+_TEMPERATURE, _VOSK_TEMPERATURE = 1.5, 2.0
+_VOSK_SHARE = 0.45  # under half, so that Vosk alone can never carry the vote
+_SQUEEZE = 3  # where Moonshine hears over so many words for each of Vosk's, Vosk has no vote
+_SURE_SHARE, _UPHELD_SHARE = 0.5, 0.3
+
+
+def is_worth_checking(
+    verdict: Verdict, complete: bool, heard: Sequence[Transcript], utterance: Utterance, asked: Expectation
+) -> bool:
+    """Whether it may be a sentence that Vosk could not place, or squeezed into a short reply."""
+    if asked.secret or asked.any_sound or asked.left or asked.occasion == "asleep":
+        return False
+    if not (utterance.conditions().near and _LEAST_FRAMES <= utterance.length <= _MOST_FRAMES):
+        return False
+    words = _word_count(heard)
+    if words >= _LEAST_WORDS:
+        return not complete
+    squeezed = utterance.length > _WORD_FRAMES * max(words, 1) + _SLACK_FRAMES
+    return squeezed and not (verdict.answer == "stop" and verdict.outcome == "accepted")
+
+
+@dataclass(frozen=True)
+class Check:
+    """All that is needed to hear one utterance again, on any thread."""
+
+    verdict: Verdict  # Vosk's
+    heard: Sequence[Transcript]
+    sound: Samples
+    decoding: Decoding
+
+    def run(self) -> Verdict:
+        verdict, texts = self.verdict, self._transcribe()
+        shares = self._vote(texts)
+        best = max(shares, key=shares.__getitem__)
+        sentence = max(_word_count(self.heard), len(texts[0].words.split()) if texts else 0) >= _LEAST_WORDS
+        # Where they agree, Vosk's details stand: it has a pass of its own for names.
+        agreed = (verdict.outcome, verdict.answer) == ("accepted", best.answer)
+        if sentence and best.outcome == "accepted" and shares[best] >= _SURE_SHARE and not agreed:
+            return replace(best, near=verdict.near)
+        backing = sum(share for each, share in shares.items() if each.answer == verdict.answer)
+        if backing >= _UPHELD_SHARE or verdict.outcome == "ignored" or self._names_a_choice():
+            return verdict
+        if sentence:
+            return replace(CHATTER, near=verdict.near)
+        # A sentence that a room has smeared sounds more like "roll" than like anything else.
+        return replace(verdict, outcome="unsure") if verdict.answer == ROLL else verdict
+
+    def _names_a_choice(self) -> bool:
+        """Vosk seldom finds a picture in other talk, as it does "roll" or "no"."""
+        answer, decoding = self.verdict.answer, self.decoding
+        return answer in decoding.expectation.answers and answer not in decoding.language.lexicon.answers
+
+    def _transcribe(self) -> list[moonshine.Text]:
+        expected_pairs, expected_words = _expected(self.decoding.grammar)
+        heard_pairs = _pairs(each.text for each in self.heard[:_CONSULTED])
+        least, spoken = _word_count(self.heard) - 1, cache(self.decoding.language.lexicon.spoken)
+
+        @cache
+        def bias(text: str) -> float:
+            head, space, word = text.rstrip().rpartition(" ")
+            if text.endswith(" "):  # the word is whole, so it can be spelled Vosk's way: "3" as "three"
+                word = " ".join(spoken(word) or [word]) + " "
+            pair = f"{(spoken(head.rpartition(' ')[2]) or ['.'])[-1]} {word}"
+            missing = max(least - len(head.split()), 0) if text.endswith(moonshine.END) else 0
+            return (
+                (bias(head + space) if head else 0.0)
+                + _ANY_WORD
+                + _EXPECTED_WORD * _starts_one(word, expected_words)
+                + _EXPECTED_PAIR * _starts_one(pair, expected_pairs)
+                + _HEARD_PAIR * _starts_one(pair, heard_pairs)
+                + _MISSING_WORD * missing
+            )
+
+        lowered = resampled(self.sound[_SKIPPED:], HEARING_RATE * _PITCH, HEARING_RATE)
+        return moonshine.transcribe(lowered, self.decoding.recogniser.models_folder, bias)
+
+    def _vote(self, texts: list[moonshine.Text]) -> dict[Verdict, float]:
+        asked = self.decoding.expectation
+        matcher = Matcher(asked, self.decoding.language)
+        no_reply = None, asked.phrasing and asked.phrasing.otherwise
+        shares: dict[Verdict, float] = defaultdict(float)
+
+        def cast(scored: list[tuple[str, float]], temperature: float, part: float) -> None:
+            weights = []
+            for words, score in scored:
+                reading = matcher.read(words, "transcript")
+                if reading.verdict.answer not in no_reply:
+                    score += _MAKES_SENSE + _STRAY_WORD * reading.strangers
+                weights.append((reading.verdict, score / temperature))
+            top = max(weight for _, weight in weights)
+            total = sum(math.exp(weight - top) for _, weight in weights)
+            for verdict, weight in weights:
+                shares[verdict] += part * math.exp(weight - top) / total
+
+        scored = [(text.words, text.fit + _BIAS_KEPT * (text.score - text.fit)) for text in texts]
+        cast([*scored, ("", _OTHER_TALK)], _TEMPERATURE, 1 - _VOSK_SHARE)
+        if scored := [(each.text, each.score) for each in self.heard[:_CONSULTED]]:
+            squeezed = texts and len(texts[0].words.split()) > _SQUEEZE * max(_word_count(self.heard), 1)
+            cast(scored, _VOSK_TEMPERATURE, 0 if squeezed else _VOSK_SHARE)
+        return shares
+
+
+def _word_count(transcripts: Sequence[Transcript]) -> int:
+    return len(transcripts[0].text.split()) if transcripts else 0
+
+
+@lru_cache(maxsize=4)
+def _expected(grammar: Grammar) -> tuple[list[str], list[str]]:
+    words = {word for phrase, _ in grammar for word in phrase.split()}
+    return _pairs(phrase for phrase, _ in grammar), sorted(f"{word} " for word in (*words, "."))
+
+
+def _pairs(phrases: Iterable[str]) -> list[str]:
+    """In order. A full stop stands for a phrase's start and for its end."""
+    return sorted({f"{a} {b} " for phrase in phrases for a, b in pairwise((".", *phrase.split(), "."))})
+
+
+def _starts_one(start: str, ordered: list[str]) -> bool:
+    at = bisect_left(ordered, start)
+    return at < len(ordered) and ordered[at].startswith(start)
