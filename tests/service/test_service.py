@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from voice_games.cli import service
+from voice_games.cli.arguments import parser
 from voice_games.loop.prerender import common_lines
 from voice_games.service import unit
 from voice_games.settings.model import Settings
@@ -124,6 +125,19 @@ def test_a_laptop_stays_awake_with_its_lid_shut_until_removal(computer):
     assert "[Login]\nHandleLidSwitch=ignore" in lid and "[Sleep]\nAllowSuspend=no" in sleep
     assert computer.service("remove", "--yes")[0] == 0
     assert not list(computer.systemd.glob("*/*"))
+
+
+def test_home_assistants_service_is_installed_with_no_model_sound_or_bluetooth(computer, monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: pwd.getpwnam("nobody").pw_uid)
+    computer.groups, where = ["audio"], ("--wyoming", "--uri", "tcp://0.0.0.0:10500")
+    assert (computer.service("install", *where)[0], computer.files()) == (2, {})
+    assert computer.service("install", "--yes", "--mode", "car", *where, "--allow", "192.0.2.7")[0] == 0
+    started = parser().parse_args(computer.setting("ExecStart")[4:])
+    assert (started.command, started.mode, started.uri) == ("wyoming", "car", where[2])
+    assert started.allow == ["192.0.2.7/32"]
+    assert (computer.prepared, computer.switched_on(), computer.service("status")[0]) == ([], EVERYTHING, 0)
+    assert not (computer.user / ".config/wireplumber").exists()
+    assert (computer.service("remove", "--yes")[0], computer.files()) == (0, {})
 
 
 def test_an_install_that_fails_half_way_can_be_removed(computer, monkeypatch):

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from voice_games.errors import Failure, UsageError
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _MOST_FAULTS = 3  # in a row, with no move between them
 _LONG_RUN_SECONDS = 60
+_parse_once = cache(parse_pack)  # Market takes every shipped pack at each deal.
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def with_packs(options: StartOptions, language: Language) -> StartOptions:
 
     def pack(name: str, phrases: tuple[str, ...]) -> Pack:
         text = (language.folder / "packs" / f"{name}.csv").read_text(encoding="utf-8")
-        return Pack(phrases, lambda: parse_pack(text, language, name).pictures)
+        return Pack(phrases, lambda: _parse_once(text, language, name).pictures)
 
     return replace(options, packs={name: pack(name, phrases) for name, phrases in shipped(language).items()})
 

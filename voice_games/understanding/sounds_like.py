@@ -6,17 +6,19 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from voice_games.games.questions import Phrasing
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import match
+from voice_games.understanding.moves import moves_of
 from voice_games.understanding.tokens import Line, Tokeniser
 
 # Distances run from 0, for the same sounds, to 1. They were chosen by benchmarks/hearing_transcripts.py.
-SAME, NEAR, MARGIN = 0.1, 0.42, 0.1
+SAME, NEAR, MARGIN = 0.13, 0.42, 0.1
 _MOST_STRANGE = 2  # words for each answer that is wanted; a line with more is only talk
 _EASILY_SWAPPED = 0.5
 # Phonemes that are easily heard as each other: the vowels, and then kinds of consonant.
-_ALIKE = ("aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ", "pb", "tdɾʔ", "kɡ", "ptk", "bdɡ", "fθs", "vðbw", "szʃʒ", "mnŋ", "lɹw")  # noqa: RUF001
+_ALIKE = ("aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ", "pb", "tdɾ", "kɡ", "ptk", "bdɡ", "fθs", "vðbw", "szʃʒ", "mnŋ", "lɹw")  # noqa: RUF001
 _PAIRS = {(one, other) for kind in _ALIKE for one in kind for other in kind}
 _NOISES = re.compile(r"\[.*?\]|\(.*?\)|\*.*?\*")  # as in "[BLANK_AUDIO]" and "(music)"
 _FIRST_LETTER = re.compile(r"(?:^|[.!?]\s)\W*\w")
@@ -39,21 +41,43 @@ class SoundsLike:
         text = _FIRST_LETTER.sub(lambda first: first[0].lower(), _NOISES.sub("", transcript))
         text = text.lower() if transcript.isupper() else text
         plain = match(text, expectation, self._language, "transcript")
+        if (phrasing := expectation.phrasing) and plain.answer in (None, phrasing.otherwise):
+            plain = match(self._respelt(text, phrasing), expectation, self._language, "transcript")
+        lexicon = self._language.lexicon
+        if (
+            plain.answer in lexicon.checked
+            and match(text, expectation, self._language).answer != plain.answer
+        ):
+            return replace(plain, outcome="unsure")  # It is a command only if a word was misheard.
         understood = plain.outcome != "ignored" or plain.meaning == "several"
         if understood and not (plain.meaning == "answer" and expectation.most > 1):
             return plain
-        lexicon = self._language.lexicon
         line = Tokeniser(expectation, lexicon).line(lexicon.words(text))
         if sum(token.strange for token in line.tokens) > _MOST_STRANGE * expectation.most:
             return plain
         words, sure = list(line.words), True
         for best, clear in self._replacements(line, expectation):
             words[best.start : best.end] = [best.phrase, *[""] * (best.end - best.start - 1)]
-            sure = sure and clear
+            # "Goat" may be just what was said, though only "coat" is on offer.
+            sure = sure and clear and not (best.distance and line.words[best.start] in lexicon.things)
         mended = match(" ".join(words), expectation, self._language, "transcript")
         if tuple(words) == line.words or (mended.outcome == "ignored" and mended.meaning != "denial"):
             return plain
         return mended if sure or mended.outcome == "ignored" else replace(mended, outcome="unsure")
+
+    def _respelt(self, text: str, phrasing: Phrasing) -> str:
+        """Where a whole sentence is a move, its key words are given the game's spelling: "is it a bare?"."""
+        words, by_sound = self._key_words(phrasing)
+
+        def respelt(word: re.Match[str]) -> str:
+            return word[0] if word[0] in words else by_sound.get(self._phonemes(word[0]), word[0])
+
+        return re.sub(r"[\w']+", respelt, text)
+
+    @lru_cache(maxsize=4)  # noqa: B019  (it lasts as long as the program)
+    def _key_words(self, phrasing: Phrasing) -> tuple[set[str], dict[str, str]]:
+        words = " ".join(moves_of(phrasing, self._language.lexicon).expected).split()
+        return set(words), {self._phonemes(word): word for word in words}
 
     def _replacements(self, line: Line, expectation: Expectation) -> Iterator[tuple[_Likeness, bool]]:
         """The best likenesses that do not overlap, and whether each is beyond doubt."""
@@ -74,10 +98,14 @@ class SoundsLike:
         phrases |= {
             name: lexicon.plain[name][:1] for name in expectation.commands if name in ("stop", "wake")
         }
+        # Outside a list, a likeness must explain every strange word, or the line is other talk.
+        least = 1 if expectation.most > 1 else max(1, sum(token.strange for token in line.tokens))
         for start in range(len(line.words)):
             for end in range(start + 1, min(start + 2, len(line.words)) + 1):
                 tokens = line.at_word[start:end]
-                if any(token.strange for token in tokens) and not any(token.answer for token in tokens):
+                # A small word such as "for" may be a choice only when it stands alone.
+                odd = len(line.words) == 1 or sum(token.strange for token in tokens) >= least
+                if odd and not any(token.answer for token in tokens):
                     heard = self._phonemes(" ".join(line.words[start:end]))
                     for key, row in phrases.items():
                         for phrase in row:

@@ -112,7 +112,8 @@ class Conversation:
     def _answer(self, text: str) -> None:
         opening = self._setup.read(text, _OPENINGS)
         meant = opening.answer if opening.outcome == "accepted" else None
-        if self.listening and self.in_game and meant == "wake":  # after a silence, and so no move
+        playing = self.listening and self.in_game and self._listen.expectation.occasion != "replay"
+        if playing and meant == "wake":  # It comes after a silence, and is no move.
             self._hear(_CARRY_ON)
         elif self.listening or self._read(text).outcome == "accepted":
             self._hear(self._read(text))
@@ -125,7 +126,7 @@ class Conversation:
         if self._said:
             return
         if self.listening:
-            self._send(Unanswered())  # The third in a row lets the microphone go.
+            self._send(Unanswered())  # After a few of these it sleeps, and lets the microphone go.
         else:
             self._said.append(self._line("okay"))
 

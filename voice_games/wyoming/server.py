@@ -79,7 +79,7 @@ class Server:
         for stalled in self._connections[:-MOST_CONNECTIONS]:
             stalled.transport.abort()
         try:
-            with suppress(OSError, asyncio.CancelledError):  # a time-out is an OSError too
+            with suppress(OSError, UnicodeError, asyncio.CancelledError):  # a time-out is an OSError too
                 while await asyncio.wait_for(self._exchange(reader, writer), PATIENCE_S):
                     await asyncio.sleep(0)  # A client with many requests waiting must take turns.
         finally:
