@@ -5,7 +5,7 @@
     python -m benchmarks.phone over [--captures a,b]
 
 `gap` times replies on the virtual room's tape, and counts dropouts. `hearing` plays recordings into the
-browser's microphone, and judges what reaches the host. `over` says "wait" over the host and its echo.
+browser's microphone, and judges what reaches the host. `over` says "stop" over the host and its echo.
 A capture is the browser's own processing: shipped, or any of echo, noise and gain joined by +, or none.
 """
 
@@ -16,7 +16,7 @@ import statistics
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +30,7 @@ from tests.support.app import App
 from tests.support.browser import Served, driver, launch, new_page, press_start
 from tests.support.relay import Relay
 from tests.support.room import Room, wait_until
-from tests.support.voices import RATE, RECOGNISER_FOLDER, VOICES, speak
+from tests.support.voices import RATE, RECOGNISER_FOLDER, speak
 from voice_games.audio.downsampler import Downsampler
 from voice_games.audio.samples import frame_levels, joined, resampled, rms
 from voice_games.cli.hear import Player, question
@@ -49,9 +49,13 @@ ROUTES = {
     "page, plain requests": (0.0, "WebSocket = null"),
 }
 SETS = ("adult", "child", "child-road", "stray")
+HOST_TALK = (
+    "It's blue! Off to the pond. What is buried there? Is it the ball, the fish or the cake?",
+    "Buddy rolls white, and digs by the tree. Here comes a kangaroo. Mia, you're next.",
+)
 BEFORE_S, AFTER_S = 0.6, 0.3
 LEAD = 4  # seconds of silence before a tape, while the page starts
-LONGEST_TAPE = 60  # trials; more are shared among several browsers
+LONGEST_TAPE = 28  # trials; more are shared among several browsers
 
 
 def capture_script(capture):
@@ -68,9 +72,9 @@ def capture_script(capture):
 
 
 @contextmanager
-def through_the_page(playwright, room, home, jitter_s=0.0, script="", game=DOG):
+def through_the_page(playwright, room, home, jitter_s, script):
     with (
-        Served(*game, home=home) as app,
+        Served(*DOG, home=home) as app,
         Relay(app.address, jitter_s) as relay,
         launch(playwright, room) as browser,
     ):
@@ -90,6 +94,7 @@ def homes():
             home = Path(tempfile.mkdtemp(dir=folder))
             cache_folder().mkdir(parents=True, exist_ok=True)
             (home / "cache").symlink_to(cache_folder())
+            (home / "settings.toml").write_text("speed = 1.8\n")  # It shortens the run, and not the gaps.
             return home
 
         yield new_home
@@ -119,35 +124,47 @@ def gap(options):
 
 
 def over(options):
-    """The host's echo is as loud as the player, late, and reverberant."""
-    print("| Capture | Obeyed | Its own voice taken for a player's |\n|---|---|---|")
-    with driver() as playwright, homes() as new_home:
-        for capture in options.captures:
-            with (
-                Room(delay_s=0.04, reverb_s=0.3) as room,
-                through_the_page(playwright, room, new_home(), script=capture_script(capture)) as app,
-            ):
-                app.wait_for("ask")
-                obeyed, own = 0, count_heard(app)
-                voices = [voice for voice in VOICES[:7] if voice != "ljspeech"]
-                for voice in voices:
-                    room.say(speak("how do we play"))
-                    room.wait_for_sound()
-                    time.sleep(1.5)
-                    app.skip_to_now()
-                    room.say(speak("wait", voice))
-                    with suppress(TimeoutError):
-                        app.wait_for("heard", outcome="accepted", limit_s=2)
-                        obeyed += 1
-                        room.wait_for_quiet()
-                        room.say(speak("carry on"))
-                        room.wait_for_sound()
-                    room.wait_for_quiet()
-            print(f"| {capture} | {obeyed} of {len(voices)} | {own} |", flush=True)
+    """Each voice says "stop" over the host, whose echo is as loud as the voice, late and reverberant."""
+    host = joined([speak(text, "ljspeech") for text in HOST_TALK])
+    voices, recogniser = ("john", "slt", "rms", "awb", "cori"), Recogniser(RECOGNISER_FOLDER, cache_folder())
+    print("| Capture | Stops heard | Other words taken |\n|---|---|---|")
+    for capture in options.captures:
+        with Room(delay_s=0.04, reverb_s=0.3) as room, driver() as playwright, ExitStack() as stack:
+            stream = open_stream(stack.enter_context(launch(playwright, room)), capture, stack)
+            stops = [np.pad(speak("stop", voice), (0, 2 * RATE))[: 2 * RATE] for voice in voices * 2]
+            player = joined([np.zeros(6 * RATE, np.float32), *stops])
+            stream.play(resampled(np.resize(host, len(player)), RATE, stream.format.rate), True, lambda: None)
+            room.say(player)
+            recorded, played = take(stream, len(player) / RATE)
+        heard = Player(recogniser, Language.load()).hear(question(["ball", "fish", "cake"]), recorded, played)
+        taken = [verdict.answer for verdict in heard if verdict.outcome == "accepted"]
+        stopped = taken.count("stop")
+        print(f"| {capture} | {stopped} of {len(stops)} | {len(taken) - stopped} |", flush=True)
 
 
-def count_heard(app):
-    return sum(event["event"] == "heard" and event["outcome"] != "ignored" for event in app.events)
+def open_stream(browser, capture, stack):
+    """A page that has the sound, on a server with no host."""
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    hub = Hub(Address("127.0.0.1", 0), Pairings(folder / "paired"), Language.load(), False)
+    stack.enter_context(closing(Server(hub, folder / "certificate", lambda: None)))
+    page = new_page(browser)
+    page.add_init_script(capture_script(capture))
+    page.goto(f"{hub.address.url()}#{hub.codes.offer()[0]}")
+    press_start(page)
+    wait_until(hub.stream)
+    hub.stream().followed = True
+    return hub.stream()
+
+
+def take(stream, seconds):
+    """What was recorded and what was played, at the rate of hearing."""
+    blocks, left = [], seconds * stream.format.rate
+    for block in stream.blocks(threading.Event()):
+        blocks.append(block)
+        if (left := left - len(block.recorded)) < 0:
+            break
+    sides = [block.recorded for block in blocks], [block.played for block in blocks]
+    return [Downsampler(stream.format.rate)(joined(side)) for side in sides]
 
 
 def with_room_tone(samples, seed):
@@ -160,42 +177,17 @@ def with_room_tone(samples, seed):
 
 
 def record(playwright, tapes, captures):
-    """What reaches the host from each tape under each capture, at the rate of hearing. All play at once."""
-    found, threads = {}, []
-
-    def keep(stream, seconds, key):
-        downsample, pieces, left = Downsampler(stream.format.rate), [], seconds * stream.format.rate
-        stream.followed = True
-        for block in stream.blocks(threading.Event()):
-            pieces.append(downsample(block.recorded))
-            if (left := left - len(block.recorded)) < 0:
-                break
-        found[key] = joined(pieces)
-
+    """What reaches the host from each tape under each capture. All play at once."""
+    streams = {}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for index, tape in enumerate(tapes):
-            soundfile.write(
-                file := folder / f"{index}.wav", resampled(np.pad(tape, (LEAD * RATE, 0)), RATE, 48000), 48000
-            )
+            file = folder / f"{index}.wav"
+            soundfile.write(file, resampled(np.pad(tape, (LEAD * RATE, 0)), RATE, 48000), 48000)
             browser = stack.enter_context(launch(playwright, microphone_file=f"{file}%noloop"))
-            for capture in captures:
-                hub = Hub(Address("127.0.0.1", 0), Pairings(folder / "paired"), Language.load(), False)
-                stack.enter_context(closing(Server(hub, folder / "certificate", lambda: None)))
-                page = new_page(browser)
-                page.add_init_script(capture_script(capture))
-                page.goto(f"{hub.address.url()}#{hub.codes.offer()[0]}")
-                press_start(page)
-                wait_until(hub.stream)
-                threads.append(
-                    threading.Thread(
-                        target=keep, args=(hub.stream(), len(tape) / RATE + LEAD + 3, (index, capture))
-                    )
-                )
-                threads[-1].start()
-        for thread in threads:
-            thread.join()
-    return found
+            streams |= {(index, capture): open_stream(browser, capture, stack) for capture in captures}
+        time.sleep(max(map(len, tapes)) / RATE + LEAD + 3)  # The streams keep their blocks meanwhile.
+        return {key: take(stream, len(tapes[key[0]]) / RATE + LEAD + 2)[0] for key, stream in streams.items()}
 
 
 def cut_up(recorded, clips):
@@ -252,10 +244,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parts = {part.__name__: part for part in (gap, hearing, over)}
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--turns", type=int, default=8)
+    parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--speech", type=Path, default=SPEECH, help="the folder that holds trials.tsv")
     parser.add_argument("--tuning", action="store_true", help="take the speakers that are for tuning")
-    parser.add_argument("--each", type=int, default=60, help="at most so many trials from each set")
+    parser.add_argument("--each", type=int, default=50, help="at most so many trials from each set")
     parser.add_argument("--captures", type=lambda text: text.split(","), default=["shipped"])
     options = parser.parse_args()
     parts[options.part](options)
