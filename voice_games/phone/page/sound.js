@@ -5,8 +5,9 @@ import { emit, link, on, send, sendSound } from "./connection.js";
 /** @typedef {"unasked" | "on" | "refused" | "missing" | "busy" | "insecure"} Microphone */
 /** @typedef {{recorded: Int16Array, played: Int16Array, begun: number, speech: boolean}} Block */
 
+// The host cancels its own echo. The browser's canceller would also mute a child who talks over the host.
 // benchmarks/phone.py measures what each of these does to hearing.
-const CAPTURE = { echoCancellation: true, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
+const CAPTURE = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
 /** @type {Record<string, Microphone>} */
 const REFUSALS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing" };
 const APPLE = navigator.vendor.startsWith("Apple");
