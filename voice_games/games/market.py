@@ -117,6 +117,8 @@ class Market(Game[Basket, NoSecret]):
         return self.standings(public)
 
     def look_at_table(self, public: Basket, topic: str, subject: str | None, player: str) -> Facts:
+        if topic == "ahead" and public.done < len(public.things):
+            return (fact("look-next"),)
         return (fact("look-team"),) if topic == "who_last" else self.standings(public)
 
     def board_layout(self, public: Basket) -> Layout:
