@@ -1,6 +1,7 @@
 """Names, comings and goings, and what is remembered of a family."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -153,7 +154,8 @@ def test_between_games_it_asks_whose_wins_are_meant():
 
 def test_the_last_game_and_the_favourite_can_be_asked_for():
     known = Habits(played={"castle": 4, "bird": 1})
-    assert "castle game" in menu(opening={"habits": known}).all.of("say")[1]["text"]
+    days = [menu(opening={"habits": replace(known, greetings=day)}).all.text for day in range(4)]
+    assert sum("You often pick the castle game" in text for text in days) == 1
     assert menu("the one we played yesterday", opening={"habits": known}).ask["variants"] == [
         "race",
         "together",

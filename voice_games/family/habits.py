@@ -43,6 +43,7 @@ class Habits:
     counted: tuple[str, ...] = ()  # the ids of the latest games in these counts
     riddles: tuple[str, ...] = ()  # heard already, oldest first
     longest_list: int = 0
+    greetings: int = 0  # times that the menu has opened, so that it can open differently
     journeys: int = 0
     bedtimes: int = 0
     nights: int = 0  # bedtime stories that have been told

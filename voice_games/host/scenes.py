@@ -10,7 +10,7 @@ from voice_games.host.activity import Stage
 from voice_games.host.context import Context
 from voice_games.host.effects import Save
 from voice_games.host.play.match import Match
-from voice_games.host.setup.flows import Adventure, Outcome, Plan, Setup
+from voice_games.host.setup.flows import ADVENTURE, Adventure, Outcome, Plan, Setup
 from voice_games.host.setup.menu import Flow
 from voice_games.host.states import Asleep, Gone, Leaving, Lullaby, State
 from voice_games.host.time_limits import Ending
@@ -36,6 +36,7 @@ def open_menu(ctx: Context, flow: Callable[..., Flow[Outcome]], *arguments: obje
 
 
 def welcome(ctx: Context, greeting: Fact, wanted: Way | None = None) -> None:
+    ctx.prefs.remember(greetings=ctx.prefs.habits.greetings + 1)
     key = "resume-journey" if ctx.activity.journey else "resume"
     open_menu(ctx, Setup.welcome, greeting, ctx.activity.match(Stage.UNFINISHED), key, wanted)
     ctx.speech.catch_up()
@@ -67,6 +68,8 @@ def close_menu(ctx: Context) -> State | None:
         dealing.begin(ctx, outcome)
     elif isinstance(outcome, Adventure):
         journeys.set_out(ctx, outcome)
+    elif outcome == ADVENTURE:
+        plan_journey(ctx, None)
     elif isinstance(outcome, Match):
         resume(ctx, outcome)
     else:

@@ -23,6 +23,22 @@ def advise(call: CommandCall) -> State:
     return call.tell(prompts.advice(call.ctx, now)) if now else rules(call)
 
 
+def give_help(call: CommandCall) -> State:
+    """Whoever asks for help also hears of what is never a question's answer."""
+    ctx, now = call.ctx, engaged(call.state)
+    if now is None or ctx.prefs.scans:
+        return advise(call)
+    told, match = [prompts.advice(ctx, now)], ctx.activity.match()
+    in_game = match is not None and match.game is not STORY
+    if in_game and ctx.prefs.settings.plain:
+        told.append(fact("more-board"))
+    elif call.kind == "game":
+        told.append(fact("more-pictures"))
+    elif (in_game or ctx.activity.menu) and not ctx.activity.journey:
+        told.append(fact("more-to-try"))
+    return call.tell(*told)
+
+
 def name_options(call: CommandCall) -> State:
     """A short list is in the question itself."""
     return call.again() if 0 < call.choices <= SHORT_LIST else advise(call)
@@ -148,7 +164,7 @@ def remark(call: CommandCall) -> State:
 
 COMMANDS: dict[str, Command] = {
     "again": again,
-    "help": advise,
+    "help": give_help,
     "options": name_options,
     "rules": rules,
     "undo": undo_last,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Final, Literal
 
 from voice_games.family.habits import Habits
 from voice_games.family.party import Lineup, Wishes
@@ -11,6 +11,7 @@ from voice_games.games.catalogue import all_games
 from voice_games.games.protocol import AnyGame, Variant, Way
 from voice_games.games.questions import NO, YES, Fact, Question, fact
 from voice_games.host.play.match import Match
+from voice_games.host.setup import suggestions
 from voice_games.host.setup.menu import NAMED, Cast, Flow
 from voice_games.host.setup.side_dialogs import name_question
 from voice_games.story import bedtime
@@ -19,6 +20,7 @@ from voice_games.story.telling import STORY, Telling
 _PAGE = 3  # games read out at a time
 _MORE, _NEW_PLAYERS, _US = "more", "players", "me and"
 _USUAL, _FAVOURITE, _SLEEPY = "usual", "favourite", "sleepy"
+ADVENTURE: Final = "adventure"
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class Adventure:
     seats: Seats
 
 
-# A new game, a journey, an unfinished game to carry on with, or the end of play.
-Outcome = Plan | Adventure | Match | None
+# A new game, a journey, the wish for one, an unfinished game to carry on with, or the end of play.
+Outcome = Plan | Adventure | Literal["adventure"] | Match | None
 
 
 @dataclass(frozen=True)
@@ -123,10 +125,10 @@ class Setup(Lineup):
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
             return (yield from self._anew.any_game(game, variant))
+        fitting = fitting if self.calm else suggestions.in_order(fitting, self.habits)
         fitting.sort(key=lambda game: game.name == self.wishes.not_game)
-        favourite = None if self.calm or self.wishes.not_game else self.habits.favourite
-        if game is None and favourite in all_games():
-            yield fact("favourite-game", game=str(favourite))
+        if game is None and not (self.calm or self.wishes.not_game):
+            yield from suggestions.tip(fitting, self.habits)
         elif game and game not in fitting:
             yield _too_many(game)
         while game not in fitting:
@@ -135,6 +137,8 @@ class Setup(Lineup):
             answer = yield self._game_question(fitting, tuple(shortcuts))
             if answer == _NEW_PLAYERS:
                 return (yield from self._anew.any_game())
+            if answer in (ADVENTURE, STORY.name):
+                return ADVENTURE if answer == ADVENTURE else (yield from self.story())
             game, variant = shortcuts.get(answer, (all_games().get(answer), None))
             fitting = fitting[_PAGE:] + fitting[:_PAGE] if answer == _MORE else fitting
         assert game is not None
@@ -191,8 +195,9 @@ class Setup(Lineup):
         places = {name: tuple(row) for name, row in zip(read_out, self.grammar["ordinals"], strict=False)}
         places[read_out[-1]] += tuple(self.grammar["last"])
         unlisted = (_MORE, _NEW_PLAYERS, *shortcuts)
-        default = _SLEEPY if self.calm else None
+        default = _SLEEPY if self.calm else read_out[0]
         cue = fact("game", games=read_out)
+        choices = (*read_out, ADVENTURE, STORY.name, *choices[_PAGE:])
         return Question(cue, choices, barred=barred, traits=places, unlisted=unlisted, default=default)
 
     def _checked(self) -> Flow["Setup"]:
