@@ -6,7 +6,7 @@ from voice_games.hearing import moonshine
 
 def test_it_writes_down_a_sentence_that_no_grammar_holds(models_folder):
     said = np.concatenate([pause(0.3), speak("The postman left a letter on the table."), pause(0.3)])
-    best, *_ = moonshine.transcribe(said, models_folder, lambda _: 0)
+    best = max(moonshine.transcribe(said, models_folder, lambda _: 0))
     assert best.words == "the postman left a letter on the table"
 
 

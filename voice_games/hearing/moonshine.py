@@ -39,7 +39,7 @@ def encode(samples: Samples, models_folder: Path) -> Frames:
 
 
 def transcribe(samples: Samples, models_folder: Path, bias: Callable[[str], float]) -> list[Text]:
-    """The best texts, by a beam search. `bias` scores a text so far, whose last word may be unfinished."""
+    """Likely texts, by a beam search. `bias` scores a text so far, whose last word may be unfinished."""
     frames, pieces = encode(samples, models_folder), _pieces(models_folder)
     decoder = _Decoder(frames, models_folder)
     texts: list[Text] = [Text(0, 0, "")]
@@ -55,10 +55,14 @@ def transcribe(samples: Samples, models_folder: Path, bias: Callable[[str], floa
                     found[words] = Text(fit + bias(words), fit, words, token, parent)
         texts = sorted(longer.values(), reverse=True)[:_WIDTH]
         least = max([texts[0].score - _BEHIND_BEST, *(end.score - _BEHIND_ENDED for end in ended.values())])
-        if not (texts := [text for text in texts if text.score > least]):
+        texts = [text for text in texts if text.score > least]
+        # The best fit is followed however much the bias is against it, since other talk must be able to win.
+        plain = max([*longer.values(), *ended.values()], key=lambda text: text.fit)
+        if plain.token != _END_TOKEN and plain not in texts:
+            texts.append(plain)
+        if not texts:
             break
-    best = sorted(ended.values(), reverse=True)[:_WIDTH]
-    return [text._replace(words=text.words.removesuffix(END)) for text in best]
+    return [text._replace(words=text.words.removesuffix(END)) for text in ended.values()]
 
 
 class _Decoder:

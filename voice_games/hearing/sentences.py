@@ -30,7 +30,7 @@ _PITCH = 0.87  # it too learnt from adults
 # Scores are added to log-probabilities. These four are for each word in the search.
 _ANY_WORD, _EXPECTED_WORD, _EXPECTED_PAIR, _HEARD_PAIR = -5.5, 3.0, 3.0, 2.0
 _MISSING_WORD = -2.5  # Moonshine is apt to break off where the sound is poor
-_CONSULTED = 10  # of Vosk's transcripts
+_CONSULTED = 10  # of each recogniser's transcripts
 _BIAS_KEPT = 0.5  # in the vote; with all of it, any talk can be bent into a long command
 _MAKES_SENSE, _STRAY_WORD = 2.0, -1.0
 _OTHER_TALK = -5.0  # the score of all that the search did not find
@@ -68,7 +68,7 @@ class Check:
         verdict, texts = self.verdict, self._transcribe()
         shares = self._vote(texts)
         best = max(shares, key=shares.__getitem__)
-        sentence = max(_word_count(self.heard), len(texts[0].words.split()) if texts else 0) >= _LEAST_WORDS
+        sentence = max(_word_count(self.heard), _word_count(texts)) >= _LEAST_WORDS
         # Where they agree, Vosk's details stand: it has a pass of its own for names.
         agreed = (verdict.outcome, verdict.answer) == ("accepted", best.answer)
         if sentence and best.outcome == "accepted" and shares[best] >= _SURE_SHARE and not agreed:
@@ -86,7 +86,7 @@ class Check:
         answer, decoding = self.verdict.answer, self.decoding
         return answer in decoding.expectation.answers and answer not in decoding.language.lexicon.answers
 
-    def _transcribe(self) -> list[moonshine.Text]:
+    def _transcribe(self) -> list[Transcript]:
         expected_pairs, expected_words = _expected(self.decoding.grammar)
         heard_pairs = _pairs(each.text for each in self.heard[:_CONSULTED])
         least, spoken = _word_count(self.heard) - 1, cache(self.decoding.language.lexicon.spoken)
@@ -108,18 +108,20 @@ class Check:
             )
 
         lowered = resampled(self.sound[_SKIPPED:], HEARING_RATE * _PITCH, HEARING_RATE)
-        return moonshine.transcribe(lowered, self.decoding.recogniser.models_folder, bias)
+        found = moonshine.transcribe(lowered, self.decoding.recogniser.models_folder, bias)
+        kept = (Transcript(text.words, text.fit + _BIAS_KEPT * (text.score - text.fit)) for text in found)
+        return sorted(kept, key=lambda each: -each.score)[:_CONSULTED]
 
-    def _vote(self, texts: list[moonshine.Text]) -> dict[Verdict, float]:
+    def _vote(self, texts: list[Transcript]) -> dict[Verdict, float]:
         asked = self.decoding.expectation
         matcher = Matcher(asked, self.decoding.language)
         no_reply = None, asked.phrasing and asked.phrasing.otherwise
         shares: dict[Verdict, float] = defaultdict(float)
 
-        def cast(scored: list[tuple[str, float]], temperature: float, part: float) -> None:
+        def cast(transcripts: Sequence[Transcript], temperature: float, part: float) -> None:
             weights = []
-            for words, score in scored:
-                reading = matcher.read(words, "transcript")
+            for each in transcripts:
+                reading, score = matcher.read(each.text, "transcript"), each.score
                 if reading.verdict.answer not in no_reply:
                     score += _MAKES_SENSE + _STRAY_WORD * reading.strangers
                 weights.append((reading.verdict, score / temperature))
@@ -128,11 +130,9 @@ class Check:
             for verdict, weight in weights:
                 shares[verdict] += part * math.exp(weight - top) / total
 
-        scored = [(text.words, text.fit + _BIAS_KEPT * (text.score - text.fit)) for text in texts]
-        cast([*scored, ("", _OTHER_TALK)], _TEMPERATURE, 1 - _VOSK_SHARE)
-        if scored := [(each.text, each.score) for each in self.heard[:_CONSULTED]]:
-            squeezed = texts and len(texts[0].words.split()) > _SQUEEZE * max(_word_count(self.heard), 1)
-            cast(scored, _VOSK_TEMPERATURE, 0 if squeezed else _VOSK_SHARE)
+        cast([*texts, Transcript("", _OTHER_TALK)], _TEMPERATURE, 1 - _VOSK_SHARE)
+        if self.heard and _word_count(texts) <= _SQUEEZE * max(_word_count(self.heard), 1):
+            cast(self.heard[:_CONSULTED], _VOSK_TEMPERATURE, _VOSK_SHARE)
         return shares
 
 
