@@ -212,6 +212,7 @@ def test_the_serial_is_forgotten_with_the_family():
 
 @pytest.mark.slow
 def test_a_story_is_played_to_its_end_by_voice(models_folder, warm_home):
+    (warm_home / "settings.toml").write_text("speed = 1.5")  # it runs in real time
     with Room() as room, App(room, "story", "--players", "Mia,Sam", home=warm_home) as app:
         family = Family(room, app, "story")
         family.play(limit_s=240)
