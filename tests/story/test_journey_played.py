@@ -146,6 +146,12 @@ def test_a_question_about_a_game_on_offer_chooses_nothing():
     assert not reply.facts() and len(reply.of("say")) > 1 and table.ask["kind"] == "story"
 
 
+def test_a_way_of_playing_can_be_named_in_place_of_a_friend():
+    table = journey()
+    table.say("let's play the little dog game"), table.say("yes")
+    assert [(each["game"], each["variant"]) for each in table.all.facts("chapter")] == [("dog", "little")]
+
+
 def test_no_dice_game_is_offered_straight_after_one():
     table = journey(game="bird")
     table.ctx.activity.set_journey(replace(table.ctx.activity.journey, credit=1000))

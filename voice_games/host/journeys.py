@@ -11,6 +11,7 @@ from voice_games.host import dealing
 from voice_games.host.context import Context
 from voice_games.host.play.match import Match
 from voice_games.host.setup.flows import Adventure, Plan
+from voice_games.story.chapters import Chapter
 from voice_games.story.journey import Journey
 from voice_games.story.telling import STORY
 
@@ -56,6 +57,13 @@ def choose_again(ctx: Context) -> bool:
     ctx.speech.record("end", winners=[])
     _tell_on(ctx, replace(journey, played=journey.played[:-1]), ctx.lineup.family, only_visit=True)
     return True
+
+
+def offer_first(match: Match, game: AnyGame, variant: Variant) -> None:
+    """A way of playing that was asked for by name takes the place of the one that was to be offered."""
+    others = (chapter for chapter in match.public.games if chapter.game != game.name)
+    games = (Chapter(game.name, variant.name), *others)
+    match.state = replace(match.state, public=replace(match.public, games=games))
 
 
 def swap_chapter(ctx: Context, game: AnyGame, variant: Variant | None, family: Seats) -> None:

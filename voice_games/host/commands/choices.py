@@ -28,6 +28,8 @@ def leave_game(ctx: Context, game: AnyGame | None = None, variant: Variant | Non
     if not (ctx.activity.journey and (match := ctx.activity.match())):
         scenes.open_menu(ctx, Setup.any_game, game, variant)
     elif match.game is STORY:
+        if game and variant:
+            journeys.offer_first(match, game, variant)
         _visit(ctx, match, game.name if game else MORE)
     elif game:
         journeys.swap_chapter(ctx, game, variant, ctx.lineup.family)
