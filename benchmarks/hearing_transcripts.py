@@ -8,6 +8,7 @@ measuring. Choose thresholds with --tuning, on the others.
 
 from benchmarks.hearing_recordings import TARGETS, load_trials, parser_for, score
 from tests.support.voices import MODELS
+from voice_games.audio.samples import Samples
 from voice_games.cli.hear import question
 from voice_games.hearing.moonshine import transcribe
 from voice_games.understanding.language import Language
@@ -16,19 +17,23 @@ from voice_games.understanding.sounds_like import SoundsLike
 from voice_games.voice.synthesiser import phonemiser
 
 
+def transcript(samples: Samples) -> str:
+    """The likeliest words, with no knowledge of the choices."""
+    return next((text.words for text in transcribe(samples, MODELS, lambda _: 0)), "")
+
+
 def main() -> None:
     options, language = parser_for(__doc__, list(TARGETS)).parse_args(), Language.load()
     every, reader = load_trials(options.speech, options.tuning), SoundsLike(language, phonemiser())
     print("Per cent: accepted and right / right, counting asked back / accepted and wrong / asked back\n")
-    print("| Set | Trials | Empty transcripts | By sound | As if typed |\n" + "|---" * 5 + "|")
+    print("| Set | Trials | By sound | As if typed |\n" + "|---" * 4 + "|")
     for name in options.sets:
         trials = [trial for trial in every if trial.set == name]
         expected = [trial.expected for trial in trials]
-        heard = [(transcribe(trial.samples, MODELS), question(trial.choices)) for trial in trials]
+        heard = [(transcript(trial.samples), question(trial.choices)) for trial in trials]
         by_sound = score(expected, [reader.read(*each) for each in heard])
         typed = "not run" if options.no_stock else score(expected, [match(*each, language) for each in heard])
-        empty = sum(not text for text, _ in heard)
-        print(f"| {name} | {len(trials)} | {empty} | {by_sound} | {typed} |", flush=True)
+        print(f"| {name} | {len(trials)} | {by_sound} | {typed} |", flush=True)
 
 
 if __name__ == "__main__":

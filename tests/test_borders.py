@@ -25,6 +25,7 @@ MAY_IMPORT = {
     "models": {"storage"},
     "packs": {"games", "storage", *WORDS},
     "loop": {"games", "story", "family", "host", "hearing", "voice", "audio", *WORDS, *FILES},
+    "wyoming": {"games", "host", "loop", "storage", *WORDS},
 }
 NO_IO = {"time", "threading", "subprocess", "socket", "queue", "numpy"}
 
@@ -71,7 +72,8 @@ def test_the_rules_and_the_conversation_have_no_clock_thread_or_sound(part):
 
 
 @pytest.mark.parametrize(
-    "library", ["vosk", "piper", "onnxruntime", "sounddevice", "pulsectl", "transitions", "aiohttp"]
+    "library",
+    ["vosk", "piper", "onnxruntime", "sounddevice", "pulsectl", "transitions", "aiohttp", "wyoming"],
 )
 def test_one_module_imports_each_library(library):
     importers = [path for path, names in IMPORTS.items() if library in {name.split(".")[0] for name in names}]
