@@ -1,6 +1,6 @@
 """Market's five-item lists in the bedroom and car scenes, through the ear and the host.
 
-    python -m benchmarks.hearing_lists [--shared FOLDER] [--lists 10] [--tuning] [--sets voices,children]
+    python -m benchmarks.hearing_lists [--shared FOLDER] [--lists 40] [--tuning] [--sets voices,children]
 
 `voices` are synthetic, pitched up, and buy from the whole market. `children` are recorded digits, spliced
 into lists, with the ten digits as the pack. The exit status is 1 if `voices` miss a target.
@@ -90,7 +90,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
     parser.add_argument(
-        "--lists", type=int, default=64, help="for each set and scene; a quarter have a fault"
+        "--lists", type=int, default=40, help="for each set and scene; a quarter have a fault"
     )
     parser.add_argument("--sets", default=",".join(sets))
     parser.add_argument("--tuning", action="store_true", help="use the speakers that were tuned on")

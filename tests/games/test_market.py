@@ -14,6 +14,7 @@ from voice_games.family.merging import merge
 from voice_games.host import effects
 from voice_games.packs.library import load_pack, parse_pack, shipped
 from voice_games.understanding.expectation import Verdict
+from voice_games.understanding.matcher import Matcher
 
 S_WORDS = ("sun", "sock", "soap", "seal", "soup", "saw", "sand", "seven")
 
@@ -181,6 +182,13 @@ def test_mumbles_silences_and_asking_for_clues_are_never_slips():
     table.hear(Verdict("ignored", "miss"))
     table.wait(60)
     assert table.match.public.slips == 0 and not table.host.awake
+
+
+@pytest.mark.parametrize("misheard", ["no", "that was", "sea"])
+def test_a_thing_that_the_recogniser_turned_into_other_words_is_no_gap(misheard):
+    table = shopping()
+    verdict = Matcher(table.expectation, LANGUAGE).read(f"apple {misheard} ice cream penguin").verdict
+    assert table.hear(verdict).facts("unheard") and not table.match.public.stuck
 
 
 def test_the_third_slip_ends_the_game_with_a_story_and_everybody_wins():

@@ -11,6 +11,7 @@ from voice_games.understanding.tokens import Line, Token, Tokeniser
 
 __all__ = ["UNHEARD", "Lists"]
 
+_BETWEEN = ("lead", "joiner")
 _TAKING_BACK = ("retraction", "correction", "negation")
 
 
@@ -58,9 +59,12 @@ class Lists:
         things, done, tokens = self._things, self._done, line.tokens
         strays: list[str] = []  # what has been said since the list went astray, or since its end
         repeated = odd = None  # `odd` stands for other words since the latest thing
+        blurred: set[int] = set()  # places at which the recogniser may have turned a thing into other words
         denied, at = False, 0
         for place, token in enumerate(tokens):
             word, at = line.words[at], at + token.length
+            if not (line.exact or strays or _is_thing(token) or token.role in _BETWEEN):
+                blurred.add(done)
             if token.role in _TAKING_BACK:
                 strays, odd, denied = (
                     strays if token.role == "negation" else [],
@@ -87,7 +91,8 @@ class Lists:
         new = tuple(dict.fromkeys(strays))
         if done < len(things):
             # After a word that was not made out, the thing after next is no sign of a gap.
-            lost = odd == UNHEARD and new[:1] in ((), things[done + 1 : done + 2])
+            skips = bool(new) and new[:1] == things[done + 1 : done + 2]
+            lost = (odd == UNHEARD and (skips or not new)) or (skips and done in blurred)
             said, follow_up = (
                 (*right, *((UNHEARD,) if lost else new[:1] or (odd,) if odd or new else ())),
                 None,
