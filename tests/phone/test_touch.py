@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -41,12 +42,13 @@ def fits(page):
 
 
 def tap_to_the_end(served, page):
+    deadline = time.monotonic() + 180
     while not (ends := [event for event in served.events if event["event"] == "end"]):
         ready = tiles(page).first.and_(page.locator("[aria-disabled=false]"))
         page.wait_for_timeout(50)
         if box := ready.count() and ready.evaluate_all("(all) => all[0]?.getBoundingClientRect()"):
             page.touchscreen.tap(box["x"] + 30, box["y"] + 30)
-        assert served.process.poll() is None
+        assert served.process.poll() is None and time.monotonic() < deadline
     return ends[0]
 
 
@@ -55,6 +57,7 @@ def test_a_whole_game_by_touch_with_the_microphone_refused(serve, open_page):
     page = open_page(served, microphone=False, **PHONE)
     press_start(page)
     expect(page.get_by_role("alert")).to_contain_text("microphone was refused", use_inner_text=True)
+    served.wait_for("ask")
     expect(tiles(page)).to_have_text(["🎲roll"])
     assert fits(page)
     assert tap_to_the_end(served, page)["winners"] == ["Mia"]
