@@ -125,7 +125,8 @@ class Setup(Lineup):
         fitting = list(dict.fromkeys(game for game, _ in self._ways()))
         if not fitting:
             return (yield from self._anew.any_game(game, variant))
-        fitting = fitting if self.calm else suggestions.in_order(fitting, self.habits)
+        gentle = [game for game in fitting if self.calm and any(way.together for way in game.variants)]
+        fitting = list(dict.fromkeys((*suggestions.in_order(gentle or fitting, self.habits), *fitting)))
         fitting.sort(key=lambda game: game.name == self.wishes.not_game)
         if game is None and not (self.calm or self.wishes.not_game):
             yield from suggestions.tip(fitting, self.habits)
