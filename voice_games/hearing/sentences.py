@@ -13,13 +13,12 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
-from voice_games.games.questions import ROLL
 from voice_games.hearing import moonshine
 from voice_games.hearing.grammar import Decoding
 from voice_games.hearing.recogniser import Grammar, Transcript
 from voice_games.hearing.utterance import Utterance
 from voice_games.understanding.expectation import Expectation, Verdict
-from voice_games.understanding.matcher import CHATTER, Matcher
+from voice_games.understanding.matcher import CHATTER, ROLL, Matcher
 
 _LEAST_FRAMES, _MOST_FRAMES = 60, 600  # anything shorter is a word, and anything longer is talk
 _LEAST_WORDS = 3  # Moonshine is poor at a word or two

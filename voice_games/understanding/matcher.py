@@ -19,7 +19,7 @@ from voice_games.understanding.sentences import Sentences
 from voice_games.understanding.slots import LONGEST, Sentence, Walker
 from voice_games.understanding.tokens import Line, Token, Tokeniser
 
-__all__ = ["ANY_SOUND", "CHATTER", "MISS", "Matcher", "Reading", "match"]
+__all__ = ["ANY_SOUND", "CHATTER", "MISS", "ROLL", "Matcher", "Reading", "match"]
 
 # Where words come from. A grammar knows few words, an open transcript has any, and only keys never mishear.
 Source = Literal["grammar", "transcript", "keyboard"]
