@@ -6,20 +6,9 @@ from dataclasses import dataclass, replace
 from voice_games.games.dice import WHITE, Dice
 from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import (
-    Game,
-    NoSecret,
-    Public,
-    State,
-    Step,
-    Variant,
-    last,
-    lead,
-    nearest_win,
-    score_case,
-    seated,
-)
+from voice_games.games.protocol import Game, NoSecret, Public, State, Step, Variant, seated
 from voice_games.games.questions import Fact, Facts, Question, fact, roll_question
+from voice_games.games.scores import last, lead, nearest_win, score_case
 
 PATHS = {
     "robin": ("red", "yellow", "green"),
@@ -63,6 +52,10 @@ class Paths(Public):
         return replace(self, hops={**self.hops, bird: self.hops[bird] + 1}, colour=None)
 
 
+BirdState = State[Paths, NoSecret]
+BirdStep = Step[Paths, NoSecret]
+
+
 class Bird(Game[Paths, NoSecret]):
     name = "bird"
     rank = 2
@@ -78,7 +71,7 @@ class Bird(Game[Paths, NoSecret]):
     )
     public_type, secret_type = Paths, NoSecret
 
-    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[Paths, NoSecret]:
+    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> BirdStep:
         flock = [bird for bird in PATHS if bird != SITS_OUT]
         birds = flock if table.variant == "together" else table.players
         return State(Paths(**vars(table), hops=dict.fromkeys(birds, 0)), NoSecret()), ()
@@ -97,7 +90,7 @@ class Bird(Game[Paths, NoSecret]):
         barred = {bird: _whereabouts(public, bird) for bird in PATHS if bird not in birds}
         return Question(fact("bird", player=player, birds=birds), birds, barred=barred)
 
-    def apply(self, state: State[Paths, NoSecret], answer: str, dice: Dice) -> Step[Paths, NoSecret]:
+    def apply(self, state: BirdState, answer: str, dice: Dice) -> BirdStep:
         paths = state.public
         if paths.colour is not None:
             paths, facts = _move_flock(paths, answer)
@@ -108,9 +101,7 @@ class Bird(Game[Paths, NoSecret]):
             facts = (rolled, *facts)
         return State(paths, state.secret), facts
 
-    def seat_latecomer(
-        self, state: State[Paths, NoSecret], piece: str, dice: Dice
-    ) -> Step[Paths, NoSecret] | None:
+    def seat_latecomer(self, state: BirdState, piece: str, dice: Dice) -> BirdStep | None:
         paths = state.public
         if not self.has_room(paths, piece):
             return None

@@ -7,19 +7,9 @@ from voice_games.games.dice import WHITE, Dice
 from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.levels import LEVELS, MIDDLE
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import (
-    Game,
-    Public,
-    State,
-    Step,
-    Variant,
-    last,
-    lead,
-    level_of,
-    seated,
-    takes_lead,
-)
+from voice_games.games.protocol import Game, Public, State, Step, Variant, level_of, seated
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
+from voice_games.games.scores import last, lead, takes_lead
 
 ROAD = ("red", "yellow", "blue", "orange", "green") * 4
 GATE = len(ROAD)

@@ -8,21 +8,9 @@ from voice_games.games.garden import COLOUR_OF, COVERED, PLACES, describe, draw,
 from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.levels import LITTLE
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import (
-    Game,
-    Notes,
-    Public,
-    State,
-    Step,
-    Variant,
-    last,
-    lead,
-    level_of,
-    nearest_win,
-    score_case,
-    seated,
-)
+from voice_games.games.protocol import Game, Notes, Public, State, Step, Variant, level_of, seated
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact, roll_question
+from voice_games.games.scores import last, lead, nearest_win, score_case
 
 TILES = 24
 _PLACES = {"classic": PLACES, "little": PLACES[:5]}  # the first five are one of each colour

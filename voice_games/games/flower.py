@@ -6,21 +6,9 @@ from dataclasses import dataclass, replace
 from voice_games.games.dice import Dice
 from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.pictures import Picture
-from voice_games.games.protocol import (
-    Game,
-    NoSecret,
-    Notes,
-    Public,
-    State,
-    Step,
-    Variant,
-    last,
-    lead,
-    nearest_win,
-    score_case,
-    seated,
-)
+from voice_games.games.protocol import Game, NoSecret, Notes, Public, State, Step, Variant, seated
 from voice_games.games.questions import NO, YES, Fact, Facts, Question, fact, roll_question
+from voice_games.games.scores import last, lead, nearest_win, score_case
 
 BLOOMS = {"red": "poppy", "yellow": "sunflower", "blue": "bluebell", "orange": "marigold", "white": "daisy"}
 FLOWERS = tuple(BLOOMS)
@@ -60,6 +48,10 @@ class Beds(Public):
         return replace(self, beds={**self.beds, bed: (*self.beds[bed], colour)}, spare=None)
 
 
+FlowerState = State[Beds, NoSecret]
+FlowerStep = Step[Beds, NoSecret]
+
+
 class Flower(Game[Beds, NoSecret]):
     name = "flower"
     rank = 3
@@ -70,7 +62,7 @@ class Flower(Game[Beds, NoSecret]):
     )
     public_type, secret_type = Beds, NoSecret
 
-    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[Beds, NoSecret]:
+    def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> FlowerStep:
         owners = SHARED_BEDS if table.variant == "together" else table.players
         return State(Beds(**vars(table), beds=dict.fromkeys(owners, ())), NoSecret()), ()
 
@@ -81,7 +73,7 @@ class Flower(Game[Beds, NoSecret]):
         case = "roll" if len(needs) > _FEW else "roll-together" if public.together else "roll-needs"
         return roll_question(fact(case, player=public.player, needs=needs))
 
-    def apply(self, state: State[Beds, NoSecret], answer: str, dice: Dice) -> Step[Beds, NoSecret]:
+    def apply(self, state: FlowerState, answer: str, dice: Dice) -> FlowerStep:
         beds = state.public
         if beds.spare is not None:
             beds, facts = _give(beds, beds.spare, answer)
@@ -92,9 +84,7 @@ class Flower(Game[Beds, NoSecret]):
             facts = (rolled, *facts)
         return State(beds, state.secret), facts
 
-    def seat_latecomer(
-        self, state: State[Beds, NoSecret], piece: str, dice: Dice
-    ) -> Step[Beds, NoSecret] | None:
+    def seat_latecomer(self, state: FlowerState, piece: str, dice: Dice) -> FlowerStep | None:
         garden = state.public
         if not self.has_room(garden, piece):
             return None

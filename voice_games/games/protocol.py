@@ -11,6 +11,7 @@ from voice_games.games.layout import Layout
 from voice_games.games.levels import MIDDLE
 from voice_games.games.pictures import Picture
 from voice_games.games.questions import PASS, Fact, Facts, Question, Style, fact
+from voice_games.games.scores import lead as lead  # the manual's example imports it from here
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,7 @@ class Game(ABC, Generic[P, S]):
     places: ClassVar[tuple[str, ...]] = ()  # what a player may ask about by name
     reveals: ClassVar[frozenset[str]] = frozenset()  # keys of the facts that give out some of the secret
     memorable: ClassVar[frozenset[str]] = frozenset()  # kinds of fact that tell what lies on a `place`
-    retold: ClassVar[frozenset[str]] = (
-        frozenset()
-    )  # kinds that are logged as an event each time they are said
+    retold: ClassVar[frozenset[str]] = frozenset()  # kinds that become an event each time they are said
 
     @abstractmethod
     def start(self, table: Public, pictures: tuple[Picture, ...], dice: Dice) -> Step[P, S]: ...
@@ -197,41 +196,3 @@ def level_of(public: Public) -> str:
 def seated(public: P, piece: str, **changes: Any) -> P:
     """With one more player, last in the order."""
     return replace(public, players=(*public.players, piece), **changes)
-
-
-def leaders(scores: Mapping[str, int]) -> tuple[str, ...]:
-    best = max(scores.values())
-    return tuple(player for player, score in scores.items() if score == best)
-
-
-def takes_lead(player: str, before: Mapping[str, int], after: Mapping[str, int]) -> bool:
-    return leaders(after) == (player,) != leaders(before)
-
-
-def lead(scores: Mapping[str, int]) -> Fact:
-    """Who is ahead, with their score as `count`."""
-    ahead, count = leaders(scores), max(scores.values())
-    if len(ahead) == 1:
-        return fact("standings-lead", player=ahead[0], count=count)
-    return fact(
-        "standings-level" if len(ahead) == len(scores) else "standings-tie", players=ahead, count=count
-    )
-
-
-def last(scores: Mapping[str, int]) -> Fact:
-    """Who has the furthest to go."""
-    behind = leaders({player: -score for player, score in scores.items()})
-    return lead(scores) if len(behind) == len(scores) else fact("look-last", players=behind)
-
-
-def nearest_win(scores: Mapping[str, int], goal: int) -> Fact:
-    return fact("look-end", players=leaders(scores), left=goal - max(scores.values()))
-
-
-def score_case(player: str, before: Mapping[str, int], after: Mapping[str, int], goal: int) -> str:
-    """Which line tells of a higher score. The standings are told only near the end, or for a new leader."""
-    if after[player] >= goal:
-        return "all"
-    if after[player] == goal - 1:
-        return "close"
-    return "lead" if takes_lead(player, before, after) and any(before.values()) else "more"
