@@ -94,6 +94,17 @@ def test_only_the_games_and_the_snapshot_read_the_secret():
     ]
 
 
+def test_no_handler_sets_a_field_of_an_owner():
+    owners = {"activity", "answering", "limits", "outbox", "party", "prefs", "speech"}
+    assert not [
+        f"{path.name}: {ast.unparse(node)}"
+        for path in (PACKAGE / "host").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        if ast.unparse(node.value).rpartition(".")[2] in owners
+    ]
+
+
 def test_the_host_names_no_game():
     games = {f"voice_games.games.{name}." for name in ("dog", "bird", "flower", "castle", "bones")}
     assert not [name for name in used_by("host") | used_by("loop") if name.startswith(tuple(games))]

@@ -36,32 +36,28 @@ class Party:
         self._companions = companions  # names for the host's own player
         self._named = named  # by a grown-up
         self._in_order = in_order  # they were named for this run, so the first of them starts
-        self._wishes = Wishes()
+        self.wishes = Wishes()
         self._absent: Seats = ()  # of the family, who dozed off in an earlier game
 
-    @property
-    def wishes(self) -> Wishes:
-        return self._wishes
-
     def wish(self, **changes: Any) -> None:
-        self._wishes = replace(self._wishes, **changes)
+        self.wishes = replace(self.wishes, **changes)
 
     def name(self, named: Sequence[str]) -> None:
         self._named, self._in_order = named, False
         self.wish(players=seats.named(named) or None, latecomers=())
 
     def drop_wishes(self) -> None:
-        self._wishes = Wishes()
+        self.wishes = Wishes()
 
     def forget(self) -> None:
-        self._wishes, self._absent = Wishes(), ()
+        self.wishes, self._absent = Wishes(), ()
 
     def lineup(self, seated: Seats, known: Seats) -> Lineup:
         """`seated` are those of the latest game in this run, and `known` those who are remembered."""
-        if (wanted := self._wishes.players) is not None:
+        if (wanted := self.wishes.players) is not None:
             return Lineup(family=wanted, certain=True, introduced=bool(wanted))
         if seated:
-            everybody = (*seats.people(seated), *self._wishes.latecomers)
+            everybody = (*seats.people(seated), *self.wishes.latecomers)
             return Lineup(family=everybody, settled=True, certain=True)
         if self._named:
             returning = {seat.name for seat in known} == set(self._named)
@@ -73,10 +69,10 @@ class Party:
     def sit_down(self, players: Seats, variant: Variant, before: Seats) -> Seats:
         """The seats of a new game. That uses up the wishes."""
         # Nobody is absent once the family has said afresh who is playing.
-        same = before and self._wishes.players is None and len(players) == len(self.lineup(before, ()).family)
+        same = before and self.wishes.players is None and len(players) == len(self.lineup(before, ()).family)
         missing = (*self._absent, *seats.named(seat.called for seat in self.away(before))) if same else ()
         self._absent = tuple(seat for seat in missing if not seats.find(players, seat.called))
-        starter, self._wishes = seats.find(players, self._wishes.starter or ""), Wishes()
+        starter, self.wishes = seats.find(players, self.wishes.starter or ""), Wishes()
         players = seats.starting_from(players, players.index(starter) if starter else 0)
         if len(players) > 1 or (variant.together and not variant.needs_two):
             return players
@@ -89,7 +85,7 @@ class Party:
     def everybody(self, seated: Seats) -> Seats:
         """Whoever has dozed off, or waits for the next game, is still one of the family."""
         here = [Seat(seat.piece, seat.name) for seat in seated if not self.is_companion(seat)]
-        here += self._wishes.latecomers
+        here += self.wishes.latecomers
         return (*here, *(seat for seat in self._absent if not seats.find(here, seat.called)))
 
     def companion(self, seated: Seats) -> str:

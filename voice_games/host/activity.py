@@ -38,20 +38,21 @@ class Stage(Flag):
 
 class Activity:
     def __init__(self, options: StartOptions, speech: Speech) -> None:
-        self._speech, self._seed = speech, options.seed
+        self._speech = speech
+        self.seed = options.seed  # for the next game
         self._match = options.unfinished.match if options.unfinished else None
         self._stage = Stage.SAVED if options.offered else Stage.OLD_SAVE
-        self._journey = options.offered.journey if options.offered else None
-        self._shelved = options.shelved
-        self._menu: Menu[Outcome] | None = None
-        self._side_dialog: Menu[Any] | None = None
+        self.journey = options.offered.journey if options.offered else None
+        self.shelved = options.shelved  # a journey that was left for another game, until it is asked for
+        self.menu: Menu[Outcome] | None = None
+        self.side_dialog: Menu[Any] | None = None
         self._after_side_dialog: Callable[[Any], State | None] = lambda _: None
         self.talk_about(Cast())
 
     def match(self, stages: Stage = Stage.PLAYING) -> Match | None:
         """The match, if it is at one of these stages."""
         stage = self._stage
-        if stage is Stage.PLAYING and self._menu:
+        if stage is Stage.PLAYING and self.menu:
             stage = Stage.BEHIND_MENU
         elif stage is Stage.OVER and self._match and self._speech.names == seats.names(self._match.seats):
             stage = Stage.JUST_OVER
@@ -61,31 +62,9 @@ class Activity:
         return match.seats if (match := self.match(stages)) else ()
 
     @property
-    def seed(self) -> int:
-        """For the next game."""
-        return self._seed
-
-    @property
-    def journey(self) -> Journey | None:
-        return self._journey
-
-    @property
-    def shelved(self) -> Unfinished | None:
-        """A journey that was left for another game. It waits until somebody asks for an adventure."""
-        return self._shelved
-
-    @property
-    def menu(self) -> Menu[Outcome] | None:
-        return self._menu
-
-    @property
-    def side_dialog(self) -> Menu[Any] | None:
-        return self._side_dialog
-
-    @property
     def top(self) -> Menu[Any] | Match | None:
         """Whatever asks the next question. Everything under it waits."""
-        return self._side_dialog or self._menu or self.match(Stage.UNFINISHED)
+        return self.side_dialog or self.menu or self.match(Stage.UNFINISHED)
 
     @property
     def question(self) -> Question | None:
@@ -94,7 +73,7 @@ class Activity:
     @property
     def games(self) -> tuple[AnyGame, ...]:
         """The game in play, or those that the menu is asking about."""
-        return (match.game,) if (match := self.match()) else self._menu.cast.games if self._menu else ()
+        return (match.game,) if (match := self.match()) else self.menu.cast.games if self.menu else ()
 
     @property
     def game(self) -> AnyGame | None:
@@ -103,48 +82,48 @@ class Activity:
         return match.game if match else self.games[0] if len(self.games) == 1 else None
 
     def talk_about(self, cast: Cast) -> None:
-        self._speech.set_cast(cast, self._journey is not None)
+        self._speech.set_cast(cast, self.journey is not None)
 
     def set_journey(self, journey: Journey | None) -> None:
-        self._journey = journey
+        self.journey = journey
 
     def shelve(self, left: Unfinished | None) -> None:
-        self._shelved, self._journey = left, None
+        self.shelved, self.journey = left, None
 
     def begin(self, match: Match) -> None:
-        self._match, self._stage, self._seed = match, Stage.PLAYING, self._seed + 1
+        self._match, self._stage, self.seed = match, Stage.PLAYING, self.seed + 1
 
     def resume(self, saved: Unfinished | None) -> None:
         """Carry on with a saved game, or else with the one behind the menu."""
         if saved:
-            self._match, self._journey = saved.match, saved.journey
-        if self._journey:
-            self._shelved = None
-        self._stage, self._menu = Stage.PLAYING, None
+            self._match, self.journey = saved.match, saved.journey
+        if self.journey:
+            self.shelved = None
+        self._stage, self.menu = Stage.PLAYING, None
 
     def finish(self) -> None:
         self._stage = Stage.OVER
 
     def reuse_seed(self, match: Match) -> None:
         """The next game is dealt as this one was."""
-        self._seed = match.dice.seed
+        self.seed = match.dice.seed
 
     def drop_match(self) -> None:
-        self._match = self._journey = None
+        self._match = self.journey = None
 
     def forget(self) -> None:
-        self._match = self._journey = self._shelved = self._menu = self._side_dialog = None
+        self._match = self.journey = self.shelved = self.menu = self.side_dialog = None
         self.talk_about(Cast())
 
     def open_menu(self, flow: Callable[[], Flow[Outcome]]) -> None:
-        self._side_dialog = None
-        self._menu = Menu(flow, self._speech.tell, self.talk_about)
+        self.side_dialog = None
+        self.menu = Menu(flow, self._speech.tell, self.talk_about)
 
     def close_menu(self) -> None:
-        self._menu = None
+        self.menu = None
 
     def open_side_dialog(self, flow: Callable[[], Flow[T]], then: Callable[[T], State | None]) -> None:
-        self._side_dialog, self._after_side_dialog = Menu(flow, self._speech.tell, self.talk_about), then
+        self.side_dialog, self._after_side_dialog = Menu(flow, self._speech.tell, self.talk_about), then
 
     def ask(self, question: Question, then: Callable[[str], State | None]) -> None:
         """Open a side dialog of one question."""
@@ -152,5 +131,5 @@ class Activity:
 
     def close_side_dialog(self) -> State | None:
         """Act on its outcome, if it was answered to the end."""
-        dialog, self._side_dialog = self._side_dialog, None
+        dialog, self.side_dialog = self.side_dialog, None
         return self._after_side_dialog(dialog.outcome) if dialog and dialog.question is None else None

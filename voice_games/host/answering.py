@@ -12,25 +12,11 @@ class Answering:
 
     def forget(self) -> None:
         self._last_answer: str | None = None
-        self._last_was_secret = False
+        self.last_was_secret = False
         self._silences = 0
         self._in_words: set[str | None] = set()
-        self._warmed_up: tuple[str, ...] = ()
-        self._wrong_names: tuple[str, ...] = ()
-
-    @property
-    def warmed_up(self) -> tuple[str, ...]:
-        """The names of those who have taught the host their own words."""
-        return self._warmed_up
-
-    @property
-    def wrong_names(self) -> tuple[str, ...]:
-        """Names that were misheard, and are not to be heard again just now."""
-        return self._wrong_names
-
-    @property
-    def last_was_secret(self) -> bool:
-        return self._last_was_secret
+        self.warmed_up: tuple[str, ...] = ()  # those who have taught the host their own words
+        self.wrong_names: tuple[str, ...] = ()  # misheard, and not to be heard again just now
 
     def repeats_last(self, verdict: Verdict) -> bool:
         return verdict.answer == self._last_answer
@@ -46,7 +32,7 @@ class Answering:
             self._last_answer = None  # the same answer after a command is a new one
 
     def note_answer(self, question: Question, answer: str) -> None:
-        self._last_answer, self._last_was_secret = answer, question.style is Style.SECRET
+        self._last_answer, self.last_was_secret = answer, question.style is Style.SECRET
 
     def count_silence(self) -> int:
         """Gives the number of silences since anybody spoke."""
@@ -66,10 +52,10 @@ class Answering:
         self._in_words.clear()
 
     def note_warm_up(self, names: Iterable[str]) -> None:
-        self._warmed_up += tuple(names)
+        self.warmed_up += tuple(names)
 
     def note_wrong_name(self, name: str) -> None:
-        self._wrong_names += (name,)
+        self.wrong_names += (name,)
 
     def reset_wrong_names(self) -> None:
-        self._wrong_names = ()
+        self.wrong_names = ()

@@ -30,10 +30,11 @@ class Choices:
 
 class Preferences:
     def __init__(self, given: Settings, habits: Habits, pack: tuple[Picture, ...], outbox: Outbox) -> None:
-        self._given = given
-        self._habits, self._pack, self._outbox = habits, pack, outbox
+        self._given, self._outbox = given, outbox
+        self.habits = habits
+        self.pack = pack  # with none, a game uses its own pictures
         for name, level in given.levels.items():
-            self._habits = self._habits.with_member(replace(self._habits.member(name), level=level))
+            self.habits = self.habits.with_member(replace(self.habits.member(name), level=level))
         earlier = {name: getattr(habits, name) for name in _SETTINGS_IN_HABITS}
         self._stored = {name: value for name, value in earlier.items() if value is not None}
         self._by_voice: dict[str, Any] = {}
@@ -43,21 +44,8 @@ class Preferences:
         self._merge()
 
     @property
-    def settings(self) -> Settings:
-        return self._settings
-
-    @property
-    def habits(self) -> Habits:
-        return self._habits
-
-    @property
-    def pack(self) -> tuple[Picture, ...]:
-        """With none, a game uses its own pictures."""
-        return self._pack
-
-    @property
     def answer_by(self) -> str:
-        return self._settings.answer_by if self.can_answer_by(self._settings.answer_by) else "yes-no"
+        return self.settings.answer_by if self.can_answer_by(self.settings.answer_by) else "yes-no"
 
     @property
     def scans(self) -> bool:
@@ -86,22 +74,22 @@ class Preferences:
         self._merge()
 
     def choose_pack(self, name: str | None, pictures: tuple[Picture, ...]) -> None:
-        self._pack = pictures
+        self.pack = pictures
         self.remember(pack=name)
 
     def choices(self) -> Choices:
-        habits = {name: getattr(self._habits, name) for name in _HABITS_CHOSEN}
-        return Choices(dict(self._by_voice), habits, self._pack)
+        habits = {name: getattr(self.habits, name) for name in _HABITS_CHOSEN}
+        return Choices(dict(self._by_voice), habits, self.pack)
 
     def restore(self, choices: Choices) -> None:
-        self._by_voice, self._pack = dict(choices.settings), choices.pack
+        self._by_voice, self.pack = dict(choices.settings), choices.pack
         self._merge()
         self.remember(**choices.habits)
 
     def for_save(self) -> dict[str, Any]:
         """Bedtime is left out, since the game may well go on in the morning."""
         chosen = {**self._stored, **self._given.chosen, **self._by_voice}  # the next device may lack a screen
-        chosen["mode"] = None if self._settings.calm else self._settings.mode
+        chosen["mode"] = None if self.settings.calm else self.settings.mode
         return {name: chosen[name] for name in _SAVED_WITH_GAME if chosen.get(name) is not None}
 
     def use_save(self, chosen: Mapping[str, Any], agreed: bool) -> None:
@@ -115,28 +103,28 @@ class Preferences:
 
     def count_bedtime(self) -> None:
         """One night is one bedtime, however often the host is woken."""
-        if self._settings.calm and not self._bedtime_counted:
+        if self.settings.calm and not self._bedtime_counted:
             self._bedtime_counted = True
-            self.remember(bedtimes=self._habits.bedtimes + 1)
+            self.remember(bedtimes=self.habits.bedtimes + 1)
 
     def begin_new_day(self) -> None:
         self._bedtime_counted = False
-        if self._settings.calm:
+        if self.settings.calm:
             self.choose(mode=self._given.mode)
 
     def remember(self, habits: Habits | None = None, **changes: Any) -> None:
-        self._habits = replace(habits or self._habits, **changes)
-        self._outbox.send(Remember(self._habits.to_data()))
+        self.habits = replace(habits or self.habits, **changes)
+        self._outbox.send(Remember(self.habits.to_data()))
 
     def remember_level(self, name: str, level: str) -> None:
-        self.remember(self._habits.with_member(replace(self._habits.member(name), level=level)))
+        self.remember(self.habits.with_member(replace(self.habits.member(name), level=level)))
 
     def forget(self) -> None:
-        self._habits = Habits()
+        self.habits = Habits()
 
     def _merge(self) -> None:
         given = self._given
         # No voice can raise the volume of a bedtime that a grown-up set.
         limit = {"volume_limit": min(given.volume_limit, given.volume)} if given.calm else {}
         chosen = {**self._stored, **given.chosen, **limit, **self._for_touch, **self._by_voice}
-        self._settings = Settings.of(**chosen)
+        self.settings: Settings = Settings.of(**chosen)

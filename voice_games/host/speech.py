@@ -35,10 +35,10 @@ class Speech:
     ) -> None:
         self._outbox, self._language, self._prefs, self._notices = outbox, language, prefs, notices
         respellings = {name.casefold(): said for name, said in prefs.settings.pronounce.items()}
-        self._script = Script(Wording(random.Random(seed), pronounce=respellings), (), {})
+        self.script = Script(Wording(random.Random(seed), pronounce=respellings), (), {})
         self._retold: frozenset[str] = frozenset()
         self._held: Facts = ()  # news that waits until its own game goes on
-        self._save_has_news = False
+        self.save_has_news = False
         self._playing: tuple[Line, ...] = ()
         self._next: list[_Part] = []
         self._saying: list[_Part] = []
@@ -49,30 +49,26 @@ class Speech:
     # Wording
 
     @property
-    def script(self) -> Script:
-        return self._script
-
-    @property
     def names(self) -> Mapping[str, str]:
         """Those who are being talked to, by piece."""
-        return self._script.names
+        return self.script.names
 
     def set_cast(self, cast: Cast, on_journey: bool) -> None:
         own = (self._language.book(name) for name in ("journey", "bedtime", "remarks", "doctor", "host"))
         stories = (library.book(),) if on_journey or STORY in cast.games else ()
         books = (*map(self.book, cast.games), *stories, *own)
-        self._script = Script(self._script.wording, books, seats.names(cast.seats))
+        self.script = Script(self.script.wording, books, seats.names(cast.seats))
         self._retold = frozenset().union(*(game.retold for game in cast.games))
 
     def book(self, game: AnyGame) -> Book:
         return self._language.book(game.name, game.prompts)
 
     def lines(self, told: Fact, tone: Tone = "", section: Section = "say") -> tuple[Line, ...]:
-        self._script.wording.calm = self._prefs.settings.calm
-        return self._script.tell(told, tone, section)
+        self.script.wording.calm = self._prefs.settings.calm
+        return self.script.tell(told, tone, section)
 
     def quote(self, told: Fact) -> tuple[Line, ...]:
-        return self._script.quote(told)
+        return self.script.quote(told)
 
     # Gathering the next thing to say
 
@@ -108,10 +104,10 @@ class Speech:
 
     def tell_from(self, game: AnyGame, told: Fact) -> None:
         """Tell something in the words of a game that may not be the one in play."""
-        usual = self._script
-        self._script = replace(usual, books=(self.book(game), *usual.books))
+        usual = self.script
+        self.script = replace(usual, books=(self.book(game), *usual.books))
         self._next += (_Part(line, told) for line in self.lines(told))
-        self._script = usual
+        self.script = usual
 
     def repeat(self) -> None:
         # What has been heard once is no longer news.
@@ -150,12 +146,8 @@ class Speech:
 
     def news_for_save(self) -> Facts:
         news = self.untold + self._held
-        self._save_has_news = bool(news)
+        self.save_has_news = bool(news)
         return news
-
-    @property
-    def save_has_news(self) -> bool:
-        return self._save_has_news
 
     def close_news(self) -> None:
         """What is waiting will still be said, but no longer counts as untold."""

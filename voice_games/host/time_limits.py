@@ -20,16 +20,8 @@ class TimeLimits:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
         self._timer_id: int | None = None
-        self._lights_out = False
-        self._seconds, self._ending = 0.0, Ending()
-
-    @property
-    def lights_out(self) -> bool:
-        return self._lights_out
-
-    @property
-    def ending(self) -> Ending:
-        return self._ending
+        self.lights_out = False
+        self._seconds, self.ending = 0.0, Ending()
 
     def start_sleep_timer(self, minutes: float) -> None:
         """A running timer is left alone, or "stop" and "let's play" would put bedtime off."""
@@ -39,28 +31,28 @@ class TimeLimits:
             self._timer_id = self._outbox.alarm(minutes * 60)
 
     def cancel_sleep_timer(self) -> None:
-        self._timer_id, self._lights_out = None, False
+        self._timer_id, self.lights_out = None, False
 
     def timed_out(self, timer_id: int) -> None:
         """The sleep timer puts the lights out, and a second timer allows play again."""
         if timer_id == self._timer_id:
-            self._lights_out = not self._lights_out
-            self._timer_id = self._outbox.alarm(LIGHTS_OUT_SECONDS) if self._lights_out else None
+            self.lights_out = not self.lights_out
+            self._timer_id = self._outbox.alarm(LIGHTS_OUT_SECONDS) if self.lights_out else None
 
     def pass_time(self, seconds: float) -> None:
         self._seconds += seconds
 
     def end_in(self, minutes: float) -> None:
-        self._ending = replace(self._ending, second=self._seconds + 60 * minutes)
+        self.ending = replace(self.ending, second=self._seconds + 60 * minutes)
 
     def end_at_turn(self, turn: float) -> None:
-        self._ending = replace(self._ending, turn=turn)
+        self.ending = replace(self.ending, turn=turn)
 
     def set_ending(self, ending: Ending) -> None:
-        self._ending = ending
+        self.ending = ending
 
     def cancel_ending(self) -> None:
-        self._ending = Ending()
+        self.ending = Ending()
 
     def time_is_up(self, turns: int) -> bool:
-        return self._seconds >= self._ending.second or turns >= self._ending.turn
+        return self._seconds >= self.ending.second or turns >= self.ending.turn
