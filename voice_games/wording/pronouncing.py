@@ -4,7 +4,6 @@ import re
 import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 from voice_games.resources import PROMPTS
@@ -14,17 +13,16 @@ _LONGEST_INITIALS = 3
 
 
 @lru_cache(maxsize=256)
-def speakable(name: str, folder: Path = PROMPTS) -> str:
+def speakable(name: str) -> str:
     """The name to give to the voice. An ordinary one comes back as it is."""
-    rules = _rules(folder)
-    words = _words(name, rules) or _WORD.findall(_romanised(name)) or [rules["nameless"]]
-    return " ".join(filter(None, (_said(words, at, rules) for at in range(len(words)))))
+    words = _words(name) or _WORD.findall(_romanised(name)) or [_rules()["nameless"]]
+    return " ".join(filter(None, (_said(words, at) for at in range(len(words)))))
 
 
-def name_problem(name: str, folder: Path = PROMPTS) -> str | None:
+def name_problem(name: str) -> str | None:
     """For a grown-up: why the voice may get this name wrong, and the mend. None for an ordinary name."""
-    rules, said = _rules(folder), speakable(name, folder)
-    if any(_is_spelt_out(word, rules) for word in said.split()):
+    said = speakable(name)
+    if any(map(_is_spelt_out, said.split())):
         problem = f'The voice will spell out "{name}" letter by letter, as "{said}".'
     elif _letters(said) != _letters(name) or any(unicodedata.category(char) == "So" for char in name):
         problem = f'The voice will say "{name}" as "{said}".'
@@ -34,13 +32,13 @@ def name_problem(name: str, folder: Path = PROMPTS) -> str | None:
 
 
 @cache
-def _rules(folder: Path) -> dict[str, Any]:
-    return tomllib.loads((folder / "pronouncing.toml").read_text(encoding="utf-8"))
+def _rules() -> dict[str, Any]:
+    return tomllib.loads((PROMPTS / "pronouncing.toml").read_text(encoding="utf-8"))
 
 
-def _words(name: str, rules: dict[str, Any]) -> list[str]:
+def _words(name: str) -> list[str]:
     """In letters that the voice reads, and without decoration."""
-    chars = []
+    rules, chars = _rules(), []
     for char in unicodedata.normalize("NFKC", name.replace("\u2122", "")).replace("\u2019", "'"):
         kind = unicodedata.category(char)
         if char.isascii() or char.lower() in rules["letters"]:
@@ -63,8 +61,8 @@ def _romanised(text: str) -> str:
     return anyascii(text)
 
 
-def _said(words: list[str], at: int, rules: dict[str, Any]) -> str:
-    word = words[at]
+def _said(words: list[str], at: int) -> str:
+    rules, word = _rules(), words[at]
     # "Mai Vi" and "Wang Xi" end in names, not numerals.
     is_name = word.istitle() and word.lower() in ("vi", "xi")
     before = rules["before"] if at < len(words) - 1 else {}
@@ -72,9 +70,9 @@ def _said(words: list[str], at: int, rules: dict[str, Any]) -> str:
     return str({**rules["anywhere"], **before, **after}.get(word.lower(), word))
 
 
-def _is_spelt_out(word: str, rules: dict[str, Any]) -> bool:
+def _is_spelt_out(word: str) -> bool:
     is_initials = len(word) == 1 or (word.isupper() and len(word) <= _LONGEST_INITIALS)
-    return word.isalpha() and not is_initials and not set(_romanised(word).lower()) & set(rules["vowels"])
+    return word.isalpha() and not is_initials and not set(_romanised(word).lower()) & set(_rules()["vowels"])
 
 
 def _letters(text: str) -> list[str]:
