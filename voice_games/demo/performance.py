@@ -24,7 +24,7 @@ class Performance:
         self.host, self.inbox = Host(settings, options, language), Inbox()
         self.transcript: list[str] = []
         self.answers = 0
-        books = (language.book(game.name, game.prompts) for game in all_games().values())
+        books = map(language.book_of, all_games().values())
         self._players = Players(options.seed, [picture for book in books for picture in book.pictures])
         self._names = options.players
         self._ask: Event = {}

@@ -62,6 +62,11 @@ class Activity:
         return match.seats if (match := self.match(stages)) else ()
 
     @property
+    def journey_in_play(self) -> Journey | None:
+        """The journey, unless it is waiting on the disk or behind a menu."""
+        return self.journey if self.match() else None
+
+    @property
     def top(self) -> Menu[Any] | Match | None:
         """Whatever asks the next question. Everything under it waits."""
         return self.side_dialog or self.menu or self.match(Stage.UNFINISHED)

@@ -44,7 +44,7 @@ def told_so_far(match: Match) -> Telling:
 def _deal(ctx: Context, plan: Plan) -> tuple[Match, Facts]:
     game, unfinished = plan.game, ctx.activity.match(Stage.UNFINISHED | Stage.OLD_SAVE)
     pack = ctx.prefs.pack if game.takes_packs else ()
-    pictures = pack or ctx.speech.book(game).pictures
+    pictures = pack or ctx.language.book_of(game).pictures
     if game.takes_every_pack and not pack:
         shipped = (picture for each in ctx.options.packs.values() for picture in each.parse())
         pictures = tuple({picture.name: picture for picture in (*pictures, *shipped)}.values())

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
 from voice_games.host.view import View
 from voice_games.understanding.expectation import Expectation, Phrases, Stakes
 from voice_games.understanding.vocabulary import Vocabulary, without
-from voice_games.wording.books import Book
 
 USUAL_PACK = "usual pack"
 NAMING = ("count", "piece", "called")  # the kinds of question that a first name answers
@@ -62,7 +60,7 @@ def during(view: View, state: Engaged) -> Expectation:
 def between_questions(view: View, occasion: str = "between", question: Question | None = None) -> Expectation:
     lexicon, game, words = view.language.lexicon, view.game, _vocabulary(view)
     places, things = (game.places, game.things_in_sight(view.public)) if game and view.public else ((), ())
-    known = _book(view, view.games[0]).explained if len(view.games) == 1 else ()
+    known = view.language.book_of(view.games[0]).explained if len(view.games) == 1 else ()
     explained = (*known, *(picture.name for picture in view.pictures))
     variants = tuple(variant.name for variant in game.variants if not variant.together) if game else ()
     groups = tuple(groups_of(view, question)) if question and question.style is Style.GUESS else ()
@@ -115,7 +113,7 @@ def groups_of(view: View, question: Question) -> dict[str, tuple[str, ...]]:
     """Ways to divide a question's pictures: a pack's own headings, or else the game's."""
     if view.game is None or view.public is None:
         return {}
-    book, pictures = _book(view, view.game), view.pictures
+    book, pictures = view.language.book_of(view.game), view.pictures
     headings = dict.fromkeys(group for picture in pictures for group in picture.groups)
     if headings or not set(question.choices) <= {picture.name for picture in book.pictures}:
         return {name: tuple(each.name for each in pictures if name in each.groups) for name in headings}
@@ -130,10 +128,6 @@ def is_about_players(question: Question) -> bool:
 def _stakes(question: Question) -> Stakes:
     after_a_clue = question.recital and question.recital.left and question.default is None
     return "costly" if after_a_clue else _STAKES.get(question.style, "normal")
-
-
-def _book(view: View, game: AnyGame) -> Book:
-    return view.language.book(game.name, game.prompts)
 
 
 def _games(view: View) -> Phrases:

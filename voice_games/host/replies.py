@@ -248,13 +248,8 @@ def _move(ctx: Context, answer: str, follow_up: str | None = None) -> State:
     player = ctx.activity.question.player if ctx.activity.question else None
     turns.take(ctx, answer, tried=True)
     question = ctx.activity.question
-    if (
-        follow_up
-        and question
-        and question.reveals
-        and question.player == player
-        and question.takes(follow_up)
-    ):
+    is_their_guess = question and question.reveals and question.player == player
+    if follow_up and question and is_their_guess and question.takes(follow_up):
         saving.save(ctx)
         return Holding(OpenQuestion(question), follow_up)
     goes_back = menu and menu.question is None and isinstance(menu.outcome, Match)

@@ -16,7 +16,6 @@ from voice_games.story import library
 from voice_games.story.telling import STORY
 from voice_games.understanding.expectation import Expectation
 from voice_games.understanding.language import Language
-from voice_games.wording.books import Book
 from voice_games.wording.lines import Line, Manner
 from voice_games.wording.template import BY, PLAYER_FIELDS
 from voice_games.wording.wording import Script, Section, Tone, Wording
@@ -56,12 +55,9 @@ class Speech:
     def set_cast(self, cast: Cast, on_journey: bool) -> None:
         own = (self._language.book(name) for name in ("journey", "bedtime", "remarks", "doctor", "host"))
         stories = (library.book(),) if on_journey or STORY in cast.games else ()
-        books = (*map(self.book, cast.games), *stories, *own)
+        books = (*map(self._language.book_of, cast.games), *stories, *own)
         self.script = Script(self.script.wording, books, seats.names(cast.seats))
         self._retold = frozenset().union(*(game.retold for game in cast.games))
-
-    def book(self, game: AnyGame) -> Book:
-        return self._language.book(game.name, game.prompts)
 
     def lines(self, told: Fact, tone: Tone = "", section: Section = "say") -> tuple[Line, ...]:
         self.script.wording.calm = self._prefs.settings.calm
@@ -105,7 +101,7 @@ class Speech:
     def tell_from(self, game: AnyGame, told: Fact) -> None:
         """Tell something in the words of a game that may not be the one in play."""
         usual = self.script
-        self.script = replace(usual, books=(self.book(game), *usual.books))
+        self.script = replace(usual, books=(self._language.book_of(game), *usual.books))
         self._next += (_Part(line, told) for line in self.lines(told))
         self.script = usual
 

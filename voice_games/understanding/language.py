@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from voice_games.games.catalogue import all_games
+from voice_games.games.protocol import AnyGame
 from voice_games.resources import PROMPTS
 from voice_games.understanding.first_names import FirstNames
 from voice_games.understanding.lexicon import Lexicon
@@ -39,6 +40,9 @@ class Language:
     @property
     def host(self) -> Book:
         return self.book("host")
+
+    def book_of(self, game: AnyGame) -> Book:
+        return self.book(game.name, game.prompts)
 
     def book(self, name: str, path: Path | None = None) -> Book:
         """The wording of the host, a game or the remarks. A game from another package gives its own path."""

@@ -58,7 +58,7 @@ def last_move(call: CommandCall) -> State:
 def explain(call: CommandCall) -> State:
     ctx, word, match = call.ctx, call.subject, call.ctx.activity.match()
     if (game := ctx.language.titles.game(word)) is not None:
-        book = ctx.speech.book(game)
+        book = ctx.language.book_of(game)
         key = f"meaning-{game.name}" if game.name in book.explained else f"rules-{game.variants[0].name}"
         ctx.speech.tell_from(game, fact(key))
         return call.again()

@@ -34,7 +34,7 @@ def retime(ctx: Context, journey: Journey) -> None:
 
 def _wind_up(call: CommandCall, minutes: int) -> State:
     ctx = call.ctx
-    if (journey := ctx.activity.journey) and ctx.activity.match():
+    if journey := ctx.activity.journey_in_play:
         longer = call.subject and minutes > journey.minutes_left
         retime(ctx, journey.lasting(minutes) if longer else journey.shorten(minutes))
     else:

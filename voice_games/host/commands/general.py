@@ -141,12 +141,8 @@ def remark(call: CommandCall) -> State:
         return Paused(engaged(call.state))
     if then == "offer-stop":
         return call.check(fact("rest-now"), lambda: resting.say_goodbye(ctx, call.state))
-    if (
-        then == "offer-story"
-        and ctx.prefs.settings.calm
-        and ctx.activity.menu
-        and STORY not in ctx.activity.games
-    ):
+    choosing_a_game = ctx.activity.menu and STORY not in ctx.activity.games
+    if then == "offer-story" and ctx.prefs.settings.calm and choosing_a_game:
         story, lullaby = partial(scenes.plan_story, ctx), partial(scenes.sing_lullaby, ctx, Asleep())
         return call.check(fact("story-instead"), story, lullaby)
     if then == "offer-game" and ctx.activity.match():

@@ -31,7 +31,7 @@ def give_names(call: CommandCall) -> State:
             call.note("greeted-by-name", who=names[:1])
         turns.take(ctx, NAMED + next(filter(None, names)))
         return MovingOn()
-    if UNNAMED in names and ctx.activity.journey and ctx.activity.match():
+    if UNNAMED in names and ctx.activity.journey_in_play:
         return call.say("players-journey")
     introduces = len(names) == 1 and call.name != "players_are" and call.kind != "count"
     if table and introduces:
@@ -64,7 +64,7 @@ def wrong_name(call: CommandCall) -> State:
 
 
 def new_players(call: CommandCall) -> State:
-    if call.ctx.activity.journey and call.ctx.activity.match():
+    if call.ctx.activity.journey_in_play:
         return call.say("players-journey")
     return call.once_sure("change-players", partial(change_players, call.ctx, ()))
 

@@ -92,10 +92,8 @@ def doze(call: CommandCall, match: Match) -> State:
 
 
 def skip(call: CommandCall, match: Match) -> State:
-    if (
-        call.ctx.activity.side_dialog and call.question and call.subject is None
-    ):  # only the side question is meant
-        turns.pick(call.ctx, call.question)
+    if call.ctx.activity.side_dialog and call.question and call.subject is None:
+        turns.pick(call.ctx, call.question)  # only the side question is meant
     elif call.subject in (None, match.public.player):
         turns.skip(call.ctx, match)
     else:

@@ -1,6 +1,6 @@
 """Every command, gathered from the table that ends each module here."""
 
-from voice_games.host.commands import board, choices, closing, general, names, seating
+from voice_games.host.commands import board, choices, closing, general, names, preferences, seating
 from voice_games.host.commands.call import Command, CommandCall
 from voice_games.host.context import Context
 from voice_games.host.states import Awake, MovingOn, State
@@ -8,7 +8,7 @@ from voice_games.understanding.expectation import Verdict
 
 COMMANDS: dict[str, Command] = {
     name: command
-    for module in (board, choices, closing, general, names, seating)
+    for module in (board, choices, closing, general, names, preferences, seating)
     for name, command in module.COMMANDS.items()
 }
 _FOR_THE_ABSENT = ("join", "back", "games_won", "goes_first")

@@ -184,12 +184,8 @@ class Match:
         step = self.history[-1]
         if not step.revealed and (step.last_draw is None or self.dice.drawn <= step.last_draw):
             self.seen = max(self.seen, self.dice.drawn)
-            self.state, self.dice.drawn, self.notes, self.last_turns = (
-                step.state,
-                step.drawn,
-                step.notes,
-                step.last_turns,
-            )
+            self.state, self.dice.drawn = step.state, step.drawn
+            self.notes, self.last_turns = step.notes, step.last_turns
         elif step.question or step.seats == self.seats or len(step.seats) != len(self.seats):
             return False
         self.seats = self.history.pop().seats

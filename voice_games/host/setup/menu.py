@@ -55,7 +55,7 @@ class Menu(Generic[T]):
         self._run(None, aloud=False)
         for question, answer in given:
             now = self.question
-            if now and now.cue.key == question.cue.key and _takes(now, answer):
+            if now and now.cue.key == question.cue.key and (now.takes(answer) or answer.startswith(NAMED)):
                 self.answer(answer, aloud=False)
 
     def _run(self, answer: str | None, aloud: bool) -> None:
@@ -71,7 +71,3 @@ class Menu(Generic[T]):
             self.question = step
         except StopIteration as end:
             self.question, self.outcome = None, end.value
-
-
-def _takes(question: Question, answer: str) -> bool:
-    return answer in (*question.choices, *question.unlisted) or answer.startswith(NAMED)
