@@ -68,6 +68,8 @@ def close_menu(ctx: Context) -> State | None:
         dealing.begin(ctx, outcome)
     elif isinstance(outcome, Adventure):
         journeys.set_out(ctx, outcome)
+    elif outcome == ADVENTURE and ctx.activity.journey and (left := ctx.activity.match(Stage.UNFINISHED)):
+        resume(ctx, left)
     elif outcome == ADVENTURE:
         plan_journey(ctx, None)
     elif isinstance(outcome, Match):
