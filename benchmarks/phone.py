@@ -55,7 +55,7 @@ HOST_TALK = (
 )
 BEFORE_S, AFTER_S = 0.6, 0.3
 LEAD = 4  # seconds of silence before a tape, while the page starts
-LONGEST_TAPE = 28  # trials; more are shared among several browsers
+LONGEST_TAPE = 80  # trials; more are shared among several browsers
 
 
 def capture_script(capture):
@@ -247,7 +247,7 @@ def main():
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--speech", type=Path, default=SPEECH, help="the folder that holds trials.tsv")
     parser.add_argument("--tuning", action="store_true", help="take the speakers that are for tuning")
-    parser.add_argument("--each", type=int, default=50, help="at most so many trials from each set")
+    parser.add_argument("--each", type=int, default=40, help="at most so many trials from each set")
     parser.add_argument("--captures", type=lambda text: text.split(","), default=["shipped"])
     options = parser.parse_args()
     parts[options.part](options)
