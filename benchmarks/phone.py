@@ -1,6 +1,6 @@
 """Play through the page, in Chromium, beside local play in the same run.
 
-    python -m benchmarks.phone gap [--turns N]
+    python -m benchmarks.phone gap [--turns N] [--routes local,page,jitter,requests]
     python -m benchmarks.phone hearing [--speech FOLDER] [--tuning] [--each N] [--captures a,b]
     python -m benchmarks.phone over [--captures a,b]
 
@@ -43,10 +43,11 @@ from voice_games.phone.server import Server
 from voice_games.storage.paths import cache_folder
 from voice_games.understanding.language import Language
 
+# The longest delay that is added each way, in seconds, and a script for the page.
 ROUTES = {
     "page": (0.0, ""),
-    "page, 100 ms of jitter": (0.1, ""),
-    "page, plain requests": (0.0, "WebSocket = null"),
+    "jitter": (0.1, ""),
+    "requests": (0.0, "WebSocket = null"),
 }
 SETS = ("adult", "child", "child-road", "stray")
 HOST_TALK = (
@@ -55,7 +56,7 @@ HOST_TALK = (
 )
 BEFORE_S, AFTER_S = 0.6, 0.3
 LEAD = 4  # seconds of silence before a tape, while the page starts
-LONGEST_TAPE = 80  # trials; more are shared among several browsers
+LONGEST_TAPE = 29  # trials; more are shared among several browsers
 
 
 def capture_script(capture):
@@ -104,7 +105,7 @@ def gap(options):
     """The same players give the same answers on each route."""
     print("| Route | Turns | Median gap, s | Longest | Dropouts |\n|---|---|---|---|---|")
     with driver() as playwright, homes() as new_home:
-        for route in ("sound card", *ROUTES):
+        for route in options.routes:
             with Room() as room:
                 local = App(room, *DOG, home=new_home())
                 opened = (
@@ -247,8 +248,9 @@ def main():
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--speech", type=Path, default=SPEECH, help="the folder that holds trials.tsv")
     parser.add_argument("--tuning", action="store_true", help="take the speakers that are for tuning")
-    parser.add_argument("--each", type=int, default=40, help="at most so many trials from each set")
+    parser.add_argument("--each", type=int, default=30, help="at most so many trials from each set")
     parser.add_argument("--captures", type=lambda text: text.split(","), default=["shipped"])
+    parser.add_argument("--routes", type=lambda text: text.split(","), default=["local", *ROUTES])
     options = parser.parse_args()
     parts[options.part](options)
 
