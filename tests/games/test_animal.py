@@ -146,6 +146,7 @@ def test_every_question_that_the_host_puts_or_says_back_is_understood_as_itself(
         ("is it my turn", "whose_turn"),
         ("it's too fast", "slower"),
         ("quiet", "pause"),
+        ("I can't do it", "too_hard"),
         ("not a cow", None),
         ("does it have a", None),
         ("is it big and grey", None),
@@ -278,10 +279,28 @@ def test_with_true_answers_it_finds_every_animal_within_twelve(seed):
     assert [animal for animal in ZOO.animals if (questions_to_find(animal, seed) or 99) > 12] == []
 
 
-def test_with_one_answer_that_is_not_so_it_finds_nine_in_ten():
-    chance = random.Random(0)
-    counts = [questions_to_find(animal, 0, slip_at=chance.randrange(4)) for animal in ZOO.animals]
-    assert sum(count is not None for count in counts) >= 0.9 * len(counts)
+@pytest.mark.parametrize("where", ["anywhere", "at the right guess"])
+def test_with_one_answer_that_is_not_so_it_finds_nine_in_ten(where):
+    chance, found = random.Random(0), 0
+    for animal in ZOO.animals:
+        asked = questions_to_find(animal, 0)
+        slip_at = chance.randrange(asked) if where == "anywhere" else asked - 1
+        found += questions_to_find(animal, 0, slip_at) is not None
+    assert found >= 0.9 * len(ZOO.animals)
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        ("what's a walrus?", "can't explain"),
+        ("what is a mammal", "drink milk"),
+        ("what's a penguin", "waddles"),
+        ("what can I ask?", "where it lives"),
+    ],
+)
+def test_a_question_about_a_word_or_the_game_gets_a_reply_and_costs_nothing(words, told):
+    table = hiding("duck")
+    assert told in table.say(words).text and table.match.public.asked == 0
 
 
 @pytest.mark.parametrize(
@@ -331,7 +350,9 @@ def test_the_companion_passes_the_turn_of_a_thinker_who_has_left():
     assert (table.ask["kind"], table.ask["player"], table.match.public.known) == ("ready", "Sam", ())
 
 
-@pytest.mark.parametrize("words", ["the animal game", "can we play the animal game", "the guessing game"])
+@pytest.mark.parametrize(
+    "words", ["the animal game", "can we play the animal game", "the guessing game", "twenty questions"]
+)
 @pytest.mark.parametrize(("way", "kind"), [("I want to guess", "question"), ("guess my animal", "ready")])
 def test_it_is_picked_from_the_menu_and_not_taken_for_the_animal_pictures(words, way, kind):
     table = Table(None, players=["Mia"])

@@ -263,3 +263,16 @@ def test_the_drawn_basket_shows_only_what_has_been_said_in_this_turn():
     board = Board("market").set(things=("cake", "dog"), buyers=("baker", "farmer"))
     board.answer("cake")
     assert [cell.note for cell in board.game.board_layout(board.public)[0].cells[:3]] == ["cake", "?", ""]
+
+
+@pytest.mark.parametrize(
+    ("words", "case", "thing"), [("a dinosaur", "new", "dinosaur"), ("cake", "later", "cake")]
+)
+def test_a_new_thing_or_one_out_of_turn_is_named_before_the_clue(words, case, thing):
+    table = Table("market")
+    for line in ("apple", "apple and a cake"):
+        table.say(line)
+    reply = table.say(words)
+    assert [(told["case"], told["picture"]) for told in reply.facts("astray")] == [(case, thing)]
+    assert thing in reply.text and "crunchy" in reply.text
+    assert "two things" in table.say("how many have we got").text

@@ -260,7 +260,7 @@ def _with_clue(state: AnimalState, dice: Dice, answered: Facts = ()) -> AnimalSt
 def _next_trait(safari: Safari) -> Trait:
     """The last question is always a guess."""
     if safari.asked == MOST_QUESTIONS - 1:
-        return zoo().guesses[next(iter(odds(safari.known, by_child=True)))]
+        return zoo().guesses[next(iter(odds(safari.known, by_child=True, last_try=True)))]
     return safari.best_questions()[0]
 
 

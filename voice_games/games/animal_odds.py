@@ -17,15 +17,15 @@ _WORTH_A_GUESS = 0.45
 _LOTTERY = 20  # steps of a half per cent, so that questions which tell about as much take turns
 
 
-def odds(known: Known, by_child: bool) -> dict[str, float]:
-    """Answers are weighed and rule nothing out, since children get some wrong. A failed guess does."""
+def odds(known: Known, by_child: bool, last_try: bool = False) -> dict[str, float]:
+    """Answers are weighed, since children get some wrong. A failed guess is left out until the last try."""
     asked = [(zoo().traits[question], REPLIES.index(reply)) for question, reply in known if reply in REPLIES]
     guessed = {zoo().traits[question].animal for question, _ in known}
     weights = {
         animal: (_BEST_KNOWN if animal in zoo().best_known else 1)
         * prod(_chances(trait, animal, by_child)[reply] for trait, reply in asked)
         for animal in zoo().animals
-        if animal not in guessed
+        if last_try or animal not in guessed
     }
     total = sum(weights.values())
     return {animal: weights[animal] / total for animal in sorted(weights, key=lambda each: -weights[each])}

@@ -195,6 +195,8 @@ def _recite(basket: Basket, answer: str) -> tuple[Basket, Facts]:
         elif word in things[: basket.done]:
             continue
         elif not basket.stuck:
+            case = "astray-later" if word in things else "astray-new"
+            facts += (fact(case, picture=word),) * (word != PASS)
             basket = replace(basket, stuck=True)
         else:
             slips = basket.slips + 1
