@@ -159,7 +159,7 @@ class Product(RuleBasedStateMachine):
             heard = self.home.expectation
             if heard.commands:
                 name = heard.commands[number % len(heard.commands)]
-                slot = heard.slots.get(name, ()) if name in LANGUAGE.lexicon.with_subject else ()
+                slot = heard.slots.get(name, ()) if name in LANGUAGE.lexicon.phrasebook.with_subject else ()
                 subject = [None, *slot, *slot][number // 7 % (2 * len(slot) + 1)]
                 named = name in ("join", "call_me", "players_are") and number % 5
                 names = NAMES[number % 6 :][: 1 + number % 3] if named else ()

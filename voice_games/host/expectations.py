@@ -87,7 +87,7 @@ def between_questions(view: View, occasion: str = "between", question: Question 
             name for name in lexicon.commands_for(occasion) if rolled_for or name != "roll_myself"
         ),
         subjects=subjects,
-        slots=dict.fromkeys(sorted(lexicon.with_subject), tuple(players)) | slots,
+        slots=dict.fromkeys(sorted(lexicon.phrasebook.with_subject), tuple(players)) | slots,
         strict=view.settings.strict_hearing,
         players=players,
         not_names=view.wrong_names,

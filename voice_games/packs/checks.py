@@ -30,9 +30,8 @@ def checked_pictures(rows: Iterable[Row], language: Language) -> tuple[Picture, 
 
     def is_command(name: str) -> bool:
         heard = match(name, guess, language)
-        return (heard.outcome == "accepted" and heard.answer in commands) or _as_heard(
-            name, language
-        ) in reserved
+        obeyed = heard.outcome == "accepted" and heard.answer in commands
+        return obeyed or _as_heard(name, language) in reserved
 
     def claim(name: str, row: Row) -> bool:
         """False if the row has this name already."""

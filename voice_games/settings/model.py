@@ -61,9 +61,7 @@ class Settings:
     microphone: str | None = None
     button: str | None = None  # an input device: part of its name, or its path
     answer_by: AnswerBy = "words"
-    scan_seconds: Annotated[float, _range(0.5, 60, "seconds")] = (
-        2.5  # how long each option waits for the switch
-    )
+    scan_seconds: Annotated[float, _range(0.5, 60, "seconds")] = 2.5  # each option's wait for the switch
     talk_over: bool = True
     learn_words: bool = True  # learn how each player says the words
     remember_voices: bool = False  # keep that on disk, as features and never as sound

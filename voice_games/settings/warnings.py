@@ -1,6 +1,6 @@
 """Settings that can be read, but will not do what their writer hopes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from voice_games.errors import UsageError
 from voice_games.packs.library import read_pack
@@ -11,11 +11,10 @@ from voice_games.understanding.language import Language
 from voice_games.wording.pronouncing import name_problem
 
 
-def name_warnings(settings: Settings, others: Iterable[str] = ()) -> list[str]:
+def name_warnings(settings: Settings) -> list[str]:
     """Names that the voice may get wrong, and names under a heading that look like a player's, misspelt."""
     respelt = {fold(name): said for name, said in settings.pronounce.items()}
-    names = dict.fromkeys((*settings.players, *others))
-    problems = [name_problem(respelt.get(fold(name), name)) for name in names]
+    problems = [name_problem(respelt.get(fold(name), name)) for name in settings.players]
     return [*filter(None, problems), *_strays(settings)]
 
 

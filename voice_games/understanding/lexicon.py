@@ -62,11 +62,6 @@ class Lexicon:
         """Every command and remark. The first phrase of each is how it is said back."""
         return {**self.plain, **self.phrasebook.wordings(), **self.plain}
 
-    @property
-    def with_subject(self) -> frozenset[str]:
-        """The commands that take a subject."""
-        return self.phrasebook.with_subject
-
     @cached_property
     def checked(self) -> frozenset[str]:
         """The commands that get a "Did you say...?" when they are heard unclearly. Others are ignored."""

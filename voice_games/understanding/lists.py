@@ -66,11 +66,8 @@ class Lists:
             if not (line.exact or strays or _is_thing(token) or token.role in _BETWEEN):
                 blurred.add(done)
             if token.role in _TAKING_BACK:
-                strays, odd, denied = (
-                    strays if token.role == "negation" else [],
-                    None,
-                    token.role == "negation",
-                )
+                odd, denied = None, token.role == "negation"
+                strays = strays if denied else []
             elif token.command == "dont_know":
                 odd = PASS
             elif token.strange and not strays:
@@ -93,10 +90,8 @@ class Lists:
             # After a word that was not made out, the thing after next is no sign of a gap.
             skips = bool(new) and new[:1] == things[done + 1 : done + 2]
             lost = (odd == UNHEARD and (skips or not new)) or (skips and done in blurred)
-            said, follow_up = (
-                (*right, *((UNHEARD,) if lost else new[:1] or (odd,) if odd or new else ())),
-                None,
-            )
+            wrong = UNHEARD if lost else new[0] if new else odd
+            said, follow_up = (*right, wrong) if wrong else right, None
         elif right:
             said, follow_up = right, new[0] if len(new) == 1 else None
         elif len(new) > 1:

@@ -244,7 +244,8 @@ class Matcher:
             return Reading(verdict, length, names=verdict is not MISS, unfinished=verdict is DENIAL)
         if sentence.local and meaning in self._expectation.answers:
             return Reading(Verdict("accepted", "answer", meaning), length, opening=True)
-        about = meaning in self._lexicon.with_subject or meaning in self._lexicon.phrasebook.with_detail
+        book = self._lexicon.phrasebook
+        about = meaning in book.with_subject or meaning in book.with_detail
         verdict = Verdict(
             "accepted", "command", meaning, subject=sentence.subject if about else None, names=sentence.names
         )

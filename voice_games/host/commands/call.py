@@ -92,11 +92,8 @@ class CommandCall:
 
     def check(self, cue: Fact, action: Action, otherwise: Action = lambda: None) -> State:
         """Ask for a yes first. Silence is a no, and so is a child who simply rolls."""
-        rolling = (
-            self.ctx.activity.top is self.ctx.activity.match()
-            and self.question
-            and self.question.style is Style.ROLL
-        )
+        game_asks = self.ctx.activity.top is self.ctx.activity.match()
+        rolling = game_asks and self.question and self.question.style is Style.ROLL
         question = Question(cue, (YES, NO), unlisted=(ROLL,) if rolling else (), optional=True, default=NO)
         actions: dict[str, Action] = {YES: action, NO: otherwise, ROLL: partial(turns.take, self.ctx, ROLL)}
         self.ctx.activity.ask(question, lambda answer: actions[answer]())

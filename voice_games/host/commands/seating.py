@@ -148,9 +148,8 @@ def pick_piece(call: CommandCall) -> State:
             ctx.activity.menu.replay()
 
     named = tuple(seat for seat in seats.people(call.table) if seat.called in call.verdict.names)
-    return replace(call, verdict=replace(call.verdict, subject=None)).whoever(
-        named or call.table, "who-asks", give
-    )
+    about_nobody = replace(call, verdict=replace(call.verdict, subject=None))  # its subject is a piece
+    return about_nobody.whoever(named or call.table, "who-asks", give)
 
 
 def _unplayed(ctx: Context) -> Match | None:
