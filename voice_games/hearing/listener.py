@@ -1,5 +1,6 @@
 """From the device's blocks to utterances: resampling, the echo gate, and the ear."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -83,13 +84,20 @@ class Listener:
         events: list[Began | Verdict] = []
         for event in ear.feed(joined(sound)) if sound else ():
             if isinstance(event, Verdict):
-                own = self.gate.was_own_voice(self._utterance or _PRE_ONSET_FRAMES)
-                events.append(self._conclude(CHATTER if own else event))
+                events.append(self._conclude(self._checked(event, self._utterance or _PRE_ONSET_FRAMES)))
             else:
                 self._utterance = _PRE_ONSET_FRAMES + len(sound)
                 events.append(event)
         self._player = self.in_utterance and (self._player or ear.hears_player)
         return events
+
+    def _checked(self, verdict: Verdict, frames: int) -> Verdict:
+        if self.gate.was_own_voice(frames):
+            return CHATTER
+        # Removing the echo mangles a word, and whoever interrupts with "stop" must not be talked at again.
+        if (verdict.meaning, verdict.answer) == ("command", "stop") and self.gate.spoke_within(frames):
+            return replace(verdict, outcome="accepted")
+        return verdict
 
     def _conclude(self, verdict: Verdict) -> Verdict:
         self._utterance, self._player, self._follow_on = None, False, _FOLLOW_ON_FRAMES

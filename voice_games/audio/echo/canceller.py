@@ -24,8 +24,7 @@ _SLIP_COMPARED, _LONGEST_SLIP = 14, 5
 # Powers.
 _DECAY = 0.85  # the reverberation of a bare room, which takes 0.8 s to fall 60 dB
 _MARGIN = 4.0  # what is left varies, so only what passes this much of its prediction counts
-_OVERSUBTRACTED = 2.0
-_DEEPEST_CUT = 0.01
+_DEEPEST_CUT = 0.1  # of a band's level; a deeper cut takes the consonants of a word with it
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Canceller:
         self._echo = max(self._echo, float(residue.sum()))
         self._noise.add(left)
 
-        kept = np.maximum(left - _OVERSUBTRACTED * residue, np.minimum(left, self._noise.powers))
+        kept = np.maximum(left - residue, np.minimum(left, self._noise.powers))
         gains = np.sqrt(np.maximum(kept / (left + noise.SILENT), _DEEPEST_CUT**2))
         expected = residue + self._noise.powers
         level = float(np.maximum(left - _MARGIN * expected, 0).sum()) ** 0.5

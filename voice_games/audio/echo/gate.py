@@ -25,8 +25,8 @@ _LONGEST_CHECKED = 380
 _OVER_ECHO = 0.12  # how loud a voice must be to be let through, as a share of the echo
 _OVER_UNCANCELLED = 1.6
 _EVIDENCE, _SYLLABLE = 8, 20  # how long a voice must last to open the gate, and to be believed
-# The mean excess over that time. Leftover echo seldom passes 1, and a voice as loud as the echo gives 3.
-_VOICE_EXCESS, _MOST_EXCESS = 1.0, 3.0  # The cap keeps a click from passing for a voice.
+# The mean excess over that time. Leftover echo seldom gets so far, and a voice as loud as the echo gives 3.
+_VOICE_EXCESS, _MOST_EXCESS = 0.8, 3.0  # The cap keeps a click from passing for a voice.
 _INAUDIBLE = 0.001
 _SAME_WAVEFORM, _SAME_WAVEFORM_WITH_NO_ECHO = 0.4, 0.55
 _SAME_ENVELOPE = 0.6
@@ -88,6 +88,10 @@ class EchoGate:
             kept = list(self._held)[-_NEARLY_GONE:]
             return self._decide([*[None] * (len(self._held) - len(kept)), *kept, frame.samples])
         return self._gate(frame)
+
+    def spoke_within(self, frames: int) -> bool:
+        """Whether the host's voice has lately been echoing in the microphone."""
+        return self.canceller.path is not None and self._since_speech < frames
 
     def was_own_voice(self, frames: int) -> bool:
         """Whether the last frames let through were the host itself, as when its speaker has been moved."""
