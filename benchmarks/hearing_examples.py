@@ -1,39 +1,42 @@
-"""What a child's own examples are worth: the same digits heard without them and with them.
+"""What a child's own examples are worth, when they were learnt in another room.
 
-    python -m benchmarks.hearing_examples [--speech FOLDER] [--sets car,bedroom] [--tuning]
+    python -m benchmarks.hearing_examples [--speech FOLDER] [--sets examples,none] [--tuning]
 
-The words come from `repeats`, beside the speech folder. The examples are one of each word from the child's
-other sentences, in the same scene, and all ten digits are on offer. In `offlist` the spoken word is not.
-In `own sounds` each digit has been taught as the child's word for a picture.
-The exit status is 1 if examples do not spare 40 % of the answers that were not taken, or add wrong ones.
+The words come from `repeats`, beside the speech folder, and all ten digits are on offer. Each is said in a
+car with up to three examples from the child's other sentences in a bedroom, and then the other way round.
+`none` has the same words and no examples. In `others` only other digits have examples, and in `offlist` the
+word is not on offer. In `own-sounds` each digit was taught as the child's word for a picture.
+The exit status is 1 if `examples` misses its target.
 """
 
 import csv
 import sys
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
 from pathlib import Path
 
-from benchmarks.hearing_recordings import parser_for, score
+from benchmarks.hearing_recordings import Figures, parser_for, score
 from benchmarks.hearing_scenes import SCENES, Stage
 from tests.hearing.questions import PICTURES
 from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.audio.samples import Samples
 from voice_games.cli.hear import Player, question
+from voice_games.hearing.examples import latest
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.hearing.recording import read_recording
 from voice_games.storage.paths import cache_folder
+from voice_games.storage.voices import Example
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _STANDS_FOR = dict(zip(DIGITS, PICTURES, strict=False))
 _LAST_TUNING_CHILD = "0104"
-_LEAST_SPARED = 0.4
+_TARGET = Figures(92, 92, 1.5, 100)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Word:
     child: str
     sentence: str
@@ -56,45 +59,46 @@ def load_words(shared: Path, scene: str, tuning: bool) -> list[Word]:
         ]
 
 
-def compare(
-    recogniser: Recogniser, words: list[Word], in_car: bool
-) -> dict[str, list[tuple[str | None, Verdict, Verdict]]]:
-    """For each kind of word: what was expected, and the verdicts before and after."""
-    results = defaultdict(list)
-    asked, stranger = question(DIGITS, strict=in_car), Player(recogniser, Language.load())
-    pictures = question(list(_STANDS_FOR.values()), strict=in_car)
-    for (child, sentence), said in groupby(words, lambda each: (each.child, each.sentence)):
-        examples = {each.word: each for each in words if each.child == child and each.sentence != sentence}
-        known, unclear = Player(recogniser, Language.load()), Player(recogniser, Language.load())
-        for example in examples.values():
-            known.teach(asked, example.word, example.samples)
-            unclear.teach(pictures, _STANDS_FOR[example.word], example.samples)
-        for each in said if examples else ():
-            kind = "with an example" if each.word in examples else "with none"
-            without_it = question([digit for digit in DIGITS if digit != each.word], strict=in_car)
-            for name, expected, offer in ((kind, each.word, asked), ("offlist", None, without_it)):
-                results[name].append((expected, *(p.judge(offer, each.samples) for p in (stranger, known))))
-            if each.word in examples:
-                heard = (player.judge(pictures, each.samples) for player in (stranger, unclear))
-                results["own sounds"].append((_STANDS_FOR[each.word], *heard))
-    return results
+@cache
+def learnt(recogniser: Recogniser, word: Word, answer: str) -> tuple[Example, ...]:
+    player = Player(recogniser, Language.load())
+    player.teach(question(DIGITS if answer in DIGITS else PICTURES), answer, word.samples)
+    return player.examples.kept
+
+
+def trials(
+    recogniser: Recogniser, kind: str, said: Sequence[Word], earlier: Sequence[Word], in_car: bool
+) -> Iterator[tuple[str | None, Verdict]]:
+    """What was expected, and what was heard."""
+    names = _STANDS_FOR if kind == "own-sounds" else dict(zip(DIGITS, DIGITS, strict=True))
+    for word in said:
+        lessons = [each for each in earlier if each.child == word.child and each.sentence != word.sentence]
+        if lessons and any(each.word == word.word for each in lessons) != (kind == "others"):
+            player, expected = Player(recogniser, Language.load()), names[word.word]
+            for lesson in () if kind == "none" else lessons:
+                player.examples.kept = latest(
+                    player.examples.kept + learnt(recogniser, lesson, names[lesson.word])
+                )
+            choices = [name for name in names.values() if name != expected or kind != "offlist"]
+            verdict = player.judge(question(choices, strict=in_car), word.samples)
+            yield expected if expected in choices else None, verdict
 
 
 def main() -> int:
-    options = parser_for(__doc__, ["car", "bedroom"]).parse_args()
+    options = parser_for(__doc__, ["examples", "none", "others", "offlist", "own-sounds"]).parse_args()
     recogniser = Recogniser(RECOGNISER_FOLDER, cache_folder())
+    car, bedroom = (load_words(options.speech.parent, scene, options.tuning) for scene in ("car", "bedroom"))
     print("Per cent: accepted and right / right, counting asked back / accepted and wrong / asked back\n")
-    print("| Scene | Words | Trials | Without examples | With examples |\n" + "|---" * 5 + "|")
+    print("| Set | Trials | In a car | In a bedroom | Both |\n" + "|---" * 5 + "|")
     met = True
-    for scene in options.sets:
-        words = load_words(options.speech.parent, scene, options.tuning)
-        for kind, rows in sorted(compare(recogniser, words, SCENES[scene].in_car).items()):
-            expected, *heard = zip(*rows, strict=True)
-            before, after = (score(expected, verdicts) for verdicts in heard)
-            print(f"| {scene} | {kind} | {len(rows)} | {before} | {after} |", flush=True)
-            spared = 100 - after.accepted <= (100 - before.accepted) * (1 - _LEAST_SPARED)
-            met = met and (kind == "own sounds" or after.wrong <= before.wrong)
-            met = met and (kind != "with an example" or spared)
+    for kind in options.sets:
+        rows = (
+            list(trials(recogniser, kind, car, bedroom, True)),
+            list(trials(recogniser, kind, bedroom, car, False)),
+        )
+        figures = [score(*zip(*each, strict=True)) for each in (*rows, rows[0] + rows[1])]
+        print(f"| {kind} | {2 * len(rows[0])} | {' | '.join(map(str, figures))} |", flush=True)
+        met = met and (kind != "examples" or figures[-1].meets(_TARGET))
     return 0 if met else 1
 
 

@@ -23,11 +23,6 @@ WHEELS = {
         "7b7f5436cfcb02fae583a05b512ea96467fd449fe54cb49a5e4f06c51a1e43b8",
         "silero_vad/data",
     ),
-    "speech-embedding": (
-        "openwakeword==0.5.1",
-        "015467e49f08b0ef8efa433690ce70566abb72f7c36501a6fa893762b4ddc559",
-        "openwakeword/resources/models",
-    ),
 }
 
 

@@ -39,7 +39,6 @@ def models_folder() -> Path:
         RECOGNISER,
         "silero-vad",
         "moonshine-tiny",
-        "speech-embedding",
         *(f"{voice}.onnx" for voice in VOICES),
     ]
     if missing := [name for name in needed if not (MODELS / name).exists()]:

@@ -12,7 +12,8 @@ from tests.support.voices import pause, speak
 from voice_games.errors import Failure
 from voice_games.hearing import networks
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.examples import Examples, aligned_distance
+from voice_games.hearing.examples import Examples
+from voice_games.hearing.likeness import aligned_distance
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.language import Language
 
@@ -68,11 +69,24 @@ def test_an_example_does_not_draw_other_words_to_it(ear):
     warm_up(ear, GUESS, {"pig": "Pig.", "butterfly": "Flutter."}, "john")
     assert reply(ear, GUESS, "Fish.").answer == "fish"
     assert reply(ear, GUESS, "Tomato.").outcome == "ignored"
+    assert reply(ear, GUESS, "Flutter.").answer == "butterfly"
+
+
+def test_a_mislearnt_example_goes_when_it_has_misled_twice_running(ear, examples):
+    warm_up(ear, GUESS, {"butterfly": "motyl"}, "polish")
+    for then in ("Go back.", "Say it again.", "Go back.", "Go back."):
+        assert reply(ear, GUESS, "motyl", "polish").answer == "butterfly"
+        assert reply(ear, GUESS, then).meaning == "command"
+    assert not examples.kept
+
+
+def test_a_question_to_nobody_in_particular_teaches_nothing(ear, examples):
+    assert reply(ear, GUESS, "Banana.", speaker=None).answer == "banana" and not examples.kept
 
 
 def test_stop_ends_the_warm_up_and_is_not_learnt(ear, examples):
     assert reply(ear, replace(YES_NO, teaches="yes", any_sound=True), "Stop.").answer == "stop"
-    assert examples.learnt == 0
+    assert not examples.kept
 
 
 @pytest.mark.parametrize(
@@ -87,7 +101,7 @@ def test_stop_ends_the_warm_up_and_is_not_learnt(ear, examples):
 )
 def test_only_a_plain_word_in_public_is_learnt(ear, examples, changes, text, learnt):
     assert reply(ear, replace(GUESS, **changes), text).outcome == "accepted"
-    assert examples.learnt == learnt
+    assert len(examples.kept) == learnt
 
 
 @given(st.integers(0, 999), st.integers(1, 12), st.integers(1, 12))
@@ -105,6 +119,6 @@ def test_distance_is_symmetric_and_nothing_for_the_same_word_said_slower(seed, r
 def test_a_missing_or_altered_network_is_explained(tmp_path):
     (tmp_path / networks.SILERO).parent.mkdir()
     (tmp_path / networks.SILERO).write_text("not a network")
-    for network, job in ((networks.SILERO, "speech detector"), (networks.EMBEDDING, "word learner")):
+    for network, job in ((networks.SILERO, "speech detector"), (networks.ENCODER, "transcriber")):
         with pytest.raises(Failure, match=rf"{job} would not start.*voice-games models"):
             networks.session(tmp_path, network)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.hearing.questions import ASLEEP, GUESS, two_places
 from voice_games.hearing.conditions import Conditions
-from voice_games.hearing.judge import Judge
+from voice_games.hearing.judge import Evidence, Judge
 from voice_games.hearing.recogniser import Transcript
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
@@ -15,7 +15,7 @@ from voice_games.understanding.language import Language
 
 def judged(*opinions, expectation=GUESS, voice=1.0, **conditions):
     transcripts = [[Transcript(*each) for each in one.items()] for one in opinions]
-    return Judge(expectation, Language.load()).weigh(transcripts, Conditions(voice, **conditions))
+    return Judge(expectation, Language.load()).weigh(Evidence(transcripts, Conditions(voice, **conditions)))
 
 
 def weigh(scores: dict[str, float], expectation: Expectation = GUESS, voice: float = 1.0) -> Verdict:
@@ -23,7 +23,9 @@ def weigh(scores: dict[str, float], expectation: Expectation = GUESS, voice: flo
 
 
 def test_two_close_answers_are_asked_back() -> None:
-    assert weigh({"pig": 0, "fish": -1}) == Verdict("unsure", "answer", "pig")
+    assert weigh({"pig": 0, "fish": -0.2}) == Verdict("unsure", "answer", "pig")
+    close = judged({"pig": 0, "fish": -1})
+    assert close.doubtful and close.obscure and not close.complete
     assert weigh({"pig": 0, "fish": -6}).outcome == "accepted"
 
 
@@ -68,9 +70,10 @@ def test_an_answer_inside_another_word_is_not_taken() -> None:
     assert weigh({"guinea": 0, "big pig": -0.5, "the pig": -3}).outcome == "unsure"
 
 
-def test_a_likelier_thing_that_is_not_on_offer_makes_it_ask() -> None:
-    assert weigh({"bowl": 0, "ball": -3}) == Verdict("unsure", "answer", "ball")
-    assert weigh({"all": 0, "ball": -3}) == Verdict("accepted", "answer", "ball")
+def test_a_likelier_thing_that_is_not_on_offer_calls_for_the_other_passes() -> None:
+    first = judged({"bowl": 0, "ball": -3})
+    assert first.doubtful and first.obscure and not first.complete
+    assert shortlisted({"bowl": 0, "ball": -3}, "[unk]") == Verdict("unsure", "answer", "ball")
 
 
 def test_an_answer_beats_a_command_that_is_only_a_little_likelier() -> None:
@@ -122,8 +125,24 @@ def test_stop_needs_less_of_the_vote_through_a_telephone_band() -> None:
     assert judged(muffled, narrow=True).verdict == Verdict("accepted", "command", "stop")
 
 
+def shortlisted(scores, best, stakes="costly"):
+    evidence = Evidence(
+        [[Transcript(*each) for each in scores.items()]], Conditions(), {}, [Transcript(best, 0)]
+    )
+    return Judge(replace(GUESS, stakes=stakes), Language.load()).weigh(evidence).verdict
+
+
 @given(st.sampled_from(["free", "normal", "costly"]))
 def test_being_nearest_to_an_answer_earns_a_question_and_never_a_move(stakes) -> None:
-    judge = Judge(replace(GUESS, stakes=stakes), Language.load())
-    heard = judge.weigh([[Transcript("all", 0)]], Conditions(noisy=True), nearest=[Transcript("ball", 0)])
-    assert heard.verdict == Verdict("unsure", "answer", "ball")
+    assert shortlisted({"all": 0}, "ball", stakes) == Verdict("unsure", "answer", "ball")
+
+
+def test_the_answers_only_pass_settles_a_faint_word_either_way() -> None:
+    faint = {"all": 0, "ball": -6}
+    assert judged(faint).obscure and not judged({"ball": 0}).obscure
+    assert shortlisted(faint, "ball") == Verdict("accepted", "answer", "ball")
+    assert shortlisted(faint, "pig").outcome != "accepted"
+
+
+def test_talk_that_mentions_an_answer_is_not_taken_though_the_passes_agree() -> None:
+    assert shortlisted({"we had fish after school": 0}, "fish", "free").outcome == "unsure"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from voice_games.audio.transport import OpenTransport, TransportFailure
 from voice_games.errors import Failure
+from voice_games.hearing.examples import Examples
 from voice_games.host.effects import Effect, Forget, Say
 from voice_games.loop.channel import Post
 from voice_games.loop.typed import TypedChannel
@@ -32,8 +33,8 @@ _NO_MICROPHONE = "notice-microphone"
 class Channels:
     """The typed channel, and the spoken one once `open` has succeeded."""
 
-    def __init__(self, settings: Settings, language: Language, post: Post) -> None:
-        self._settings, self._language, self._post = settings, language, post
+    def __init__(self, settings: Settings, language: Language, post: Post, examples: Examples) -> None:
+        self._settings, self._language, self._post, self._examples = settings, language, post, examples
         self.typed = TypedChannel(post, language)
         self.spoken: SpokenChannel | None = None
         self._opened: list[SpokenChannel] = []
@@ -97,7 +98,7 @@ class Channels:
         from voice_games.hearing.recogniser import Recogniser
 
         recogniser = Recogniser(model_folder, paths.cache_folder())
-        return Ear(recogniser, self._language, worker=ThreadPoolExecutor(1))
+        return Ear(recogniser, self._language, self._examples, worker=ThreadPoolExecutor(1))
 
     def _notice(self, name: str) -> Say:
         settings, language = self._settings, self._language

@@ -1,6 +1,5 @@
 """`voice-games hear`: judges recordings as replies to a question, a line of JSON for each."""
 
-import copy
 import json
 import sys
 from collections.abc import Collection, Sequence
@@ -58,20 +57,20 @@ class Player:
 
     def __init__(self, recogniser: Recogniser, language: Language) -> None:
         self.recogniser, self.language = recogniser, language
-        self._examples = Examples()
+        self.examples = Examples()
 
     def teach(self, expectation: Expectation, answer: str, samples: Samples) -> bool:
         """Whether the recording held a word to learn."""
-        before = self._examples.learnt
-        ear = Ear(self.recogniser, self.language, self._examples)
+        before = self.examples.kept
+        ear = Ear(self.recogniser, self.language, self.examples)
         ear.expect(replace(expectation, teaches=answer, any_sound=True))
         hear_through(ear, samples)
-        return self._examples.learnt > before
+        return self.examples.kept is not before
 
     def hear(
         self, expectation: Expectation, samples: Samples, played: Samples | None = None
     ) -> list[Verdict]:
-        ear = Ear(self.recogniser, self.language, copy.deepcopy(self._examples))
+        ear = Ear(self.recogniser, self.language, Examples(self.examples.kept))
         ear.expect(expectation)
         return hear_through(ear, samples) if played is None else replay(ear, samples, played)
 

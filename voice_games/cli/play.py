@@ -3,7 +3,7 @@
 import logging
 import time
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from voice_games import service
 from voice_games.audio.transport import OpenTransport
 from voice_games.cli.channels import Channels
 from voice_games.errors import Failure
+from voice_games.hearing.examples import Examples
 from voice_games.host.effects import Effect, Listen
 from voice_games.host.events import Started
 from voice_games.host.host import Host
@@ -23,6 +24,7 @@ from voice_games.loop.runner import Inbox, Runner, Sink
 from voice_games.loop.sinks import Background, EventFile, Keeper, log_effect
 from voice_games.loop.starting import Recovery, Request, first_options
 from voice_games.loop.typed import TypedChannel
+from voice_games.loop.voices import VoiceKeeper
 from voice_games.settings.model import Settings
 from voice_games.storage.store import Store
 from voice_games.understanding.language import Language
@@ -86,7 +88,8 @@ class _Attempt:
         inbox.post(Started())  # ahead of anything that a button or a device may post
         with ExitStack() as stack:
             heartbeat = service.attach(settings, inbox.post, stack)
-            channels = stack.enter_context(closing(Channels(settings, language, inbox.post)))
+            examples = Examples()
+            channels = stack.enter_context(closing(Channels(settings, language, inbox.post, examples)))
             if phone:
                 channels.open(phone.open_transport, unattended=True, if_deaf="notice-phone-microphone")
                 phone.hub.screen.panel.begin(settings, options)
@@ -97,7 +100,8 @@ class _Attempt:
             typed, spoken = channels.typed, channels.spoken
             if spoken and spoken.deaf and settings.button:
                 settings = settings.but(answer_by="key")
-            self.host = host = Host(settings, options, language)
+            voices = VoiceKeeper(store, examples, settings.remember_voices)
+            self.host = host = Host(settings, replace(options, taught_by=examples.teachers), language)
             if self.unattended and not (settings.button or phone or keyboard.is_terminal()):
                 host.rule_out(("key",))  # there is none to press
             # Scanning needs a clock and a real key. Piped lines have neither, and typed words need no clock.
@@ -105,7 +109,7 @@ class _Attempt:
             captions = stack.enter_context(closing(captions_for(host.settings.plain, not spoken)))
             keeper = Keeper(store, inbox.post)
             # They run in order, so a game is on disk before its question is in the events.
-            sinks: list[Sink] = [keeper, *events]
+            sinks: list[Sink] = [voices, keeper, *events]
             if live:
                 sinks = [stack.enter_context(closing(Background(sinks, inbox.post)))]
                 sinks.append(_switch_key(host, inbox.post, stack))

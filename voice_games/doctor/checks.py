@@ -15,7 +15,7 @@ from voice_games.doctor.setup import set_up
 from voice_games.doctor.sound_check import check_sound
 from voice_games.errors import Failure
 from voice_games.hearing.ear import Ear
-from voice_games.hearing.examples import features
+from voice_games.hearing.likeness import features
 from voice_games.hearing.recogniser import Recogniser
 from voice_games.models import store as models
 from voice_games.packs.library import read_pack

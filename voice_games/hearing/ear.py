@@ -110,7 +110,8 @@ class Ear:
     def forget(self) -> None:
         """Drop all that has been learnt of the room and the players."""
         self.reset()
-        self._detector, self._room, self._examples = Detector(self._models_folder), Room(), Examples()
+        self._detector, self._room = Detector(self._models_folder), Room()
+        self._examples.clear()
 
     def _step(self, frame: Frame) -> Events:
         self._room.note(frame)

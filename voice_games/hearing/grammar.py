@@ -35,8 +35,10 @@ class Decoding:
     @cached_property
     def shortlist(self) -> Grammar:
         """The answers and "stop" alone, without the decoy words that could win in their place."""
-        wanted = [*self.expectation.answers, *self.language.lexicon.plain["stop"][:1]]
-        spelled = {_spelled(phrase, self.language.lexicon) for phrase in wanted}
+        answers, lexicon = self.expectation.answers, self.language.lexicon
+        other_names = (name for phrases in answers.values() for name in lexicon.singulars(phrases))
+        wanted = [*answers, *other_names, *lexicon.plain["stop"][:1]]
+        spelled = {_spelled(phrase, lexicon) for phrase in wanted}
         return tuple((phrase, 1) for phrase, _ in self.grammar if phrase in spelled)
 
 

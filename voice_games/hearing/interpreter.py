@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from voice_games.hearing import lists, names
 from voice_games.hearing import thresholds as t
-from voice_games.hearing.examples import Examples, Features, Likeness, features
+from voice_games.hearing.examples import Examples
 from voice_games.hearing.grammar import Decoding
-from voice_games.hearing.judge import Judgement
+from voice_games.hearing.judge import Evidence, Judgement
+from voice_games.hearing.likeness import Likeness, compare, features
 from voice_games.hearing.recogniser import Decoder, Transcript
 from voice_games.hearing.utterance import Utterance
 from voice_games.hearing.votes import cast
+from voice_games.storage.voices import Example, Features
 from voice_games.understanding.expectation import Verdict
-from voice_games.understanding.matcher import MISS
+from voice_games.understanding.matcher import CHATTER, MISS
 
 
 class Interpreter:
@@ -24,7 +26,7 @@ class Interpreter:
         self.transcripts: Sequence[Transcript] = ()
         self._likenesses: dict[str, Likeness] = {}
         self._second: Sequence[Transcript] | None = None
-        self._nearest: Sequence[Transcript] | None = None
+        self._shortlisted: Sequence[Transcript] | None = None
         self._final: Judgement | None = None
 
     def catch_up(self) -> Decoder:
@@ -43,13 +45,12 @@ class Interpreter:
         if self.judgement is None:
             decoder = self.catch_up()
             self.transcripts, self._likenesses = decoder.finish(), {}
-            self._second = self._nearest = None
+            self._second = self._shortlisted = None
             self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self._decoder, self.decoded = None, 0
             self.judgement = self._weigh()
-            if self._examples_may_help(self.judgement):
-                asked = self._decoding.expectation
-                self._likenesses = self._examples.compare(asked.speaker, asked.answers, self._features())
+            if examples := self._helpful_examples(self.judgement):
+                self._likenesses = compare(self._features(), examples)
                 self.judgement = self._weigh()
         return self.judgement
 
@@ -60,10 +61,10 @@ class Interpreter:
             self._second = decoder.second_opinion(self._utterance.sound())
             self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
             self.judgement = self._weigh()
-        if self.judge().obscure and self._nearest is None and self._decoding.shortlist:
+        if self.judge().obscure and self._shortlisted is None and self._decoding.shortlist:
             decoder = self._decoding.recogniser.decoder(self._decoding.shortlist)
             decoder.feed(self._utterance.sound())
-            self._nearest = decoder.finish()
+            self._shortlisted = decoder.finish()
             self._decoding.recogniser.give_back(self._decoding.shortlist, decoder)
             self.judgement = self._weigh()
         return self.judge()
@@ -85,38 +86,35 @@ class Interpreter:
     def learn(self) -> None:
         """Keep the utterance as an example, if its meaning is known and it was no secret."""
         asked, judgement = self._decoding.expectation, self._final
-        if judgement is None or asked.secret or not self._utterance.is_one_word:
+        if judgement is None or judgement.verdict == CHATTER:
             return
-        if lesson := self._taught(judgement) or self._said_clearly(judgement):
-            self._examples.keep(asked.speaker, lesson[0], self._features(), own=lesson[1])
-
-    def _taught(self, judgement: Judgement) -> tuple[str, bool] | None:
-        """The answer that was asked for, and whether the sound for it is the player's own."""
-        asked, verdict = self._decoding.expectation, judgement.verdict
-        if asked.teaches is None:
-            return None
-        if asked.any_sound:
-            shown = (verdict.outcome, verdict.meaning) == ("accepted", "answer")
-            return (asked.teaches, judgement.recognised != asked.teaches) if shown else None
-        # Unasked, a child may say anything, and that must not come to stand for the picture.
-        tried = verdict == MISS or (verdict.meaning, verdict.answer) == ("answer", asked.teaches)
-        return (asked.teaches, False) if tried else None
-
-    def _said_clearly(self, judgement: Judgement) -> tuple[str, bool] | None:
-        """Only the recogniser's own best guess counts, or the examples would teach themselves."""
         verdict = judgement.verdict
-        if not judgement.complete or verdict.meaning != "answer" or verdict.answer is None:
-            return None
-        wordings = self._decoding.expectation.answers.get(verdict.answer, ())
+        answer = verdict.answer if verdict.meaning == "answer" and not asked.secret else None
         said = next((transcript.text for transcript in self.transcripts), "")
-        return (verdict.answer, False) if said in map(str.casefold, wordings) else None
+        # Only the recogniser's own best guess counts, or the examples would teach themselves.
+        recognised = said in map(str.casefold, asked.answers.get(answer or "", ()))
+        likeness = None if recognised else self._likenesses.get(answer or "")
+        rejected = verdict.answer == "undo" or (verdict.answer, asked.occasion) == ("no", "confirm")
+        self._examples.review(rejected, likeness.nearest if likeness and likeness.evidence > 0 else None)
+        if asked.secret or not self._utterance.is_one_word:
+            return
+        if asked.teaches and asked.any_sound:
+            if (verdict.outcome, verdict.meaning) == ("accepted", "answer"):
+                own = judgement.recognised != asked.teaches
+                self._examples.keep(Example(asked.speaker, asked.teaches, self._features(), True, own))
+        # Unasked, a child may say anything, and that must not come to stand for the picture.
+        elif asked.teaches and (verdict == MISS or answer == asked.teaches):
+            self._examples.keep(Example(asked.speaker, asked.teaches, self._features()))
+        elif asked.speaker and answer and recognised and judgement.complete:
+            self._examples.keep(Example(asked.speaker, answer, self._features()))
 
-    def _examples_may_help(self, judgement: Judgement) -> bool:
+    def _helpful_examples(self, judgement: Judgement) -> list[Example]:
         """Comparing takes time, so a clear word is compared only where it may be a player's own sound."""
         asked = self._decoding.expectation
         if asked.any_sound or self._utterance.length > t.LONGEST_WORD_FRAMES:
-            return False
-        return self._examples.has(asked.speaker, asked.answers, own=judgement.complete)
+            return []
+        examples = self._examples.of(asked.speaker, asked.answers)
+        return examples if not judgement.complete or any(each.own for each in examples) else []
 
     def _features(self) -> Features:
         return features(self._utterance.word(), self._decoding.recogniser.models_folder)
@@ -124,7 +122,7 @@ class Interpreter:
     def _weigh(self) -> Judgement:
         opinions = [self.transcripts] if self._second is None else [self.transcripts, self._second]
         judge, conditions = self._decoding.judge, self._utterance.conditions()
-        usual = judge.weigh(opinions, conditions, self._likenesses, self._nearest or ())
+        usual = judge.weigh(Evidence(opinions, conditions, self._likenesses, self._shortlisted))
         if not (asked := self._decoding.expectation).left:
             return usual
         judgement = lists.weigh(usual, cast(opinions, judge.read), asked, conditions.near)

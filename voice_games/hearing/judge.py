@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from voice_games.hearing import thresholds as t
+from voice_games.hearing.chances import WEIGHTS, Cues, Weights, chances, cues
 from voice_games.hearing.conditions import Conditions
-from voice_games.hearing.examples import Likeness
+from voice_games.hearing.likeness import Likeness
 from voice_games.hearing.recogniser import Transcript
-from voice_games.hearing.votes import Tally, Votes, cast, sharpened, tallied, with_examples, with_nearest
+from voice_games.hearing.votes import Tally, Votes, cast, sharpened, tallied
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
@@ -21,8 +22,25 @@ class Judgement:
     unfinished: bool = False  # plainly half of one
     talk: bool = False  # it has too many unexpected words to be the start of a reply
     doubtful: bool = False  # a second opinion could change the verdict
-    obscure: bool = False  # a word in poor sound, which is worth decoding against the answers alone
+    obscure: bool = False  # it is worth decoding against the answers alone
     recognised: str | None = None  # what the recogniser made out, where any sound would have done
+
+
+@dataclass(frozen=True)
+class Evidence:
+    opinions: Sequence[Sequence[Transcript]]  # of the first pass, and perhaps a second
+    conditions: Conditions
+    likenesses: Mapping[str, Likeness] = field(default_factory=dict)
+    shortlisted: Sequence[Transcript] | None = None  # of the pass that was offered only the answers
+
+    @property
+    def stage(self) -> str:
+        return "before_shortlist" if self.shortlisted is None else "after_shortlist"
+
+    @property
+    def smeared(self) -> bool:
+        """The recogniser hears no word at all in a voice that a room or a telephone has smeared."""
+        return any(opinion and not opinion[0].text for opinion in self.opinions)
 
 
 class Judge:
@@ -38,38 +56,58 @@ class Judge:
         """Whether these first words are already too unexpected to be the start of a reply."""
         return self._matcher.read(text).strangers >= t.TALK_WORDS
 
-    def weigh(
-        self,
-        opinions: Sequence[Sequence[Transcript]],
-        conditions: Conditions,
-        likenesses: Mapping[str, Likeness] | None = None,
-        nearest: Sequence[Transcript] = (),
-    ) -> Judgement:
-        reconsidered = len(opinions) > 1
-        votes = cast(opinions, self._matcher.read)
-        if (phrasing := self._expectation.phrasing) and phrasing.otherwise:
-            votes = sharpened(votes, phrasing.otherwise)
-        # The recogniser hears no word at all in a voice that a room or a telephone has smeared.
-        smeared = any(opinion and not opinion[0].text for opinion in opinions)
-        conditions = replace(conditions, smeared=smeared)
-        if nearest:
-            part = t.NEAREST_FACTOR * t.WORD_SHARE[self._expectation.stakes]
-            votes = with_nearest(votes, cast([nearest], self._matcher.read), part)
-        if likenesses:
-            votes = with_examples(votes, likenesses)
-        judgement = self._reply(votes, conditions, reconsidered) or self._no_reply(votes, conditions)
-        if self._expectation.any_sound:
+    def cues(self, evidence: Evidence) -> dict[str, Cues]:
+        """For each answer that anything speaks for."""
+        first = self._votes(evidence)
+        other_thing = sum(share for r, share in first if r.verdict.meaning == "miss" and r.verdict.subject)
+        heard, shortlisted = (
+            {reply.answer: tally for reply, tally in tallied(votes).items() if reply.meaning == "answer"}
+            for votes in (first, cast([evidence.shortlisted or ()], self.read))
+        )
+        return {
+            answer: cues(
+                heard.get(answer, Tally()),
+                shortlisted.get(answer, Tally()),
+                evidence.likenesses.get(answer),
+                evidence.smeared,
+                other_thing,
+            )
+            for answer in (*heard, *shortlisted, *evidence.likenesses)
+            if answer is not None
+        }
+
+    def weigh(self, evidence: Evidence, weights: Weights = WEIGHTS) -> Judgement:
+        asked, votes, reconsidered = self._expectation, self._votes(evidence), len(evidence.opinions) > 1
+        conditions = replace(evidence.conditions, smeared=evidence.smeared)
+        likely = chances(self.cues(evidence), weights[evidence.stage])
+        answer = max(likely, key=likely.__getitem__, default=None)
+        chance, likeness = likely.get(answer or "", 0.0), evidence.likenesses.get(answer or "")
+        tallies = tallied(votes)
+        if likeness and likeness.evidence > 0:
+            # The examples vote as well, since the recogniser may find anything in a player's own sound.
+            tally = tallies.setdefault(Verdict("accepted", "answer", answer), Tally())
+            tally.plain = max(tally.plain, chance)
+        judgement = self._reply(votes, tallies, answer, chance, conditions, reconsidered)
+        judgement = judgement or self._no_reply(votes, conditions)
+        if asked.any_sound:
             return self._as_any_sound(judgement, conditions)
         talk = bool(votes) and votes[0][0].strangers >= t.TALK_WORDS
-        unsettled = judgement.verdict.outcome != "accepted" and not talk and bool(self._expectation.answers)
-        short = bool(votes) and votes[0][0].length <= t.SHORT_WORDS
-        vague = short and (smeared or votes[0][1] < t.VAGUE_SHARE)
+        own_sound = likeness is not None and likeness.nearest.own and likeness.evidence > 0
+        commanded = (judgement.verdict.outcome, judgement.verdict.meaning) == ("accepted", "command")
+        settled = chance >= t.CERTAIN_CHANCE or own_sound or commanded or not asked.answers
+        hopeful = chance >= t.ASK_CHANCE or (
+            conditions.is_attempt and not talk and (bool(likely) or conditions.poor)
+        )
         return replace(
             judgement,
             talk=talk,
             doubtful=not reconsidered and _in_doubt(votes, talk),
-            obscure=unsettled and vague and conditions.poor and conditions.is_attempt,
+            obscure=hopeful and not settled and not asked.phrasing,
         )
+
+    def _votes(self, evidence: Evidence) -> Votes:
+        votes, phrasing = cast(evidence.opinions, self.read), self._expectation.phrasing
+        return sharpened(votes, phrasing.otherwise) if phrasing and phrasing.otherwise else votes
 
     def _as_any_sound(self, judgement: Judgement, conditions: Conditions) -> Judgement:
         """Any voice counts: it acts as a switch, or a player is teaching their own sound for a word."""
@@ -81,46 +119,69 @@ class Judge:
             return Judgement(CHATTER)
         return Judgement(ANY_SOUND, complete=not teaching, recognised=recognised)
 
-    def _reply(self, votes: Votes, conditions: Conditions, reconsidered: bool) -> Judgement | None:
-        tallies = tallied(votes)
-        likely = [key for key, tally in tallies.items() if tally.total >= _least_share(key, conditions)]
-        if not likely:
-            return None
-        reply = max(likely, key=lambda key: _ranked_share(key, tallies[key]))
-        tally = tallies.pop(reply)
+    def _reply(
+        self,
+        votes: Votes,
+        tallies: Mapping[Verdict, Tally],
+        answer: str | None,
+        chance: float,
+        conditions: Conditions,
+        reconsidered: bool,
+    ) -> Judgement | None:
+        """The likeliest answer, which has that chance, or else a command that has more of the vote."""
+        rivals = {
+            reply: _ranked_share(reply, tally)
+            for reply, tally in tallies.items()
+            if reply.meaning == "command" and tally.total >= _least_share(reply, conditions)
+        }
+        reply = Verdict("accepted", "answer", answer)
+        share = tallies.get(reply, Tally()).total
+        if rivals and max(rivals.values()) > share:
+            reply = max(rivals, key=rivals.__getitem__)
+        tally = tallies.get(reply, Tally())
         # "Not the fish" and "ball or fish" are rivals too.
         withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
         clear = conditions.voice >= t.CLEAR_PROBABILITY
-        if withheld > tally.support or (not clear and tally.plain < t.ASK_UNCLEAR_SHARE):
+        if (
+            reply.answer is None
+            or withheld > tally.support
+            or (not clear and tally.plain < t.ASK_UNCLEAR_SHARE)
+        ):
             return None
-        off_list = _other_thing(votes) / t.OFF_LIST_FACTOR
-        rival = max([withheld, off_list, *map(_ranked_share, tallies, tallies.values())])
-        short = votes[0][0].length <= t.SHORT_WORDS
+        short = not votes or votes[0][0].length <= t.SHORT_WORDS
         if reply.meaning == "command":
-            sure = self._command_is_sure(reply, tally, conditions)
+            sure, worth_asking = (
+                self._command_is_sure(reply, tally, conditions),
+                reply.answer in self._checked,
+            )
         else:
-            sure = self._answer_is_sure(tally, short, conditions) and tally.total >= t.LEAD_FACTOR * rival
+            leads = share > t.LEAD_FACTOR * max([withheld, *rivals.values()])
+            sure = leads and self._answer_is_sure(tally, chance, short, conditions)
+            worth_asking = chance >= (t.ASK_CHANCE if short else t.ASK_SENTENCE_CHANCE)
         verdict, whole = _with_details(reply, tally)
         unfinished = tally.mostly(lambda reading: reading.unfinished)
         if sure and whole and (clear or tally.plain >= t.UNCLEAR_SHARE):
             opening = tally.mostly(lambda reading: reading.opening)
             plain = tally.plain >= (t.WHOLE_WORD_SHARE if short else t.WHOLE_SENTENCE_SHARE)
+            plain = plain and (reply.meaning == "command" or chance >= t.WHOLE_CHANCE)
             urgent = reconsidered and short and reply.answer == "stop"  # the host is still talking
             return Judgement(verdict, (plain or urgent) and not (unfinished or opening), unfinished)
-        if self._worth_asking(reply, tally, short, conditions):
+        if worth_asking and self._expectation.answers and _meant_for_host(tally, conditions):
             return Judgement(replace(verdict, outcome="unsure"), unfinished=unfinished)
         return None
 
-    def _answer_is_sure(self, tally: Tally, short: bool, conditions: Conditions) -> bool:
-        if not conditions.near:
-            return tally.plain >= t.ASIDE_SHARE
-        word = t.WORD_SHARE[self._expectation.stakes] * (t.SMEARED_FACTOR if conditions.smeared else 1)
+    def _answer_is_sure(self, tally: Tally, chance: float, short: bool, conditions: Conditions) -> bool:
+        """The recordings hold no talk that merely mentions an answer, so rules deal with that."""
+        jumbled = tally.doubtful > t.JUMBLE_FACTOR * (tally.plain + tally.ending)
+        if jumbled or (not conditions.near and tally.plain < t.ASIDE_SHARE):
+            return False
         # "Salad" can pass for "say one": an answer heard mostly after a stray word is part of a longer one.
-        if short and tally.plain >= max(word, tally.ending):
-            return True
-        needed = t.TWO_WORD_SHARE if short else t.SENTENCE_SHARE
-        needed += t.STRICT_SHARE * self._expectation.strict
-        return tally.plain >= t.PLAIN_SHARE or tally.support >= needed
+        if short and tally.plain < tally.ending and tally.support < t.TWO_WORD_SHARE:
+            return False
+        if not (short and conditions.brief):
+            return chance >= t.SENTENCE_CHANCE
+        noisy = conditions.noisy or conditions.masked
+        return chance >= t.WORD_CHANCE[self._expectation.stakes] + t.NOISY_CHANCE * noisy
 
     def _command_is_sure(self, reply: Verdict, tally: Tally, conditions: Conditions) -> bool:
         if reply.answer == "stop":
@@ -130,19 +191,6 @@ class Judge:
         needed = t.WORD_COMMAND_SHARE if one_word else t.PHRASE_COMMAND_SHARE
         needed = t.WAKE_SHARE if reply.answer == "wake" else needed
         return tally.support >= needed + t.STRICT_SHARE * (self._expectation.strict or not conditions.near)
-
-    def _worth_asking(self, reply: Verdict, tally: Tally, short: bool, conditions: Conditions) -> bool:
-        if not self._expectation.answers or (
-            reply.meaning == "command" and reply.answer not in self._checked
-        ):
-            return False
-        if conditions.smeared and not conditions.surely_near:
-            return False
-        if not conditions.near:
-            return tally.plain >= t.ASK_ASIDE_SHARE
-        if tally.mostly(lambda reading: reading.length > t.LONG_WORDS):
-            return False
-        return tally.total >= (t.ASK_WORD_SHARE if short else t.ASK_SENTENCE_SHARE)
 
     def _no_reply(self, votes: Votes, conditions: Conditions) -> Judgement:
         if not votes or conditions.voice < t.CLEAR_PROBABILITY or not self._expectation.answers:
@@ -162,6 +210,14 @@ class Judge:
         return Judgement(verdict, unfinished=unfinished >= needed)
 
 
+def _meant_for_host(tally: Tally, conditions: Conditions) -> bool:
+    if conditions.smeared and not conditions.surely_near:
+        return False
+    if not conditions.near:
+        return tally.plain >= t.ASK_ASIDE_SHARE
+    return not tally.mostly(lambda reading: reading.length > t.LONG_WORDS)
+
+
 def _in_doubt(votes: Votes, talk: bool) -> bool:
     tallies = tallied(votes)
     promising = any(
@@ -176,8 +232,6 @@ def _in_doubt(votes: Votes, talk: bool) -> bool:
 
 
 def _least_share(reply: Verdict, conditions: Conditions) -> float:
-    if reply.meaning == "answer":
-        return 0.0
     if reply.answer == "stop":
         return t.ASK_MUFFLED_STOP_SHARE if conditions.poor else t.ASK_STOP_SHARE
     return t.ASK_COMMAND_SHARE
@@ -185,17 +239,8 @@ def _least_share(reply: Verdict, conditions: Conditions) -> float:
 
 def _ranked_share(reply: Verdict, tally: Tally) -> float:
     """A command about an answer, as in "what's under the pond?", is no mishearing of it."""
-    full = reply.meaning == "answer" or reply.answer == "stop" or tally.mostly(lambda reading: reading.names)
+    full = reply.answer == "stop" or tally.mostly(lambda reading: reading.names)
     return tally.total * (1 if full else t.COMMAND_FACTOR)
-
-
-def _other_thing(votes: Votes) -> float:
-    """The share of the likeliest thing that was not on offer: "coat", where "goat" is."""
-    shares: dict[str, float] = defaultdict(float)
-    for reading, share in votes:
-        if reading.other_thing:
-            shares[reading.other_thing] += share
-    return max(shares.values(), default=0.0)
 
 
 def _with_details(reply: Verdict, tally: Tally) -> tuple[Verdict, bool]:
@@ -203,7 +248,7 @@ def _with_details(reply: Verdict, tally: Tally) -> tuple[Verdict, bool]:
     details: dict[Verdict, float] = defaultdict(float)
     for reading, share in tally.readings.items():
         details[reading.verdict if reading.verdict.answer else reply] += share
-    verdict, share = max(details.items(), key=lambda item: item[1])
+    verdict, share = max(details.items(), key=lambda item: item[1], default=(reply, 0.0))
     if share >= t.MAJORITY_SHARE * sum(details.values()):
         return verdict, True
     # A doubtful follow-up is simply asked for in its turn.

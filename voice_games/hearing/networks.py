@@ -12,13 +12,11 @@ SILERO = "silero-vad/silero_vad_16k_op15.onnx"
 ENCODER = "moonshine-tiny/onnx/encoder_model_quantized.onnx"
 DECODER = "moonshine-tiny/onnx/decoder_model_merged_quantized.onnx"
 TOKENS = "moonshine-tiny/tokenizer.json"
-SPECTROGRAM = "speech-embedding/melspectrogram.onnx"
-EMBEDDING = "speech-embedding/embedding_model.onnx"
 
 
 @cache
 def session(models_folder: Path, network: str) -> Any:
-    job = {SILERO: "speech detector", DECODER: "transcriber"}.get(network, "word learner")
+    job = "speech detector" if network == SILERO else "transcriber"
     try:
         file = models_folder / network
         return open_network(quickened(file.read_bytes()) if network == DECODER else file)

@@ -1,8 +1,8 @@
 """The thresholds of hearing, each with its reason. A name ends with its unit.
 
 A frame is 10 ms. A level is an amplitude, and a ratio compares two levels, so 2 is 6 dB. A probability is
-Silero's. A share is a part of the recogniser's vote, and a factor multiplies one. The room's floor is the
-level of its quiet moments, and its high is the level of its loud ones.
+Silero's, and a chance is the fitted model's. A share is a part of the recogniser's vote, and a factor
+multiplies one. The room's floor is the level of its quiet moments, and its high is that of its loud ones.
 """
 
 # Finding a voice.
@@ -104,8 +104,6 @@ ADAPTED_FRAMES = 200  # in a longer utterance the model adapts to the speaker as
 TEMPERATURE = 2.0  # divides the scores, because the model is far surer of itself than it should be
 SECOND_PASS_SHARE = 0.6  # the second pass has adapted to the speaker
 EMPTY_SCORE = -4.0  # added to the score of an empty transcript, since Silero heard a voice
-NEAREST_FACTOR = 0.7  # of a word's needed share, for the answers-only pass: asked back, but never taken alone
-NEAREST_SHARE = 0.3  # if the answers get less of that pass than this, the word was near none of them
 SHORT_WORDS = 2  # an answer and its "the"
 TALK_WORDS = 2  # this many stray words are talk; a reply can have one by mishearing
 RAMBLE_WORDS = 5  # among this many stray words the recogniser finds an answer by chance
@@ -113,22 +111,23 @@ LONG_WORDS = 12  # no child wraps an answer in so many
 DOUBTFUL_FACTOR = 0.2  # a vote for an answer in a jumble can tip the balance, and never suffice
 MID_SENTENCE_FACTOR = 1 / 3  # it is worth less again where the sentence goes on after the answer
 COMMAND_FACTOR = 1 / 3  # where a word could be either, an answer beats any command but "stop"
-OFF_LIST_FACTOR = 6.0  # a thing that is not on offer may be this much likelier, and still be no rival
 MAJORITY_SHARE = 0.6  # of a reply's votes must agree on a detail
 PROMISING_SHARE = 0.05  # talk is costly to decode twice, so it must show this much of a reply
 CERTAIN_SHARE, CERTAIN_IN_TALK_SHARE = 0.7, 0.9  # above these a second pass changes nothing
-VAGUE_SHARE = 0.9  # a word in poor sound with less than this gets the answers-only pass
 MOVE_POWER = 4  # on the shares of a game's own sentences, which are said back and cost nothing if misheard
 NO_MOVE_FACTOR = 0.1  # for a sentence that fits none of the game's patterns
 
-# Accepting.
-WORD_SHARE = {"free": 0.03, "normal": 0.05, "costly": 0.06}  # small, as a lone word has hundreds of decoys
-SMEARED_FACTOR = 3.0  # more is needed where the best guess was silence: half of such votes are wrong
-LEAD_FACTOR = 2.3  # times the share of the nearest rival, or it is a toss-up
-PLAIN_SHARE = (
-    0.35  # a reply with no stray word has few ways to be misheard, so it should get much of the vote
-)
-SENTENCE_SHARE = 0.35  # an answer at the end of a sentence with stray words
+# The chance that an answer needs. What is at stake sets it.
+WORD_CHANCE = {"free": 0.45, "normal": 0.55, "costly": 0.6}
+NOISY_CHANCE = 0.07  # added in noise, of which there are more kinds than the model was fitted on
+SENTENCE_CHANCE = 0.85  # most sentences are not meant for the host
+ASK_CHANCE, ASK_SENTENCE_CHANCE = 0.15, 0.65  # for "did you say...?"
+WHOLE_CHANCE = 0.9  # to end the turn at the first gap, with no other pass
+CERTAIN_CHANCE = 0.97  # above this the answers-only pass changes nothing
+
+# Accepting what the model does not cover.
+LEAD_FACTOR = 2.3  # times the share of a command or a denial, or an answer is a toss-up
+JUMBLE_FACTOR = 2.0  # an answer whose doubtful votes outweigh its others by more is only asked back
 TWO_WORD_SHARE = 0.55  # an answer after one stray word is often the end of a longer word
 PHRASE_COMMAND_SHARE = 0.35  # a command of several words
 WORD_COMMAND_SHARE = 0.6  # there are so many commands of one word that one resembles any mumble
@@ -137,29 +136,23 @@ MUFFLED_STOP_SHARE = 0.13  # in poor sound its "s" is lost, and it shares the vo
 ASIDE_SHARE = 0.2  # for a voice that did not stand out, which may be the radio's
 UNCLEAR_SHARE = 0.6  # for a sound that Silero doubts was a voice
 WAKE_SHARE = 0.7  # asleep, the host hears a whole day's talk
-STRICT_SHARE = 0.15  # added for all but plain answers and "stop", where a radio or passengers may be talking
+STRICT_SHARE = 0.15  # added for all commands but "stop", where a radio or passengers may be talking
 WHOLE_WORD_SHARE, WHOLE_SENTENCE_SHARE = 0.35, 0.6  # with this much, the turn ends at the first gap
 WAIT_WORD_SHARE, WAIT_SENTENCE_SHARE = 0.35, 0.12  # "unfinished" needs little: waiting beats interrupting
 
 # Asking "did you say...?"
-ASK_WORD_SHARE = 0.01  # a lone word is nearly always meant for the host
-ASK_ASIDE_SHARE = 0.05  # it is less often so where others are talking
-ASK_SENTENCE_SHARE = 0.12  # a sentence is seldom meant for the host
+ASK_ASIDE_SHARE = 0.05  # where others are talking, a word is less often meant for the host
 ASK_UNCLEAR_SHARE = 0.12  # a sound that Silero doubts was a voice is seldom a reply
 ASK_STOP_SHARE, ASK_MUFFLED_STOP_SHARE = 0.08, 0.01  # a missed "stop" is worse than a needless question
 ASK_COMMAND_SHARE = 0.2  # a mumble is seldom a command
 
 # Learning a player's words.
 EXAMPLES_KEPT = 3  # of each word, the latest: a voice changes as a child tires
+MOST_EXAMPLES = 600  # in all, which is about 4 MB on disk
+MOST_REJECTIONS = 2  # one may be only a change of mind
 LONGEST_WORD_FRAMES = 160  # anything longer is more than one word
 SHORTEST_WORD_FRAMES = 8  # anything shorter is a click
 WORD_EDGE_RATIO = 0.1  # to the loudest moment: a word is cut out here, which leaves the room's echo behind
-PADDING_FRAMES = 48  # of hiss on either side, so that each part of the word passes the network's middle
-HISS_LEVEL = 0.002  # 40 dB under the word, which hides the differences between quiet rooms
-LOUDNESS_WEIGHT = 0.3  # against the spectrum's shape, which it would otherwise swamp
-EVEN_DISTANCE = 0.46  # at this distance, two sounds are as likely one word as two
-STEP_DISTANCE = 0.035  # each step nearer than that makes one word e times likelier
-LEAST_EVIDENCE = -1.0  # an example may have been a poor one, so it counts little against its word
-MOST_EVIDENCE = 6.0  # enough to outvote a confident recogniser, for a player's own sound
-UNLISTED_SHARE = 0.002  # given to a word that the recogniser did not list
-OWN_SOUNDS_SHARE = 0.2  # divided among a player's own sounds, which it could not have listed
+CEPSTRA_FACTOR = 0.5  # their distances vary twice as much as the encoder's
+OTHER_WORD_DISTANCE = 0.5  # the usual one between two different words
+STEP_DISTANCE = 0.06  # an example counts for its word when it is this much nearer than the others

@@ -2,11 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from voice_games.hearing import thresholds as t
-from voice_games.hearing.examples import Likeness
 from voice_games.hearing.recogniser import Transcript
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.matcher import Reading
@@ -67,33 +66,6 @@ def sharpened(votes: Votes, otherwise: str) -> Votes:
     return _ranked(
         [(r, weights[at] * scale if at in weights else share) for at, (r, share) in enumerate(votes)]
     )
-
-
-def with_nearest(votes: Votes, nearest: Votes, part: float) -> Votes:
-    """The votes, with a small part added for the pass that was offered only the answers."""
-    named = [(reading, share) for reading, share in nearest if reading.verdict.answer and reading.length == 1]
-    total = max(sum(share for _, share in named), t.NEAREST_SHARE)
-    return _ranked(votes + [(reading, part * share / total) for reading, share in named])
-
-
-def with_examples(votes: Votes, likenesses: Mapping[str, Likeness]) -> Votes:
-    """The votes again, each weighted by how like the player's examples of its answer the sound was."""
-    unlisted = [
-        (
-            Reading(Verdict("accepted", "answer", answer), length=1, names=True, ends_with=answer),
-            t.OWN_SOUNDS_SHARE / len(likenesses) if likeness.own else t.UNLISTED_SHARE,
-        )
-        for answer, likeness in likenesses.items()
-        if likeness.evidence > 0
-    ]
-    weighted = []
-    for reading, share in votes + unlisted:
-        verdict = reading.verdict
-        likeness = likenesses.get(verdict.answer or "") if verdict.meaning == "answer" else None
-        alone = reading.length <= t.SHORT_WORDS  # an example says nothing about a phrase
-        weighted.append((reading, share * math.exp(likeness.evidence) if likeness and alone else share))
-    total = sum(share for _, share in weighted)
-    return _ranked([(reading, share / total) for reading, share in weighted])
 
 
 def tallied(votes: Votes) -> dict[Verdict, Tally]:

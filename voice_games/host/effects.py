@@ -77,6 +77,13 @@ class Remember:
 
 
 @dataclass(frozen=True)
+class KeepVoices:
+    """A grown-up has changed `remember_voices`."""
+
+    wanted: bool
+
+
+@dataclass(frozen=True)
 class Forget:
     """Delete all that is known of the family: habits, saves, and the sound of their words."""
 
@@ -88,4 +95,4 @@ class Quit:
     pass
 
 
-Effect = Say | Prepare | Listen | StartTimer | Record | Show | Save | Remember | Forget | Quit
+Effect = Say | Prepare | Listen | StartTimer | Record | Show | Save | Remember | KeepVoices | Forget | Quit

@@ -7,6 +7,7 @@ from voice_games.host import forgetting, resting, scenes, undo
 from voice_games.host.activity import Stage
 from voice_games.host.commands import names, seating
 from voice_games.host.context import Context
+from voice_games.host.effects import KeepVoices
 from voice_games.host.events import Adjusted, Requested
 from voice_games.host.setup.flows import Setup
 from voice_games.host.states import Asleep, Awake, Holding, Lullaby, MovingOn, Paused, State, Unplugged
@@ -47,6 +48,8 @@ def adjust(ctx: Context, state: State, change: Adjusted) -> State | None:
     ctx.prefs.adjust(change.settings, change.touch)
     if change.pack is not None:
         ctx.prefs.choose_pack(None, change.pack)
+    if "remember_voices" in change.settings:
+        ctx.outbox.send(KeepVoices(ctx.prefs.settings.remember_voices))
     if "players" in change.settings:
         _change_players(ctx, state)
     if "levels" in change.settings:

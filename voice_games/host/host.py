@@ -38,6 +38,9 @@ class Host:
         party = Party(language.host.grammar["companions"], named, in_order=bool(options.players))
         activity, limits = Activity(options, speech), TimeLimits(outbox)
         self._ctx = Context(language, options, outbox, prefs, speech, activity, party, limits, Answering())
+        self._ctx.answering.note_warm_up(
+            name for name in settings.warm_up if name.casefold() in options.taught_by
+        )
         self._conversation = machine.Conversation(self._ctx)
 
     @property

@@ -32,6 +32,7 @@ class StartOptions:
     asleep: bool = False
     pack: tuple[Picture, ...] = ()
     habits: Habits = field(default_factory=Habits)
+    taught_by: frozenset[str] = frozenset()  # the players whose warm-up has been kept, in lower case
     journey: float | None = None  # its minutes
     stays: bool = False  # sleep at the end, even of a game that was named or resumed
     notices: Facts = ()  # said once, at the start or when first woken

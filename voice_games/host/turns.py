@@ -73,7 +73,8 @@ def warm_up(ctx: Context, names: Sequence[str]) -> None:
     pictures = match.game.pictures(match.public) if match else ctx.prefs.pack
     words = [picture.name for picture in pictures]
     ctx.activity.open_side_dialog(
-        partial(side_dialogs.warm_up, names, (YES, NO, ROLL), words), lambda _: None
+        partial(side_dialogs.warm_up, names, (YES, NO, ROLL), words, ctx.prefs.settings.remember_voices),
+        lambda _: None,
     )
 
 

@@ -26,6 +26,7 @@ from voice_games.settings.player_names import check_names, fold
 from voice_games.settings.warnings import name_warnings
 from voice_games.settings.writing import write_settings
 from voice_games.storage import disk, paths
+from voice_games.storage.store import delete
 from voice_games.understanding.language import Language
 
 log = logging.getLogger(__name__)
@@ -131,6 +132,8 @@ class Panel:
                 self._use_pack(self._packs().get(str(name), ""))
             case _Set(name, value):
                 self._change({name: None if value == "" else value})
+                if not (self._post or self._settings.remember_voices):  # there is no host yet to do it
+                    delete(paths.voices_places())
             case _Players(names):
                 if len(names) > seats.MOST:
                     raise UsageError(f"At most {seats.MOST} can play. Take somebody off the list.")

@@ -25,6 +25,14 @@ def habits_file() -> Path:
     return _data_folder() / "habits.json"
 
 
+def voices_file() -> Path:
+    return _data_folder() / "voices.json"
+
+
+def voices_places() -> list[Path]:
+    return _with_copies(voices_file())
+
+
 def lock_file() -> Path:
     return _data_folder() / ".habits.lock"
 
@@ -37,9 +45,8 @@ def forgotten_mark_file() -> Path:
 def family_places() -> list[Path]:
     """Every file and folder that "forget us" deletes. Settings and models are not among them."""
     return [
-        habits_file(),
-        *_data_folder().glob("habits.json.damaged-*"),
-        *_data_folder().glob(".habits.json.*.part"),
+        *_with_copies(habits_file()),
+        *voices_places(),
         saves_folder(),
         cache_folder() / "speech",  # all of it, since nothing on disk tells which sentences hold a name
     ]
@@ -65,6 +72,11 @@ def cache_folder() -> Path:
 def models_folder() -> Path:
     # Not in the cache: a disk cleaner must not remove what cannot be fetched again in a car.
     return _from_environment("VOICE_GAMES_MODELS") or _data_folder() / "models"
+
+
+def _with_copies(file: Path) -> list[Path]:
+    """The file, the copies that were set aside, and any that a power cut left half written."""
+    return [file, *file.parent.glob(f"{file.name}.damaged-*"), *file.parent.glob(f".{file.name}.*.part")]
 
 
 def _data_folder() -> Path:

@@ -19,7 +19,7 @@ def name_question(key: str, piece: str) -> Question:
     return Question(fact(key, piece=piece), (piece, NO), optional=True, default=piece)
 
 
-def warm_up(names: Sequence[str], words: Sequence[str], pictures: Sequence[str]) -> Flow[None]:
+def warm_up(names: Sequence[str], words: Sequence[str], pictures: Sequence[str], kept: bool) -> Flow[None]:
     for name in names:
         yield fact("warm-up", who=name)
         if (yield from _learn(name, words, _TRIES)):
@@ -27,6 +27,8 @@ def warm_up(names: Sequence[str], words: Sequence[str], pictures: Sequence[str])
             if pictures and (yield more) == YES:
                 yield from _learn(name, pictures, 1)
             yield fact("warmed-up", who=name)
+            if name == names[-1]:
+                yield fact("voices-kept" if kept else "voices-not-kept")
 
 
 def _learn(name: str, words: Sequence[str], tries: int) -> Flow[bool]:

@@ -1,0 +1,50 @@
+"""The fitted model: how likely it is that each answer was said. benchmarks/hearing_fit.py fits it."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from voice_games.hearing.likeness import Likeness
+from voice_games.hearing.votes import Tally
+
+Cues = Mapping[str, float]
+Weights = Mapping[str, Cues]  # one set for before the answers-only pass, and one for after it
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+WEIGHTS: Weights = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+_FAINTEST_SHARE = 0.003  # a lone word has hundreds of decoys, so a share counts from here, by its logarithm
+
+
+def cues(
+    tally: Tally, shortlisted: Tally, likeness: Likeness | None, smeared: bool, other_thing: float
+) -> Cues:
+    """What speaks for one answer. Each is about 0 to 3, so that one penalty suits all their weights.
+
+    `other_thing` is the share of things not on offer, which must not easily pass for a player's own sound.
+    """
+    evidence, own = (likeness.evidence, likeness.nearest.own) if likeness else (0, False)
+    return {
+        "bias": 1,
+        "log_share": _logarithm(tally.total),
+        "share": 3 * (tally.plain + tally.ending),
+        "log_shortlist_share": _logarithm(shortlisted.total),
+        "shortlist_share": 3 * shortlisted.total,
+        "smeared": smeared,
+        "likeness": evidence * (not own),
+        "own_sound": own,
+        "own_likeness": (evidence - other_thing) * own,
+    }
+
+
+def chances(answers: Mapping[str, Cues], weights: Cues) -> dict[str, float]:
+    """They add up to less than 1, and the rest is the chance that none of the answers was said."""
+    odds = {
+        answer: math.exp(sum(weight * each[name] for name, weight in weights.items()))
+        for answer, each in answers.items()
+    }
+    return {answer: each / (1 + sum(odds.values())) for answer, each in odds.items()}
+
+
+def _logarithm(share: float) -> float:
+    return 3 * math.log1p(share / _FAINTEST_SHARE) / math.log1p(1 / _FAINTEST_SHARE)
