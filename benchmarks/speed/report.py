@@ -47,11 +47,12 @@ def write(results):
 def _turns(found):
     yield _ratio(f"Turn gap in quiet, median of {found['turns']}", found["median"], found["stock"], 0.17)
     yield _ratio("Turn gap in quiet, 90th percentile", found["p90"], found["stock"], 0.3)
-    yield _ratio("Peak memory", found["memory"], found["stock_memory"], 1.25, "{:.0f} MB")
+    memory = found["memory"]
+    yield Row("Peak memory", f"{memory:.0f} MB", f"{found['stock_memory']:.0f} MB", "550 MB" * (memory > 550))
 
 
 def _road(found):
-    yield _ratio(f"Turn gap in road noise, median of {found['turns']}", found["median"], found["stock"], 0.35)
+    yield _ratio(f"Turn gap in road noise, median of {found['turns']}", found["median"], found["stock"], 0.3)
 
 
 def _quarter_core(found):
@@ -108,10 +109,10 @@ _PARTS = {
 }
 
 
-def _ratio(what, ours, stock, limit, unit="{:.2f} s"):
+def _ratio(what, ours, stock, limit):
     times = "\N{MULTIPLICATION SIGN}"
-    measured = f"{unit.format(ours)} ({ours / stock:.2f} {times})"
-    return Row(what, measured, unit.format(stock), f"{limit} {times}" * (round(ours / stock, 2) > limit))
+    measured = f"{ours:.2f} s ({ours / stock:.2f} {times})"
+    return Row(what, measured, f"{stock:.2f} s", f"{limit} {times}" * (round(ours / stock, 2) > limit))
 
 
 def _nine_in_ten(what, good, trials):

@@ -59,7 +59,7 @@ class Ear:
         examples: Examples | None = None,
         worker: Executor | None = None,
     ) -> None:
-        """`worker` hears sentences again. With none, `feed` does that itself, as suits a recording."""
+        """`worker` builds decoders and hears sentences again. With none, `feed` does both itself."""
         self._models_folder, self._worker = recogniser.models_folder, worker
         if worker:  # loading holds Python's lock, so it must not wait for the first sentence
             for network in (networks.ENCODER, networks.DECODER):
@@ -80,6 +80,8 @@ class Ear:
         """Listen for something else. An utterance under way is judged against it, from its start."""
         if expectation != self._decoding.expectation:
             self._decoding = Decoding(expectation, self._decoding.recogniser, self._decoding.language)
+            if self._worker and expectation.answers:
+                self._worker.submit(self._decoding.prepare)
             if self._turn:
                 self._turn.words = Interpreter(self._turn.utterance, self._decoding, self._examples)
                 self._turn.second_hearing = None

@@ -28,6 +28,10 @@ class Decoding:
         self.expectation, self.recogniser, self.language = expectation, recogniser, language
         self.judge = Judge(expectation, language)
 
+    def prepare(self) -> None:
+        """Build a decoder while the question is being asked, so that the answer need not wait for one."""
+        self.recogniser.give_back(self.grammar, self.recogniser.decoder(self.grammar))
+
     @cached_property
     def grammar(self) -> Grammar:
         return weights(self.expectation, self.recogniser.knows, self.language)

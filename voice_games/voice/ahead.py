@@ -86,11 +86,13 @@ class RenderAhead:
     def _next(self) -> Callable[[], None] | None:
         with self._changed:
             while not self._closed:
-                if self._waiting and not self._urgent:
+                # A slow computer needs all its time to hear an answer that is being given.
+                slow = self._narrator.synthesiser.is_slow
+                idle = not (self._urgent or (self._listening and slow))
+                if self._waiting and idle:
                     return partial(self._narrator.prepare, *self._waiting.pop(0))
-                idle = not (self._urgent or self._listening)
                 # A quick computer gains nothing by it, and would only run its fan.
-                if self._likely and idle and self._narrator.synthesiser.is_slow:
+                if self._likely and idle and slow:
                     return partial(self._store_next, self._likely)
                 self._changed.wait()
             return None
