@@ -10,6 +10,7 @@ from tests.support.sound_card import quick_card
 from tests.support.table import Reply
 from tests.support.typed_run import typed
 from voice_games.api import Session
+from voice_games.family.habits import Habits
 from voice_games.host.effects import Remember, Save
 from voice_games.loop.sinks import Keeper
 from voice_games.storage.store import Store
@@ -52,6 +53,9 @@ def test_a_copy_that_was_left_open_forgets_too(home, before, words):
     typed(*TO_THE_END, **BIRD)
     typed("roll", **BIRD)
     events = typed(*before, lambda: typed(*FORGET), words, resume=True)
+    if words == "let's play" and before in (["pause"], ["stop"]):  # it has greeted a new family since
+        assert Store().load_habits() == Habits(greetings=1)
+        (home / "habits.json").unlink()
     assert files(home) == set()
     assert ("Somebody asked me to forget" in events.text) == (before in ([], ["forget us"]))
 

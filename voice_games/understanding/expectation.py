@@ -87,6 +87,5 @@ class Reading:
     strangers: int = 0  # words that play no part
     names: bool = False  # an answer or a player was named, if only to deny or to call them
     ends_with: str | None = None  # the answer that is its last phrase
-    other_thing: str | None = None  # all that it names is this, which is not on offer
     unfinished: bool = False  # more must follow
     opening: bool = False  # it often starts something else: "what", "I don't know", "go on"

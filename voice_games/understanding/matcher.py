@@ -180,14 +180,12 @@ class Matcher:
         if verdict.meaning != "command":
             strangers += sum(bool(t.command) and not (t.role or t.answer) for t in tokens)
         names = any(token.answer and not token.weak for token in tokens)
-        lone_stranger = strangers == 1 and not names and tokens[-1].strange
         return Reading(
             verdict,
             len(words),
             strangers,
             names=names,
             ends_with=tokens[-1].answer if tokens and not tokens[-1].weak else None,
-            other_thing=words[-1] if lone_stranger and words[-1] in self._lexicon.things else None,
             unfinished=replies.unfinished(tokens, verdict),
             opening=self._may_open(line, verdict),
         )
