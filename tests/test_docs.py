@@ -26,8 +26,8 @@ def test_the_commands_shown_run(page, models_folder, warm_home, tmp_path):
     """With no sound device, so games fall back to the keyboard, and only the checks of devices fail."""
     soundfile.write(tmp_path / "answer.wav", speak("ball"), 16000)
     for args in commands(page):
-        # Two wait for a device, and the other has a test of its own.
-        if "--asleep" in args or "--phone" in args or args == ["pack", "animals"]:
+        # Two wait for a device, and the others are slow and have tests of their own.
+        if "--asleep" in args or "--phone" in args or args[:1] == ["demo"] or args == ["pack", "animals"]:
             continue
         args = [tmp_path / arg if re.fullmatch(r"[\w-]+\.(wav|jsonl)", arg) else arg for arg in args]
         result = run(*args, env=NO_AUDIO)

@@ -51,6 +51,12 @@ ROOMS = {
 TALKED_OVER = ("headphones", "plain", "reverberant", "overdriven speaker", "gain control")
 
 
+def cases(rooms):
+    """Each takes seconds, so only these few are tried without --all."""
+    usual = ("car", "speaker moved", "reverberant", "overdriven speaker")
+    return [pytest.param(room, marks=() if room in usual else pytest.mark.slow) for room in rooms]
+
+
 @pytest.fixture(scope="module")
 def host(narrator):
     return monologue(narrator, QUESTIONS)
@@ -75,7 +81,7 @@ def test_without_the_gate_the_host_would_answer_itself(recogniser, host):
     assert any(verdict.outcome == "accepted" for _, verdict in found)
 
 
-@pytest.mark.parametrize("room", [room for room in ROOMS if room not in TALKED_OVER])
+@pytest.mark.parametrize("room", cases(room for room in ROOMS if room not in TALKED_OVER))
 def test_the_host_never_takes_its_own_voice(taken, room):
     assert taken(room) == []
 
@@ -84,7 +90,7 @@ def test_its_voice_and_its_cue_do_not_even_press_a_switch(recogniser, host):
     assert verdicts(recogniser, Expectation(any_sound=True), host, ROOMS["reverberant"](host.samples)) == []
 
 
-@pytest.mark.parametrize("room", TALKED_OVER)
+@pytest.mark.parametrize("room", cases(TALKED_OVER))
 def test_words_said_over_the_host_are_heard_and_its_own_are_not(taken, host, room):
     words = ["tractor", "stop", "fish"]
     over = [(start + RATE, speak(word)) for (start, _), word in zip(host.questions[1:], words, strict=True)]

@@ -114,6 +114,7 @@ def test_the_game_goes_on_after_the_sound_server_is_stopped_and_started(new_home
         assert "Traceback" not in app.output
 
 
+@pytest.mark.slow
 def test_an_always_on_speaker_with_no_microphone_says_so_once_and_is_woken_when_it_has_one(
     new_home, tmp_path, recogniser
 ):

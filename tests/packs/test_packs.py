@@ -194,6 +194,7 @@ def test_every_shipped_pack_can_be_asked_for_in_words_of_its_own(recogniser):
 
 
 @pytest.mark.usefixtures("models_folder")
+@pytest.mark.slow
 def test_a_list_of_eight_words_passes_and_is_told_its_game(tmp_path, capsys):
     path = tmp_path / "s-words.txt"
     path.write_text("Week 3\nsandwich\nspider\nsausage\nstrawberry\nsnowman\nscissors\nsubmarine\nsquirrel")

@@ -53,7 +53,7 @@ def test_a_story_s_choices_are_tapped_like_any_other(what):
 
 def test_a_new_family_can_set_up_by_touch_and_sees_names_on_the_tiles():
     table = ScreenTable(None, players=())
-    assert set(table.answers) == set(all_games())
+    assert set(table.answers) == {*all_games(), "adventure", "story"}
     assert tap_until(table, "roll").host.at_table
     table = ScreenTable(None, players=("Mia", "Sam"))
     table.tell("players", names=["Ava", "<b>Kit</b>"])

@@ -72,6 +72,7 @@ def trace(tmp_path):
     return Trace(tmp_path / "trace")
 
 
+@pytest.mark.slow
 def test_two_players_finish_dog_by_voice_with_no_network_and_no_recording(
     models_folder, tmp_path, monkeypatch, trace
 ):
@@ -155,7 +156,10 @@ def test_a_new_family_goes_from_the_greeting_into_a_game(models_folder, warm_hom
 def test_with_no_recogniser_that_loads_it_still_speaks_and_takes_typed_answers(
     models_folder, warm_home, tmp_path
 ):
-    for sound in (*models_folder.glob("en_US-ljspeech*"), *models_folder.glob("s*")):
+    for sound in (
+        *models_folder.glob("en_US-ljspeech*"),
+        *(models_folder / name for name in ("silero-vad", "moonshine-tiny")),
+    ):
         (tmp_path / sound.name).symlink_to(sound)
     for path in (models_folder / "vosk-model-small-en-us-0.15").rglob("*"):
         if path.is_file():

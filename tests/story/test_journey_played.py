@@ -198,6 +198,7 @@ def test_a_family_hears_every_story_before_one_comes_again():
     assert stories == list(library.journeys())
 
 
+@pytest.mark.slow
 def test_a_long_journey_ends_each_story_before_the_next():
     keys = [
         each["case"].split("-")[:2]
@@ -300,12 +301,14 @@ def test_nothing_said_or_listened_for_depends_on_a_buried_picture():
     assert plain.saved["journey"] == shuffled.saved["journey"]
 
 
+@pytest.mark.slow
 def test_the_demo_records_a_journey_for_about_its_time(tmp_path, models_folder, warm_home):
     result = run("demo", "--journey", 1, "--out", tmp_path / "journey.wav")
     assert result.returncode == 0, result.stderr
     assert THE_END in result.stdout.decode()
     with wave.open(str(tmp_path / "journey.wav")) as recording:
-        assert 45 < recording.getnframes() / recording.getframerate() < 100
+        # The opening and the ending are told whole, and may make it up to two minutes late.
+        assert 45 < recording.getnframes() / recording.getframerate() < 60 + 120
 
 
 def test_the_demo_refuses_more_players_than_any_game_seats(tmp_path):

@@ -164,7 +164,9 @@ class Table:
             elif effect == effects.Forget():
                 self._unspoken.append(events.Forgotten(complete=True))
             elif isinstance(effect, effects.Say):
-                self._unspoken = [events.LineBegan(effect.id, at) for at in range(len(effect.lines))]
+                # New speech replaces the old, but the disk's answer still comes.
+                self._unspoken = [each for each in self._unspoken if isinstance(each, events.Forgotten)]
+                self._unspoken += [events.LineBegan(effect.id, at) for at in range(len(effect.lines))]
                 self._unspoken += [events.Spoke(effect.id)] if effect.lines else []
 
 

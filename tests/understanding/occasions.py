@@ -65,6 +65,7 @@ OCCASIONS = {
     "piece": at("piece", *PIECES, ordered=True, names=True, players={}),
     "starter": replace(at("starter", ordered=True), answers=PLAYERS),
     "who": replace(at("who", ordered=True), answers=PLAYERS),
+    "question": at("question"),
     "paused": at("paused"),
     "asleep": at("asleep"),
     "just-stopped": at("just-stopped"),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from voice_games.games.animal_facts import REPLIES, SOMETIMES, UNANSWERABLE, Trait, zoo
 from voice_games.games.animal_odds import Known, best_questions, odds
 from voice_games.games.dice import Dice
-from voice_games.games.layout import Cell, Layout, Row
 from voice_games.games.levels import LITTLE
 from voice_games.games.pictures import Picture
 from voice_games.games.protocol import Game, Notes, Public, State, Step, Variant, seated
@@ -115,12 +114,6 @@ class Animal(Game[Safari, Hidden]):
 
     def look_at_table(self, public: Safari, topic: str, subject: str | None, player: str) -> Facts:
         return self.standings(public) if topic in ("how_long", "who_last") else self.position(public, player)
-
-    def board_layout(self, public: Safari) -> Layout:
-        colours = {YES: "green", NO: "red", SOMETIMES: "yellow"}
-        animals = tuple(Cell(animal or "?") for animal in (*public.animals, *[""] * ANIMALS)[:ANIMALS])
-        known = (Row((Cell(f"{text}?", colours.get(reply, ""), reply),)) for text, reply in public.known)
-        return (Row(animals), *known)
 
     def things_won(self, public: Safari, player: str) -> tuple[str, ...]:
         return tuple(filter(None, public.animals))
