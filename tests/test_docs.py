@@ -21,7 +21,15 @@ def commands(page):
     return [words[1:] for words in lines if words[:1] in (["voice-games"], ["script/run"])]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=() if page == PAGES[0] else pytest.mark.slow)
+        for page in PAGES
+        if commands(page)
+    ],
+    ids=lambda page: page.name,
+)
 def test_the_commands_shown_run(page, models_folder, warm_home, tmp_path):
     """With no sound device, so games fall back to the keyboard, and only the checks of devices fail."""
     soundfile.write(tmp_path / "answer.wav", speak("ball"), 16000)

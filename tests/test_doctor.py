@@ -205,6 +205,7 @@ def set_up_in(room, announcer, recogniser, monkeypatch, answer):
         return report_of(set_up(announcer, Ear(recogniser, Language.load())))
 
 
+@pytest.mark.slow
 def test_set_up_passes_over_a_dead_speaker_raises_the_microphone_and_keeps_the_comments(
     enter, announcer, recogniser, home, monkeypatch
 ):

@@ -27,6 +27,7 @@ def test_every_dependency_is_pinned():
     assert {Requirement(line).name for line in wanted} <= pinned
 
 
+@pytest.mark.slow
 def test_the_installed_wheel_records_a_demo_with_no_network(tmp_path, models_folder):
     programs = install_wheel(tmp_path)
     (wheel,) = (tmp_path / "dist").glob("*.whl")

@@ -49,6 +49,9 @@ def hearing(recogniser, expectation):
     """An ear that has just heard a sentence, its worker, and its events so far."""
     ear = Ear(recogniser, LANGUAGE, worker=(worker := HeldWorker()))
     ear.expect(expectation)
+    assert len(worker.jobs) == 1  # the decoder is built ahead
+    worker.work()
+    worker.jobs.clear()
     return ear, worker, ear.feed(np.concatenate([said(SENTENCE), pause(0.5)]))
 
 

@@ -194,7 +194,6 @@ def test_every_shipped_pack_can_be_asked_for_in_words_of_its_own(recogniser):
 
 
 @pytest.mark.usefixtures("models_folder")
-@pytest.mark.slow
 def test_a_list_of_eight_words_passes_and_is_told_its_game(tmp_path, capsys):
     path = tmp_path / "s-words.txt"
     path.write_text("Week 3\nsandwich\nspider\nsausage\nstrawberry\nsnowman\nscissors\nsubmarine\nsquirrel")
@@ -224,6 +223,7 @@ def test_the_recogniser_knows_every_shipped_name(recogniser):
 
 
 @pytest.mark.usefixtures("models_folder")
+@pytest.mark.slow
 def test_the_check_names_unknown_words_and_pairs_that_sound_alike(tmp_path, capsys):
     path = tmp_path / "spelling.txt"
     path.write_text("\n".join(["flower", "flour", "zorblax", *NAMES[:5]]))

@@ -59,7 +59,7 @@ class ClockworkCard(Deviceless):
 class MuteVoice:
     """A narrator with one silent piece for each line."""
 
-    synthesiser = SimpleNamespace(load=lambda: None)
+    synthesiser = SimpleNamespace(load=lambda: None, is_slow=False)
 
     def pieces(self, lines, manner, rate):
         return (Piece(_FRAME, speech=True, begins_line=at) for at in range(len(lines)))

@@ -261,7 +261,8 @@ def test_every_set_phrase_keeps_its_command_beside_the_sentences():
 
 def test_every_remark_is_heard_and_answered_in_one_breath():
     for name, remark in LANGUAGE.remarks.items():
-        assert told(LEXICON.commands[name][0], (*remark.at, "roll")[0]) == name
+        line = LEXICON.commands[name][0] + " walrus" * (name == "unknown_word")  # its pattern ends in a slot
+        assert told(line, (*remark.at, "roll")[0]) == name
         assert remark.then in ("ask", "pause", "offer-stop", "offer-team", "offer-game", "offer-story")
         assert all(len(reply.split()) <= 18 and "?" not in reply for reply in remark.replies), name
     assert all("grown-up" in reply for name in ("sick", "scared") for reply in LANGUAGE.remarks[name].replies)
