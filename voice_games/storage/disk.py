@@ -49,3 +49,8 @@ def try_lock(path: Path, seconds: float = 0) -> contextlib.ExitStack | None:
     except OSError:
         pass  # on a disk without locks, saving matters more than guarding against a second copy
     return held
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged file to a new name beside it, and give that name. Raises OSError when it cannot."""
+    return path.rename(f"{path}.damaged-{os.urandom(3).hex()}")

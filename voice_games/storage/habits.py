@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 from contextlib import suppress
 from typing import Any
 
@@ -40,7 +39,7 @@ def read_habits(known: Habits) -> Habits | None:
         fault = "is damaged"
 
     try:
-        place = path.rename(f"{path}.damaged-{os.urandom(3).hex()}")
+        place = disk.set_aside(path)
     except OSError:
         log.warning("The family's record %s %s. Mend or move it, or no wins are kept.", path, fault)
         return None

@@ -1,7 +1,6 @@
 """The file of `remember_voices`: how each player says each word, as features and never as sound."""
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -65,7 +64,7 @@ def read_voices() -> tuple[Example, ...] | None:
         fault = "are damaged"
 
     try:
-        place = path.rename(f"{path}.damaged-{os.urandom(3).hex()}")
+        place = disk.set_aside(path)
     except OSError:
         log.warning("The voices in %s %s. Delete that file, or no voices are kept.", path, fault)
         return None
