@@ -1,5 +1,6 @@
 """Opens the best channel to be had: a spoken one, or else a voice for typed play."""
 
+import gc
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from voice_games.audio import priority
 from voice_games.audio.transport import OpenTransport, TransportFailure
 from voice_games.errors import Failure
 from voice_games.hearing.examples import Examples
@@ -98,7 +100,10 @@ class Channels:
         from voice_games.hearing.recogniser import Recogniser
 
         recogniser = Recogniser(model_folder, paths.cache_folder())
-        return Ear(recogniser, self._language, self._examples, worker=ThreadPoolExecutor(1))
+        worker = ThreadPoolExecutor(1, initializer=priority.give_way, initargs=(priority.NEEDED_NOW,))
+        ear = Ear(recogniser, self._language, self._examples, worker)
+        gc.freeze()  # Otherwise a full collection goes through all that is loaded, in mid-reply.
+        return ear
 
     def _notice(self, name: str) -> Say:
         settings, language = self._settings, self._language

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterator
 
+from voice_games.audio import priority
 from voice_games.audio.samples import silence
 from voice_games.audio.transport import Format, Transport
 from voice_games.host.effects import Say
@@ -44,6 +45,7 @@ class Speaking:
             with self.ahead.held_back():
                 for piece in pieces:
                     self._play(say, piece, form, began)
+                    priority.give_way(priority.NEEDED_NOW)  # the reply has begun
                     if say is not self.saying or self._queued_s >= MOST_QUEUED_S:
                         break
                 else:

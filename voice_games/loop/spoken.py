@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from voice_games.audio import priority
 from voice_games.audio.transport import Block, Format, Pace, Transport
 from voice_games.host.effects import Listen, Prepare, Say
 from voice_games.host.events import Broke, DeviceBack, DeviceLost, LineBegan, Spoke
@@ -187,6 +188,7 @@ class SpokenChannel:
     def _load_ear(self, load: "Callable[[], Ear]") -> None:
         self._speaking.first_words.wait(HEAD_START_S)
         if not self._closed:
+            priority.give_way(priority.NEEDED_NOW)
             began = time.monotonic()
             self._listening.ear = load()
             log.debug("recogniser loaded in %.2f s", time.monotonic() - began)

@@ -1,13 +1,12 @@
 """Rendering ahead, so that a reply is ready before the answer that calls for it."""
 
 import contextlib
-import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from voice_games.audio import priority
 from voice_games.voice.narrator import Narrator
 from voice_games.wording.lines import Line, Manner
 
@@ -74,7 +73,7 @@ class RenderAhead:
     def run(self) -> None:
         # Loaded first, so that Piper's own threads do not inherit this one's low priority.
         self._narrator.synthesiser.load()
-        _lower_priority()
+        priority.give_way(priority.NEEDED_SOON)
         while work := self._next():
             work()
 
@@ -105,10 +104,3 @@ class RenderAhead:
             with self._changed:
                 if self._likely is likely:
                     self._likely = None
-
-
-def _lower_priority() -> None:
-    """Only a little: if this thread were starved while it held the GIL, every other would stop too."""
-    if sys.platform == "linux":  # elsewhere this would lower the whole process
-        with contextlib.suppress(OSError):
-            os.nice(5)

@@ -17,6 +17,7 @@ BACKLOG_LIMIT = 4_000_000  # bytes
 BEHIND_S, FAR_BEHIND_S = 0.015, 0.25
 PAUSE_BLOCKS = 10
 DROPOUTS, DROPOUTS_WITHIN_S = 8, 10.0  # One brief delay causes fewer than this.
+LATE_BLOCKS = 3.5  # The speaker's buffer holds five or six, and a sound server hides its running dry.
 LAST_BUFFER_STEP = 2
 RELAY_REVIEW = 100  # blocks
 
@@ -36,7 +37,7 @@ class Pump:
         self.start_clock()
 
     def start_clock(self) -> None:
-        self._due = math.inf
+        self._due = self._last_call = math.inf
         self._behind: deque[float] = deque(maxlen=PAUSE_BLOCKS)
         self._silent_blocks = 0
         self.needs_reopening.clear()
@@ -52,10 +53,11 @@ class Pump:
             memoryview(out).cast("f")[channel :: self._channels] = memoryview(mono).cast("f")
         played = played and mono
         self.blocks += 1
-        if recorded and self.pace != Pace.DOZING:
-            self._check_delay(frames, silent=not played.strip(b"\0"))
-        if status and played:
-            self._count_dropout()
+        if self.pace != Pace.DOZING:
+            silent = not played.strip(b"\0")
+            self._check_dropouts(frames, bool(status and played), silent)
+            if recorded:
+                self._check_delay(frames, silent)
         if len(self._backlog) < BACKLOG_LIMIT:
             header = BLOCK.pack(self.playlist.begun, speech, bool(status), len(recorded), len(played))
             self._backlog += b"".join((header, recorded, played))
@@ -68,11 +70,15 @@ class Pump:
         except OSError:
             os._exit(0)
 
-    def _count_dropout(self) -> None:
-        """Frequent dropouts call for longer buffers, though they make replies a little later."""
-        self._dropouts.append(now := time.monotonic())
+    def _check_dropouts(self, frames: int, dropped: bool, silent: bool) -> None:
+        """Frequent dropouts, or calls that are nearly too late, need longer buffers. Replies come later."""
+        before, now = self._last_call, time.monotonic()
+        self._last_call = now
+        if dropped or now - before > LATE_BLOCKS * frames / self._rate:
+            self._dropouts.append(now)
         often = len(self._dropouts) == DROPOUTS and now - self._dropouts[0] < DROPOUTS_WITHIN_S
-        if often and self.buffer_step < LAST_BUFFER_STEP:
+        unnoticed = dropped or (silent and self.pace == Pace.EASY)  # opening again breaks the sound too
+        if often and unnoticed and self.buffer_step < LAST_BUFFER_STEP:
             self.buffer_step += 1
             self._dropouts.clear()
             self.needs_reopening.set()
