@@ -11,6 +11,7 @@ import pickle
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,7 @@ from benchmarks.hearing_recordings import Trial, hear, load_trials, parser_for, 
 from benchmarks.hearing_scenes import SCENES, Stage, staged
 from tests.support.voices import RECOGNISER_FOLDER
 from voice_games.cli.hear import question
-from voice_games.hearing import thresholds
+from voice_games.hearing import sentences, thresholds
 from voice_games.hearing.chances import WEIGHTS_FILE, Cues, Weights
 from voice_games.hearing.interpreter import Interpreter
 from voice_games.hearing.judge import Evidence, Judge
@@ -84,6 +85,9 @@ def cases(speech: Path) -> Iterator[Case]:
         others = trial.choices[1 - trial.choices.index(trial.expected) % 2 :: 2]
         offlist = replace(trial, set="offlist", choices=others, expected=None)
         yield from (placed(offlist, scene, fold) for scene in ("close", scenes[at % 6]))
+        # The fewer the answers, the more easily any sound passes for one.
+        few = (trial.expected, *others[: at % 2 * 2])
+        yield placed(replace(trial, set="few choices", choices=few), scenes[(at + 3) % 6], fold)
     for scene in ("bedroom", "car"):
         words = load_words(speech.parent, scene, tuning=True)
         children = sorted({word.child for word in words})
@@ -102,27 +106,33 @@ def cases(speech: Path) -> Iterator[Case]:
     yield from (placed(trial, scenes[at % 6], fold) for at, fold, trial in listed("yes-no") + listed("stop"))
     yield from (placed(trial, "close", fold) for _, fold, trial in listed("adult")[::3])
     backgrounds = staged([trial for _, _, trial in listed("talk")], stage)
-    yield from (placed(trial, "close", at % _FOLDS) for at, trial in enumerate(backgrounds))
+    for at, trial in enumerate(backgrounds):
+        yield from (placed(asked_otherwise(trial, turn), "close", at % _FOLDS) for turn in range(3))
 
 
-def decode(recogniser: Recogniser, trial: Trial) -> tuple[list[Evidence], Features | None]:
+@cache
+def loaded_recogniser() -> Recogniser:
+    return Recogniser(RECOGNISER_FOLDER, cache_folder())
+
+
+def decode(trial: Trial) -> tuple[list[Evidence], Features | None]:
     """What every pass makes of each utterance that the ear finds, and the features of the loudest."""
-    found, verdict = {}, Interpreter.verdict
+    found, verdict, recogniser = {}, Interpreter.verdict, loaded_recogniser()
 
     def noting(words: Interpreter) -> Verdict:
         given, said = verdict(words), words._utterance
         found[said] = said.sound(), said.conditions(), words.transcripts, words._decoding
         return given
 
-    with patch.object(Interpreter, "verdict", noting):
+    def never(*_: object) -> bool:
+        return False
+
+    with patch.object(Interpreter, "verdict", noting), patch.object(sentences, "is_worth_checking", never):
         hear(recogniser, trial)
     utterances, heard = sorted(found, key=lambda each: each.loudest), []
     for sound, conditions, first, decoding in map(found.get, utterances):
-        again, shortlist = recogniser.decoder(decoding.grammar), recogniser.decoder(decoding.shortlist)
-        shortlist.feed(sound)
-        heard.append(Evidence([first, again.second_opinion(sound)], conditions, {}, shortlist.finish()))
-        recogniser.give_back(decoding.grammar, again)
-        recogniser.give_back(decoding.shortlist, shortlist)
+        opinions = [first, decoding.second_opinion(sound)]
+        heard.append(Evidence(opinions, conditions, {}, decoding.shortlisted(sound)))
     return heard, features(utterances[-1].word(), recogniser.models_folder) if utterances else None
 
 
@@ -222,12 +232,17 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help="replace the weights that the judge uses")
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
-    recogniser, every = Recogniser(RECOGNISER_FOLDER, cache_folder()), []
-    for at, case in enumerate(cases(options.speech)):
-        if not (file := options.cache / f"{at}.pickle").exists():
-            file.write_bytes(pickle.dumps(decode(recogniser, case.trial)))
-        heard, word = pickle.loads(file.read_bytes())
-        every.append(replace(case, heard=heard, word=word))
+    every = list(cases(options.speech))
+    # A decoder is slow to build, so trials with the same choices go together.
+    order = sorted(range(len(every)), key=lambda at: every[at].trial.choices)
+    missing = [at for at in order if not (options.cache / f"{at}.pickle").exists()]
+    with ProcessPoolExecutor() as pool:
+        decoded = pool.map(decode, (every[at].trial for at in missing), chunksize=20)
+        for at, found in zip(missing, decoded, strict=True):
+            (options.cache / f"{at}.pickle").write_bytes(pickle.dumps(found))
+    for at, case in enumerate(every):
+        heard, word = pickle.loads((options.cache / f"{at}.pickle").read_bytes())
+        every[at] = replace(case, heard=heard, word=word)
     every += list(with_examples(every))
     fitter, results = Fitter([row for case in every for row in rows_of(case)]), defaultdict(list)
     for case in every:

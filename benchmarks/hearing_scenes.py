@@ -13,11 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.hearing_recordings import Figures, Trial, load_trials, parser_for, report
+from benchmarks.rooms import made_up_room
 from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, frame_levels, peak, resampled
 from voice_games.hearing.recording import read_recording
 
 LEVEL = 0.03  # of the speech, between 300 and 3,400 Hz
 _HISS_DB = 35  # under the speech: no microphone is silent
+_MADE_UP_ROOMS = 8
 _PIECE = 5 * HEARING_RATE
 
 
@@ -63,13 +65,15 @@ def levelled(speech: Samples) -> Samples:
 class Stage:
     """It has half of the rooms and noises: those for tuning, or those that are kept for measuring."""
 
-    def __init__(self, acoustics: Path, tuning: bool = False) -> None:
-        self._random = np.random.default_rng(0)
+    def __init__(self, acoustics: Path, tuning: bool = False, seed: int = 0) -> None:
+        self._random = np.random.default_rng(seed)
         self.sounds = {}
         for folder in filter(Path.is_dir, acoustics.iterdir()):
             sounds = [read_recording(path) for path in sorted(folder.glob("*.flac"))]
             sounds = sounds if len(sounds) > 1 else np.array_split(sounds[0], 2)
             self.sounds[folder.name] = sounds[: len(sounds) // 2] if tuning else sounds[len(sounds) // 2 :]
+        if tuning:  # its one measured living room has hardly any echo
+            self.sounds["living-room"] += [made_up_room(self._random) for _ in range(_MADE_UP_ROOMS)]
 
     def place(self, speech: Samples, scene: Scene) -> Samples:
         """With a second and a half of the room before it, and a second after."""

@@ -30,7 +30,7 @@ def test_two_close_answers_are_asked_back() -> None:
 
 
 def test_a_mistake_that_costs_nothing_is_risked() -> None:
-    faint = {"wall": 0.0, "ball": -6.0}
+    faint = {"wall": 0.0, "ball": -8.0}
     assert weigh(faint).outcome == "unsure"
     assert weigh(faint, replace(GUESS, stakes="free")).outcome == "accepted"
 

@@ -17,7 +17,12 @@ _FAINTEST_SHARE = 0.003  # a lone word has hundreds of decoys, so a share counts
 
 
 def cues(
-    tally: Tally, shortlisted: Tally, likeness: Likeness | None, smeared: bool, other_thing: float
+    tally: Tally,
+    shortlisted: Tally,
+    likeness: Likeness | None,
+    other_thing: float,
+    smeared: bool,
+    offered: int,
 ) -> Cues:
     """What speaks for one answer. Each is about 0 to 3, so that one penalty suits all their weights.
 
@@ -26,11 +31,13 @@ def cues(
     evidence, own = (likeness.evidence, likeness.nearest.own) if likeness else (0, False)
     return {
         "bias": 1,
+        "few_answers": 3 / max(offered, 1),
+        "smeared": smeared,
         "log_share": _logarithm(tally.total),
+        "log_plain_share": _logarithm(tally.plain),
         "share": 3 * (tally.plain + tally.ending),
         "log_shortlist_share": _logarithm(shortlisted.total),
         "shortlist_share": 3 * shortlisted.total,
-        "smeared": smeared,
         "likeness": evidence * (not own),
         "own_sound": own,
         "own_likeness": (evidence - other_thing) * own,

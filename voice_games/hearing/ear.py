@@ -162,11 +162,11 @@ class Ear:
         due = len(utterance) - words.decoded >= t.BATCH_FRAMES or utterance.quiet == gap // 2
         if due and utterance.age >= t.SETTLE_FRAMES and words.judgement is None:
             words.catch_up()
-        if utterance.quiet == gap and turn.checked < t.CHECK_BUDGET_FRAMES and not words.is_talk():
-            judgement = words.judge()
-            turn.checked += t.CHECK_BUDGET_FRAMES if judgement.talk else len(utterance)
-            if judgement.complete:
-                return self._end_turn(turn)
+        checking = utterance.quiet == gap - t.DECODING_FRAMES and turn.checked < t.CHECK_BUDGET_FRAMES
+        if checking and not words.is_talk():
+            turn.checked += t.CHECK_BUDGET_FRAMES if words.judge().talk else len(utterance)
+        if utterance.quiet == gap and words.judgement and words.judgement.complete:
+            return self._end_turn(turn)
         maybe_reply = words.judgement and not words.judgement.talk
         if utterance.quiet == t.RECONSIDER_FRAMES and maybe_reply and words.reconsider().complete:
             return self._end_turn(turn)

@@ -1,10 +1,13 @@
 """What the recogniser is told to expect, and how much. It is built from the expectation alone."""
 
+import time
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
+from voice_games.audio.samples import Samples
 from voice_games.hearing.judge import Judge
-from voice_games.hearing.recogniser import Grammar, Recogniser
+from voice_games.hearing.recogniser import Grammar, Recogniser, Transcript, lowered
+from voice_games.hearing.reverb import without_echoes
 from voice_games.understanding.examples import sentences
 from voice_games.understanding.expectation import Expectation, Phrases
 from voice_games.understanding.language import Language
@@ -20,6 +23,9 @@ _THING = 8
 _TALK = 4
 _RARE = 2  # a plural, or a name in a frame
 
+_HEAD_START_S = 0.1  # for the question's first sound, which the building would hold up
+_ANY_SENTENCE = "what is that one called"  # the matcher builds its patterns when it first meets one
+
 
 class Decoding:
     """An expectation, with the grammars and the judge that hear replies to it."""
@@ -29,8 +35,24 @@ class Decoding:
         self.judge = Judge(expectation, language)
 
     def prepare(self) -> None:
-        """Build a decoder while the question is being asked, so that the answer need not wait for one."""
-        self.recogniser.give_back(self.grammar, self.recogniser.decoder(self.grammar))
+        """Build all that hears the answer while the question is being asked, so that it need not wait."""
+        time.sleep(_HEAD_START_S)
+        decoder = self.recogniser.decoder(self.grammar)
+        decoder.warm_up()
+        self.recogniser.give_back(self.grammar, decoder)
+        self.judge.read(_ANY_SENTENCE)
+
+    def second_opinion(self, sound: Samples) -> list[Transcript]:
+        decoder = self.recogniser.decoder(self.grammar)
+        transcripts = decoder.second_opinion(sound)
+        self.recogniser.give_back(self.grammar, decoder)
+        return transcripts
+
+    def shortlisted(self, sound: Samples) -> list[Transcript]:
+        """Such a decoder is quick to build, and is not kept, since it would push out one that is slow."""
+        decoder = self.recogniser.decoder(self.shortlist)
+        decoder.feed(lowered(without_echoes(sound)))
+        return decoder.finish()
 
     @cached_property
     def grammar(self) -> Grammar:

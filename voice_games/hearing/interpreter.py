@@ -57,15 +57,10 @@ class Interpreter:
     def reconsider(self) -> Judgement:
         """Judge the words so far, and decode them again if that leaves doubt."""
         if self.judge().doubtful:
-            decoder = self._decoding.recogniser.decoder(self._decoding.grammar)
-            self._second = decoder.second_opinion(self._utterance.sound())
-            self._decoding.recogniser.give_back(self._decoding.grammar, decoder)
+            self._second = self._decoding.second_opinion(self._utterance.sound())
             self.judgement = self._weigh()
         if self.judge().obscure and self._shortlisted is None and self._decoding.shortlist:
-            decoder = self._decoding.recogniser.decoder(self._decoding.shortlist)
-            decoder.feed(self._utterance.sound())
-            self._shortlisted = decoder.finish()
-            self._decoding.recogniser.give_back(self._decoding.shortlist, decoder)
+            self._shortlisted = self._decoding.shortlisted(self._utterance.sound())
             self.judgement = self._weigh()
         return self.judge()
 

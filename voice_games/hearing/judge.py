@@ -14,6 +14,8 @@ from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
+_STOP = Verdict("accepted", "command", "stop")
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -42,6 +44,10 @@ class Evidence:
         """The recogniser hears no word at all in a voice that a room or a telephone has smeared."""
         return any(opinion and not opinion[0].text for opinion in self.opinions)
 
+    @property
+    def wordless(self) -> bool:
+        return not any(opinion and opinion[0].text for opinion in self.opinions)
+
 
 class Judge:
     def __init__(self, expectation: Expectation, language: Language) -> None:
@@ -69,8 +75,9 @@ class Judge:
                 heard.get(answer, Tally()),
                 shortlisted.get(answer, Tally()),
                 evidence.likenesses.get(answer),
-                evidence.smeared,
                 other_thing,
+                evidence.smeared,
+                len(self._expectation.answers),
             )
             for answer in (*heard, *shortlisted, *evidence.likenesses)
             if answer is not None
@@ -87,6 +94,9 @@ class Judge:
             # The examples vote as well, since the recogniser may find anything in a player's own sound.
             tally = tallies.setdefault(Verdict("accepted", "answer", answer), Tally())
             tally.plain = max(tally.plain, chance)
+        elif len(asked.answers) == 1 and evidence.wordless:
+            # With no other answer to lose to, "roll" is found in music and in any murmur.
+            chance = min(chance, t.ASK_CHANCE)
         judgement = self._reply(votes, tallies, answer, chance, conditions, reconsidered)
         judgement = judgement or self._no_reply(votes, conditions)
         if asked.any_sound:
@@ -94,7 +104,7 @@ class Judge:
         talk = bool(votes) and votes[0][0].strangers >= t.TALK_WORDS
         own_sound = likeness is not None and likeness.nearest.own and likeness.evidence > 0
         commanded = (judgement.verdict.outcome, judgement.verdict.meaning) == ("accepted", "command")
-        settled = chance >= t.CERTAIN_CHANCE or own_sound or commanded or not asked.answers
+        settled = chance >= t.CERTAIN_CHANCE or judgement.complete or own_sound or commanded
         hopeful = chance >= t.ASK_CHANCE or (
             conditions.is_attempt and not talk and (bool(likely) or conditions.poor)
         )
@@ -102,7 +112,7 @@ class Judge:
             judgement,
             talk=talk,
             doubtful=not reconsidered and _in_doubt(votes, talk),
-            obscure=hopeful and not settled and not asked.phrasing,
+            obscure=hopeful and not settled and bool(asked.answers) and not asked.phrasing,
         )
 
     def _votes(self, evidence: Evidence) -> Votes:
@@ -141,26 +151,22 @@ class Judge:
         tally = tallies.get(reply, Tally())
         # "Not the fish" and "ball or fish" are rivals too.
         withheld = sum(share for r, share in votes if r.names and not r.strangers and not r.verdict.answer)
-        clear = conditions.voice >= t.CLEAR_PROBABILITY
-        if (
-            reply.answer is None
-            or withheld > tally.support
-            or (not clear and tally.plain < t.ASK_UNCLEAR_SHARE)
-        ):
+        if reply.answer is None or withheld > tally.support:
             return None
         short = not votes or votes[0][0].length <= t.SHORT_WORDS
         if reply.meaning == "command":
-            sure, worth_asking = (
-                self._command_is_sure(reply, tally, conditions),
-                reply.answer in self._checked,
+            clear = conditions.voice >= t.CLEAR_PROBABILITY
+            sure = self._command_is_sure(reply, tally, conditions) and (
+                clear or tally.plain >= t.UNCLEAR_SHARE
             )
+            worth_asking = reply.answer in self._checked and (clear or tally.plain >= t.ASK_UNCLEAR_SHARE)
         else:
-            leads = share > t.LEAD_FACTOR * max([withheld, *rivals.values()])
+            leads = share >= t.LEAD_FACTOR * max(withheld, rivals.get(_STOP, 0))
             sure = leads and self._answer_is_sure(tally, chance, short, conditions)
             worth_asking = chance >= (t.ASK_CHANCE if short else t.ASK_SENTENCE_CHANCE)
         verdict, whole = _with_details(reply, tally)
         unfinished = tally.mostly(lambda reading: reading.unfinished)
-        if sure and whole and (clear or tally.plain >= t.UNCLEAR_SHARE):
+        if sure and whole:
             opening = tally.mostly(lambda reading: reading.opening)
             plain = tally.plain >= (t.WHOLE_WORD_SHARE if short else t.WHOLE_SENTENCE_SHARE)
             plain = plain and (reply.meaning == "command" or chance >= t.WHOLE_CHANCE)
@@ -172,16 +178,20 @@ class Judge:
 
     def _answer_is_sure(self, tally: Tally, chance: float, short: bool, conditions: Conditions) -> bool:
         """The recordings hold no talk that merely mentions an answer, so rules deal with that."""
-        jumbled = tally.doubtful > t.JUMBLE_FACTOR * (tally.plain + tally.ending)
-        if jumbled or (not conditions.near and tally.plain < t.ASIDE_SHARE):
+        if not conditions.near and tally.plain < t.ASIDE_SHARE:
             return False
         # "Salad" can pass for "say one": an answer heard mostly after a stray word is part of a longer one.
         if short and tally.plain < tally.ending and tally.support < t.TWO_WORD_SHARE:
             return False
-        if not (short and conditions.brief):
-            return chance >= t.SENTENCE_CHANCE
-        noisy = conditions.noisy or conditions.masked
-        return chance >= t.WORD_CHANCE[self._expectation.stakes] + t.NOISY_CHANCE * noisy
+        if short and conditions.brief:
+            extra = max(
+                t.NOISY_CHANCE * (conditions.noisy or conditions.masked),
+                t.NARROW_CHANCE * conditions.narrow,
+                t.UNCLEAR_CHANCE * (conditions.voice < t.CLEAR_PROBABILITY),
+            )
+            return tally.total > 0 and chance >= t.WORD_CHANCE[self._expectation.stakes] + extra
+        jumbled = tally.doubtful > t.JUMBLE_FACTOR * (tally.plain + tally.ending)
+        return chance >= t.SENTENCE_CHANCE and not jumbled
 
     def _command_is_sure(self, reply: Verdict, tally: Tally, conditions: Conditions) -> bool:
         if reply.answer == "stop":

@@ -60,6 +60,12 @@ class Decoder:
         if self._vosk._c.vosk_recognizer_accept_waveform_f(self._kaldi._handle, pointer, len(wave)) < 0:
             raise Failure("The speech recogniser failed. Run `voice-games doctor` to check its model.")
 
+    def warm_up(self) -> None:
+        """Vosk builds its graph as it goes, and the start of it costs more than hearing a whole word."""
+        if not self.uses:
+            self.feed(_DITHER[: HEARING_RATE // 2] / 200)
+            self.finish()
+
     def so_far(self) -> str:
         """The best guess at the words, which lags the sound by about half a second."""
         return str(json.loads(self._kaldi.PartialResult()).get("partial", ""))
@@ -77,7 +83,7 @@ class Decoder:
 
         A short one is over before the model has adapted to its speaker, so it is fed once just to adapt.
         """
-        slower = resampled(samples, HEARING_RATE * t.SECOND_PITCH, HEARING_RATE * t.FIRST_PITCH)
+        slower = lowered(samples)
         if len(samples) < t.ADAPTED_FRAMES * FRAME:
             self.feed(np.concatenate([slower, _FLUSH]))
             self._kaldi.Result()  # unlike FinalResult, this keeps what it has learnt
@@ -140,6 +146,11 @@ class Recogniser:
         decoder = Decoder(self._vosk, self._vosk.KaldiRecognizer(self._model, HEARING_RATE))
         decoder.feed(np.pad(samples, HEARING_RATE * 3 // 10))
         return next((transcript.text for transcript in decoder.finish()), "")
+
+
+def lowered(samples: Samples) -> Samples:
+    """For the later passes. A decoder itself lowers all that it hears a little."""
+    return resampled(samples, HEARING_RATE * t.SECOND_PITCH, HEARING_RATE * t.FIRST_PITCH)
 
 
 def _import_vosk() -> Any:

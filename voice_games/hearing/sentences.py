@@ -16,6 +16,7 @@ from voice_games.audio.samples import FRAME, HEARING_RATE, Samples, resampled
 from voice_games.hearing import moonshine
 from voice_games.hearing.grammar import Decoding
 from voice_games.hearing.recogniser import Grammar, Transcript
+from voice_games.hearing.reverb import without_echoes
 from voice_games.hearing.utterance import Utterance
 from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.matcher import CHATTER, ROLL, Matcher
@@ -24,7 +25,7 @@ _LEAST_FRAMES, _MOST_FRAMES = 60, 600  # anything shorter is a word, and anythin
 _LEAST_WORDS = 3  # Moonshine is poor at a word or two
 _WORD_FRAMES, _SLACK_FRAMES = 45, 35  # speech that lasts longer than its words account for was squeezed
 _SKIPPED = 15 * FRAME  # of the quiet before the voice: with more, Moonshine often writes nothing
-_PITCH = 0.87  # it too learnt from adults
+_PITCH = 0.92  # it too learnt from adults
 
 # Scores are added to log-probabilities. These four are for each word in the search.
 _ANY_WORD, _EXPECTED_WORD, _EXPECTED_PAIR, _HEARD_PAIR = -5.5, 3.0, 3.0, 2.0
@@ -48,10 +49,10 @@ def is_worth_checking(
     if not (utterance.conditions().near and _LEAST_FRAMES <= utterance.length <= _MOST_FRAMES):
         return False
     words = _word_count(heard)
-    if words >= _LEAST_WORDS:
+    if words >= _LEAST_WORDS or verdict.outcome != "accepted":
         return not complete
     squeezed = utterance.length > _WORD_FRAMES * max(words, 1) + _SLACK_FRAMES
-    return squeezed and not (verdict.answer == "stop" and verdict.outcome == "accepted")
+    return squeezed and verdict.answer != "stop"
 
 
 @dataclass(frozen=True)
@@ -73,15 +74,19 @@ class Check:
         if sentence and best.outcome == "accepted" and shares[best] >= _SURE_SHARE and not agreed:
             return replace(best, near=verdict.near)
         backing = sum(share for each, share in shares.items() if each.answer == verdict.answer)
-        if backing >= _UPHELD_SHARE or verdict.outcome == "ignored" or self._names_a_choice():
+        if backing >= _UPHELD_SHARE or verdict.outcome == "ignored":
             return verdict
+        if self._names_a_choice():
+            read = (self.decoding.judge.read(each.text) for each in texts)
+            confirmed = any(verdict.answer in (each.verdict.answer, each.ends_with) for each in read)
+            return verdict if confirmed or not sentence else replace(verdict, outcome="unsure")
         if sentence:
             return replace(CHATTER, near=verdict.near)
         # A sentence that a room has smeared sounds more like "roll" than like anything else.
         return replace(verdict, outcome="unsure") if verdict.answer == ROLL else verdict
 
     def _names_a_choice(self) -> bool:
-        """Vosk seldom finds a picture in other talk, as it does "roll" or "no"."""
+        """Vosk seldom finds a picture in other talk, as it does "roll" or "no", so it needs less backing."""
         answer, decoding = self.verdict.answer, self.decoding
         return answer in decoding.expectation.answers and answer not in decoding.language.lexicon.answers
 
@@ -106,7 +111,7 @@ class Check:
                 + _MISSING_WORD * missing
             )
 
-        lowered = resampled(self.sound[_SKIPPED:], HEARING_RATE * _PITCH, HEARING_RATE)
+        lowered = resampled(without_echoes(self.sound)[_SKIPPED:], HEARING_RATE * _PITCH, HEARING_RATE)
         found = moonshine.transcribe(lowered, self.decoding.recogniser.models_folder, bias)
         kept = (Transcript(text.words, text.fit + _BIAS_KEPT * (text.score - text.fit)) for text in found)
         return sorted(kept, key=lambda each: -each.score)[:_CONSULTED]

@@ -84,6 +84,7 @@ FILL_RATIO = 0.4  # to the highest band that a telephone leaves: about what a vo
 # Ending a turn.
 CHECK_FRAMES = 9  # the words are checked after this much quiet, as in the gap inside "tractor"
 NOISY_CHECK_FRAMES = 18  # later in noise, which hides a word's soft ends
+DECODING_FRAMES = 3  # a check takes about this long, and so begins this much sooner
 STILL_SPEAKING_FRAMES = 18  # a player counts as speaking through a gap this long
 RECONSIDER_FRAMES = 25  # by now a second opinion is worth its cost
 PAUSE_FRAMES = 45  # longer than the gaps between a child's words
@@ -118,15 +119,17 @@ MOVE_POWER = 4  # on the shares of a game's own sentences, which are said back a
 NO_MOVE_FACTOR = 0.1  # for a sentence that fits none of the game's patterns
 
 # The chance that an answer needs. What is at stake sets it.
-WORD_CHANCE = {"free": 0.45, "normal": 0.55, "costly": 0.6}
+WORD_CHANCE = {"free": 0.5, "normal": 0.55, "costly": 0.6}
 NOISY_CHANCE = 0.07  # added in noise, of which there are more kinds than the model was fitted on
-SENTENCE_CHANCE = 0.85  # most sentences are not meant for the host
-ASK_CHANCE, ASK_SENTENCE_CHANCE = 0.15, 0.65  # for "did you say...?"
+NARROW_CHANCE = 0.18  # added through a telephone band, whose filled-in top can pass for "sh"
+UNCLEAR_CHANCE = 0.25  # added for a sound that Silero doubts was a voice
+SENTENCE_CHANCE = 0.7  # most sentences are not meant for the host
+ASK_CHANCE, ASK_SENTENCE_CHANCE = 0.15, 0.5  # for "did you say...?"
 WHOLE_CHANCE = 0.9  # to end the turn at the first gap, with no other pass
 CERTAIN_CHANCE = 0.97  # above this the answers-only pass changes nothing
 
 # Accepting what the model does not cover.
-LEAD_FACTOR = 2.3  # times the share of a command or a denial, or an answer is a toss-up
+LEAD_FACTOR = 2.3  # times the share of "stop" or a denial, or an answer is a toss-up
 JUMBLE_FACTOR = 2.0  # an answer whose doubtful votes outweigh its others by more is only asked back
 TWO_WORD_SHARE = 0.55  # an answer after one stray word is often the end of a longer word
 PHRASE_COMMAND_SHARE = 0.35  # a command of several words
@@ -134,7 +137,7 @@ WORD_COMMAND_SHARE = 0.6  # there are so many commands of one word that one rese
 STOP_SHARE = 0.3  # stopping by mistake costs less than talking on
 MUFFLED_STOP_SHARE = 0.13  # in poor sound its "s" is lost, and it shares the vote with "top" and "dog"
 ASIDE_SHARE = 0.2  # for a voice that did not stand out, which may be the radio's
-UNCLEAR_SHARE = 0.6  # for a sound that Silero doubts was a voice
+UNCLEAR_SHARE = 0.6  # for a command in a sound that Silero doubts was a voice
 WAKE_SHARE = 0.7  # asleep, the host hears a whole day's talk
 STRICT_SHARE = 0.15  # added for all commands but "stop", where a radio or passengers may be talking
 WHOLE_WORD_SHARE, WHOLE_SENTENCE_SHARE = 0.35, 0.6  # with this much, the turn ends at the first gap
@@ -142,7 +145,7 @@ WAIT_WORD_SHARE, WAIT_SENTENCE_SHARE = 0.35, 0.12  # "unfinished" needs little: 
 
 # Asking "did you say...?"
 ASK_ASIDE_SHARE = 0.05  # where others are talking, a word is less often meant for the host
-ASK_UNCLEAR_SHARE = 0.12  # a sound that Silero doubts was a voice is seldom a reply
+ASK_UNCLEAR_SHARE = 0.12  # a sound that Silero doubts was a voice is seldom a command
 ASK_STOP_SHARE, ASK_MUFFLED_STOP_SHARE = 0.08, 0.01  # a missed "stop" is worse than a needless question
 ASK_COMMAND_SHARE = 0.2  # a mumble is seldom a command
 
