@@ -139,7 +139,7 @@ def decode(trial: Trial) -> tuple[list[Evidence], Features | None]:
 def with_examples(every: Sequence[Case]) -> Iterator[Case]:
     """The digits again, with the child's examples from another room, and then as if they were own sounds."""
     digits = [case for case in every if case.child and case.word]
-    for case in digits:
+    for at, case in enumerate(digits):
         examples = defaultdict(list)
         for other in digits:
             if other.child == case.child and other.sentence != case.sentence and other.scene != case.scene:
@@ -154,7 +154,8 @@ def with_examples(every: Sequence[Case]) -> Iterator[Case]:
         }
         trial = replace(trial, set="own sounds" if known else "untaught sounds")
         unheard = Evidence([()], case.heard[-1].conditions, own)
-        yield replace(case, trial=trial if known else replace(trial, expected=None), heard=[unheard])
+        if known or at % 3 == 0:  # a player who has taught their sounds mostly uses them
+            yield replace(case, trial=trial if known else replace(trial, expected=None), heard=[unheard])
 
 
 @cache

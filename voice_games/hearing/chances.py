@@ -14,6 +14,7 @@ Weights = Mapping[str, Cues]  # one set for before the answers-only pass, and on
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 WEIGHTS: Weights = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 _FAINTEST_SHARE = 0.003  # a lone word has hundreds of decoys, so a share counts from here, by its logarithm
+_OTHER_THING_STEPS = 1.5  # of likeness, which an own sound loses when a thing not on offer is plainly heard
 
 
 def cues(
@@ -26,7 +27,7 @@ def cues(
 ) -> Cues:
     """What speaks for one answer. Each is about 0 to 3, so that one penalty suits all their weights.
 
-    `other_thing` is the share of things not on offer, which must not easily pass for a player's own sound.
+    `other_thing` is the share of things not on offer, and `offered` is how many answers are.
     """
     evidence, own = (likeness.evidence, likeness.nearest.own) if likeness else (0, False)
     return {
@@ -39,8 +40,9 @@ def cues(
         "log_shortlist_share": _logarithm(shortlisted.total),
         "shortlist_share": 3 * shortlisted.total,
         "likeness": evidence * (not own),
+        "likeness_lead": likeness.lead if likeness else 0,
         "own_sound": own,
-        "own_likeness": (evidence - other_thing) * own,
+        "own_likeness": (evidence - _OTHER_THING_STEPS * other_thing) * own,
     }
 
 

@@ -36,6 +36,7 @@ class Likeness:
 
     evidence: float  # for that answer if above 0, and against it if below
     nearest: Example
+    lead: float = 0.0  # over the next likest answer, in the same steps
 
 
 def features(word: Samples, models_folder: Path) -> Features:
@@ -72,7 +73,8 @@ def compare(said: Features, examples: Iterable[Example]) -> dict[str, Likeness]:
         # Another room moves all examples away alike, so each is measured against the other words'.
         others = [other for key, (other, _) in best.items() if key != answer]
         steps = (fmean(others + [t.OTHER_WORD_DISTANCE] * 2) - distance) / t.STEP_DISTANCE
-        likenesses[answer] = Likeness(max(steps, 0) - 1, nearest)
+        lead = (min([*others, t.OTHER_WORD_DISTANCE]) - distance) / t.STEP_DISTANCE
+        likenesses[answer] = Likeness(max(steps, 0) - 1, nearest, max(lead, 0))
     return likenesses
 
 
