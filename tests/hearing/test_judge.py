@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.hearing.questions import ASLEEP, GUESS, two_places
+from voice_games.cli.hear import question
 from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.judge import Evidence, Judge
 from voice_games.hearing.recogniser import Transcript
@@ -146,3 +147,17 @@ def test_the_answers_only_pass_settles_a_faint_word_either_way() -> None:
 
 def test_talk_that_mentions_an_answer_is_not_taken_though_the_passes_agree() -> None:
     assert shortlisted({"we had fish after school": 0}, "fish", "free").outcome == "unsure"
+
+
+def test_a_sound_in_which_no_pass_heard_a_word_is_never_a_roll() -> None:
+    def outcome(first):
+        opinion = [Transcript(first, 0), Transcript("roll", -0.5)]
+        evidence = Evidence([opinion, opinion], Conditions(), {}, [Transcript("roll", 0)])
+        return Judge(question(["roll"]), Language.load()).weigh(evidence).verdict.outcome
+
+    assert (outcome(""), outcome("bowl")) == ("unsure", "accepted")
+
+
+def test_a_plain_word_is_taken_though_noise_made_silero_doubt_the_voice() -> None:
+    assert weigh({"fish": 0}, voice=0.3) == Verdict("accepted", "answer", "fish")
+    assert weigh({"dish": 0, "fish": -6}, voice=0.3).outcome != "accepted"

@@ -69,6 +69,14 @@ def test_a_sentence_is_taken_for_what_it_says_whatever_vosk_made_of_it(recognise
     assert Check(vosk, heard, said(text), Decoding(asked, recogniser, LANGUAGE)).run() == meant
 
 
+def test_a_picture_that_only_vosk_finds_in_a_sentence_is_asked_back(recogniser):
+    guess = stage("dog", "guess").expectation
+    spoon = Verdict("accepted", "answer", "spoon")
+    heard = [Transcript("we are going home soon", 0.0), Transcript("we are going home spoon", -1.0)]
+    talk = said("The plumber is coming on Friday.")
+    assert Check(spoon, heard, talk, Decoding(guess, recogniser, LANGUAGE)).run().outcome == "unsure"
+
+
 def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):
     ear, worker, events = hearing(recogniser, asked)
     assert (events, len(worker.jobs)) == ([Began()], 1)

@@ -83,7 +83,7 @@ FILL_RATIO = 0.4  # to the highest band that a telephone leaves: about what a vo
 
 # Ending a turn.
 CHECK_FRAMES = 9  # the words are checked after this much quiet, as in the gap inside "tractor"
-NOISY_CHECK_FRAMES = 18  # later in noise, which hides a word's soft ends
+NOISY_CHECK_FRAMES = 14  # later in noise, which hides a word's soft ends
 DECODING_FRAMES = 3  # a check takes about this long, and so begins this much sooner
 STILL_SPEAKING_FRAMES = 18  # a player counts as speaking through a gap this long
 RECONSIDER_FRAMES = 25  # by now a second opinion is worth its cost
