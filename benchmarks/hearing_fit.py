@@ -2,7 +2,7 @@
 
     python -m benchmarks.hearing_fit [--speech FOLDER] [--cache FOLDER] [--write]
 
-Each trial is decoded once, by every pass, which takes ten minutes. Empty the cache when the passes change.
+Each trial is decoded once, by every pass: eight minutes on two cores. Empty the cache when the passes change.
 In the table, each trial is judged by weights that were fitted without its speaker and without its scene.
 It takes the loudest utterance for the last, and has no transcriber, so it understates sentences.
 """

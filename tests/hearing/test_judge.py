@@ -82,6 +82,10 @@ def test_an_answer_beats_a_command_that_is_only_a_little_likelier() -> None:
     assert weigh({"stop": 0, "ball": -0.5}) == Verdict("accepted", "command", "stop")
 
 
+def test_a_command_that_is_far_likelier_never_costs_a_guess() -> None:
+    assert shortlisted({"pause": 0, "ball": -1.6}, "ball").outcome != "accepted"
+
+
 def test_a_long_ramble_that_ends_in_an_answer_is_only_asked_back() -> None:
     assert weigh({"she likes the fish": 0}).outcome == "accepted"
     assert weigh({"yesterday grandma took us shopping and we bought some fish": 0}).outcome == "unsure"

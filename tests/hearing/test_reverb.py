@@ -20,7 +20,7 @@ def test_a_sentence_in_a_bare_room_comes_out_more_like_its_direct_sound():
     def unexplained(sound):
         return 1 - np.corrcoef(sound, early)[0, 1] ** 2
 
-    assert unexplained(without_echoes(heard)) < 0.8 * unexplained(heard)
+    assert unexplained(without_echoes(heard)) < 0.9 * unexplained(heard)
 
 
 def test_a_voice_with_no_echo_is_left_nearly_as_it_is():

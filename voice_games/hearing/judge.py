@@ -14,8 +14,6 @@ from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
-_STOP = Verdict("accepted", "command", "stop")
-
 
 @dataclass(frozen=True)
 class Judgement:
@@ -156,12 +154,11 @@ class Judge:
         short = not votes or votes[0][0].length <= t.SHORT_WORDS
         if reply.meaning == "command":
             clear = conditions.voice >= t.CLEAR_PROBABILITY
-            sure = self._command_is_sure(reply, tally, conditions) and (
-                clear or tally.plain >= t.UNCLEAR_SHARE
-            )
+            audible = clear or tally.plain >= t.UNCLEAR_SHARE
+            sure = audible and self._command_is_sure(reply, tally, conditions)
             worth_asking = reply.answer in self._checked and (clear or tally.plain >= t.ASK_UNCLEAR_SHARE)
         else:
-            leads = share >= t.LEAD_FACTOR * max(withheld, rivals.get(_STOP, 0))
+            leads = share > t.LEAD_FACTOR * max([withheld, *rivals.values()])
             sure = leads and self._answer_is_sure(tally, chance, short, conditions)
             worth_asking = chance >= (t.ASK_CHANCE if short else t.ASK_SENTENCE_CHANCE)
         verdict, whole = _with_details(reply, tally)
@@ -189,7 +186,7 @@ class Judge:
                 t.NARROW_CHANCE * conditions.narrow,
                 t.UNCLEAR_CHANCE * (conditions.voice < t.CLEAR_PROBABILITY),
             )
-            return tally.total > 0 and chance >= t.WORD_CHANCE[self._expectation.stakes] + extra
+            return chance >= t.WORD_CHANCE[self._expectation.stakes] + extra
         jumbled = tally.doubtful > t.JUMBLE_FACTOR * (tally.plain + tally.ending)
         return chance >= t.SENTENCE_CHANCE and not jumbled
 

@@ -129,7 +129,7 @@ WHOLE_CHANCE = 0.9  # to end the turn at the first gap, with no other pass
 CERTAIN_CHANCE = 0.97  # above this the answers-only pass changes nothing
 
 # Accepting what the model does not cover.
-LEAD_FACTOR = 2.3  # times the share of "stop" or a denial, or an answer is a toss-up
+LEAD_FACTOR = 2.3  # times the share of a command or a denial, or an answer is a toss-up
 JUMBLE_FACTOR = 2.0  # an answer whose doubtful votes outweigh its others by more is only asked back
 TWO_WORD_SHARE = 0.55  # an answer after one stray word is often the end of a longer word
 PHRASE_COMMAND_SHARE = 0.35  # a command of several words
