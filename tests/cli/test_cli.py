@@ -91,6 +91,20 @@ def test_being_stopped_is_quiet_and_keeps_the_game(stop):
     assert play("resume", "--text").events[-1]["kind"] == "roll"
 
 
+def test_an_order_to_stop_that_comes_while_an_object_is_freed_is_not_lost():
+    program = """if True:
+        import signal, time
+        from voice_games.cli import main
+        class Freed:
+            def __del__(self):
+                signal.raise_signal(signal.SIGTERM)
+        main._run = lambda _: [bool(Freed()), time.sleep(10), print("went on")]
+        main.main([])
+    """
+    result = subprocess.run([sys.executable, "-c", program], cwd=REPOSITORY, capture_output=True)
+    assert (result.stdout, result.stderr) == (b"", b"")
+
+
 def test_with_no_device_it_explains_and_plays_by_keyboard(models_folder):
     result = play(*DOG, typed="roll\n", env=NO_AUDIO)
     assert (

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -44,6 +45,7 @@ _COMMANDS: dict[str, Callable[[Callable[..., int], Namespace], int]] = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _stop_again
     _prepare_output()
     try:
         return _run(parser().parse_args(argv))
@@ -59,6 +61,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _tell(Failure(f"{error.strerror}. Free some space, or send the output elsewhere."))
     finally:
         _drop_unwritten_output()
+
+
+def _stop_again(dropped: "sys.UnraisableHookArgs") -> None:
+    """Python drops whatever is raised while it frees an object, and that may be the order to stop."""
+    if dropped.exc_type is KeyboardInterrupt:
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGTERM)).start()
+    else:
+        sys.__unraisablehook__(dropped)
 
 
 def _run(arguments: Namespace) -> int:

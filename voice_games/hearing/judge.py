@@ -181,11 +181,8 @@ class Judge:
         if short and tally.plain < tally.ending and tally.support < t.TWO_WORD_SHARE:
             return False
         if short and conditions.brief:
-            extra = max(
-                t.NOISY_CHANCE * (conditions.noisy or conditions.masked),
-                t.NARROW_CHANCE * conditions.narrow,
-                t.UNCLEAR_CHANCE * (conditions.voice < t.CLEAR_PROBABILITY),
-            )
+            unclear = conditions.voice < t.CLEAR_PROBABILITY
+            extra = max(t.NARROW_CHANCE * conditions.narrow, t.UNCLEAR_CHANCE * unclear)
             return chance >= t.WORD_CHANCE[self._expectation.stakes] + extra
         jumbled = tally.doubtful > t.JUMBLE_FACTOR * (tally.plain + tally.ending)
         return chance >= t.SENTENCE_CHANCE and not jumbled

@@ -32,6 +32,7 @@ _OPTIONS = {
     "mfcc.conf": ("--dither=0", "--allow-upsample=true", "--frame-shift=12"),
 }
 _DITHER = np.random.default_rng(0).standard_normal(HEARING_RATE).astype(np.float32)
+_HISS = _DITHER[: HEARING_RATE // 2] * np.float32(0.005)
 _QUIET = np.zeros(HEARING_RATE // 10, np.float32)
 _FLUSH = np.zeros(HEARING_RATE * 9 // 10, np.float32)  # pushes the last word out of the network's pipeline
 
@@ -63,7 +64,7 @@ class Decoder:
     def warm_up(self) -> None:
         """Vosk builds its graph as it goes, and the start of it costs more than hearing a whole word."""
         if not self.uses:
-            self.feed(_DITHER[: HEARING_RATE // 2] / 200)
+            self.feed(_HISS)
             self.finish()
 
     def so_far(self) -> str:

@@ -119,10 +119,9 @@ MOVE_POWER = 4  # on the shares of a game's own sentences, which are said back a
 NO_MOVE_FACTOR = 0.1  # for a sentence that fits none of the game's patterns
 
 # The chance that an answer needs. What is at stake sets it.
-WORD_CHANCE = {"free": 0.5, "normal": 0.55, "costly": 0.6}
-NOISY_CHANCE = 0.07  # added in noise, of which there are more kinds than the model was fitted on
-NARROW_CHANCE = 0.18  # added through a telephone band, whose filled-in top can pass for "sh"
-UNCLEAR_CHANCE = 0.25  # added for a sound that Silero doubts was a voice
+WORD_CHANCE = {"free": 0.55, "normal": 0.6, "costly": 0.7}
+NARROW_CHANCE = 0.08  # added through a telephone band, whose filled-in top can pass for "sh"
+UNCLEAR_CHANCE = 0.15  # added for a sound that Silero doubts was a voice
 SENTENCE_CHANCE = 0.7  # most sentences are not meant for the host
 ASK_CHANCE, ASK_SENTENCE_CHANCE = 0.15, 0.5  # for "did you say...?"
 WHOLE_CHANCE = 0.9  # to end the turn at the first gap, with no other pass
