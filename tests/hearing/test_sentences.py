@@ -77,6 +77,12 @@ def test_a_picture_that_only_vosk_finds_in_a_sentence_is_asked_back(recogniser):
     assert Check(spoon, heard, talk, Decoding(guess, recogniser, LANGUAGE)).run().outcome == "unsure"
 
 
+@pytest.mark.parametrize("text", ["I left my keys on the go kart.", "The bus is nearly ready to leave."])
+def test_talk_with_a_way_to_roll_in_it_is_not_a_roll(recogniser, asked, text):
+    heard = [Transcript("my go", 0.0)]
+    assert Check(ROLL, heard, said(text), Decoding(asked, recogniser, LANGUAGE)).run() != ROLL
+
+
 def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):
     ear, worker, events = hearing(recogniser, asked)
     assert (events, len(worker.jobs)) == ([Began()], 1)

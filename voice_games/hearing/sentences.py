@@ -49,7 +49,7 @@ def is_worth_checking(
     if not (utterance.conditions().near and _LEAST_FRAMES <= utterance.length <= _MOST_FRAMES):
         return False
     words = _word_count(heard)
-    if words >= _LEAST_WORDS or verdict.outcome != "accepted":
+    if words >= _LEAST_WORDS or verdict.outcome != "accepted" or (verdict.answer == ROLL and not complete):
         return not complete
     squeezed = utterance.length > _WORD_FRAMES * max(words, 1) + _SLACK_FRAMES
     return squeezed and verdict.answer != "stop"
@@ -65,8 +65,17 @@ class Check:
     decoding: Decoding
 
     def run(self) -> Verdict:
-        verdict, texts = self.verdict, self._transcribe()
-        shares = self._vote(texts)
+        texts = self._transcribe()
+        verdict = self._decide(texts)
+        if (verdict.outcome, verdict.answer) != ("accepted", ROLL) or _word_count(texts) < _LEAST_WORDS:
+            return verdict
+        # "Go" and "ready" are ways to roll, and turn up in any talk. So the whole sentence must mean it.
+        best = self.decoding.judge.read(texts[0].text)
+        meant = (best.verdict.outcome, best.verdict.answer, best.strangers) == ("accepted", ROLL, 0)
+        return verdict if meant else replace(verdict, outcome="unsure")
+
+    def _decide(self, texts: list[Transcript]) -> Verdict:
+        verdict, shares = self.verdict, self._vote(texts)
         best = max(shares, key=shares.__getitem__)
         sentence = max(_word_count(self.heard), _word_count(texts)) >= _LEAST_WORDS
         # Where they agree, Vosk's details stand: it has a pass of its own for names.
