@@ -1,6 +1,6 @@
 """python -m benchmarks.speed [PART ...] [--write]
 
-Run it on a Linux machine that is doing nothing else. The parts that are timed take under ten minutes, and
+Run it on a Linux machine that is doing nothing else. The parts that are timed take about ten minutes, and
 are the default. It exits with status 1 if a figure is worse than its limit, or a part fails.
 """
 

@@ -13,8 +13,8 @@ from benchmarks.speed import echo, marathon, radio, stages, turns
 
 # The lanes of a step run side by side. The first then keeps to one core, and `throttle` takes another.
 STEPS = (
-    (("turns", "launch"),),
-    (("road", "radio", "cpu"), ("quarter-core",)),
+    (("turns", "launch", "road"),),
+    (("radio", "cpu"), ("quarter-core",)),
     (("talk-over",),),
     (("self-hearing",), ("memory",)),
 )
