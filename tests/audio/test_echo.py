@@ -86,6 +86,15 @@ def test_the_host_never_takes_its_own_voice(taken, room):
     assert taken(room) == []
 
 
+@pytest.mark.parametrize(("gain", "before_s"), [(0.3, 0), (0.6, 1.5)])
+def test_its_own_words_are_not_taken_when_the_volume_jumps(recogniser, narrator, gain, before_s):
+    host = monologue(narrator, [*QUESTIONS[1:3], ("Yes, or no?",)])
+    soft, loud = (echo_of(host.samples, 0, 0.3, each) for each in (0.1, gain))
+    microphone = np.where(np.arange(len(soft)) < host.questions[-1][0] - before_s * RATE, soft, loud)
+    found = verdicts(recogniser, question(["yes", "no", "ball", "swing", "tractor"]), host, microphone)
+    assert [verdict for _, verdict in found if verdict.outcome != "ignored"] == []
+
+
 def test_its_voice_and_its_cue_do_not_even_press_a_switch(recogniser, host):
     assert verdicts(recogniser, Expectation(any_sound=True), host, ROOMS["reverberant"](host.samples)) == []
 

@@ -165,3 +165,21 @@ def test_a_sound_in_which_no_pass_heard_a_word_is_never_a_roll() -> None:
 def test_a_plain_word_is_taken_though_noise_made_silero_doubt_the_voice() -> None:
     assert weigh({"fish": 0}, voice=0.3) == Verdict("accepted", "answer", "fish")
     assert weigh({"dish": 0, "fish": -6}, voice=0.3).outcome != "accepted"
+
+
+def after_both_passes(first, only_answers):
+    opinion, shortlist = ([Transcript(*each) for each in one.items()] for one in (first, only_answers))
+    return Judge(GUESS, Language.load()).weigh(Evidence([opinion], Conditions(), {}, shortlist)).verdict
+
+
+def test_a_stop_that_lost_its_s_is_asked_back_as_stop_and_not_as_a_picture():
+    first = {"the": 0, "that": -1, "stop": -7}
+    assert after_both_passes(first, {"stop": 0, "ball": -1}) == Verdict("unsure", "command", "stop")
+    assert after_both_passes(first, {"ball": 0, "stop": -1}).answer != "stop"
+    assert after_both_passes({"the": 0, "that": -1}, {"stop": 0}).answer != "stop"
+
+
+def test_a_hiss_with_a_trace_of_stop_is_not_asked_about():
+    first = {"": 0, "say": -2, "see": -2, "stop": -6}
+    assert after_both_passes(first, {"": 0, "stop": -5}).answer is None
+    assert after_both_passes(first, {"stop": 0, "": -1}).answer == "stop"

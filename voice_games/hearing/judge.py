@@ -14,6 +14,8 @@ from voice_games.understanding.expectation import Expectation, Verdict
 from voice_games.understanding.language import Language
 from voice_games.understanding.matcher import ANY_SOUND, CHATTER, MISS, Matcher, Reading
 
+_STOP = Verdict("accepted", "command", "stop")
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -36,6 +38,10 @@ class Evidence:
     @property
     def stage(self) -> str:
         return "before_shortlist" if self.shortlisted is None else "after_shortlist"
+
+    @property
+    def best_shortlisted(self) -> str:
+        return self.shortlisted[0].text if self.shortlisted else ""
 
     @property
     def smeared(self) -> bool:
@@ -95,8 +101,14 @@ class Judge:
         elif len(asked.answers) == 1 and evidence.wordless:
             # With no other answer to lose to, "roll" is found in music and in any murmur.
             chance = min(chance, t.ASK_CHANCE)
+        stop_leads = _STOP in tallies and self.read(evidence.best_shortlisted).verdict == _STOP
+        if evidence.wordless and evidence.shortlisted and not stop_leads:
+            tallies.pop(_STOP, None)  # any hiss has a trace of it, and so has the host's own echo
         judgement = self._reply(votes, tallies, answer, chance, conditions, reconsidered)
         judgement = judgement or self._no_reply(votes, conditions)
+        if stop_leads and conditions.is_attempt and judgement.verdict.outcome != "accepted":
+            # Without its "s", the word goes to "the" and "that" until there are no decoys.
+            judgement = Judgement(replace(_STOP, outcome="unsure"))
         if asked.any_sound:
             return self._as_any_sound(judgement, conditions)
         talk = bool(votes) and votes[0][0].strangers >= t.TALK_WORDS

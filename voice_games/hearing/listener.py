@@ -20,6 +20,7 @@ _PRE_ONSET_FRAMES = 25  # how much of an utterance comes before the ear notices 
 _FOLLOW_ON_FRAMES = 60  # after a verdict, more words may still join the same utterance
 _REPLY_FRAMES = 8  # with only the host heard for this long, its reply has begun
 _LOWERED_FRAMES = 200  # the host lowers its voice no longer, or others' talk would drown its question
+_WORD_FRAMES = 200  # one word, with the pause after it
 _SILENCE = np.zeros(FRAME, np.float32)
 
 
@@ -92,10 +93,12 @@ class Listener:
         return events
 
     def _checked(self, verdict: Verdict, frames: int) -> Verdict:
-        if self.gate.was_own_voice(frames):
+        stop = (verdict.meaning, verdict.answer) == ("command", "stop")
+        urgent = stop and verdict.outcome == "accepted" and frames <= _WORD_FRAMES
+        if self.gate.was_own_voice(frames, urgent):
             return CHATTER
         # Removing the echo mangles a word, and whoever interrupts with "stop" must not be talked at again.
-        if (verdict.meaning, verdict.answer) == ("command", "stop") and self.gate.spoke_within(frames):
+        if stop and self.gate.spoke_within(frames):
             return replace(verdict, outcome="accepted")
         return verdict
 

@@ -27,8 +27,10 @@ _OVER_UNCANCELLED = 1.6
 _EVIDENCE, _SYLLABLE = 8, 20  # how long a voice must last to open the gate, and to be believed
 # The mean excess over that time. Leftover echo seldom gets so far, and a voice as loud as the echo gives 3.
 _VOICE_EXCESS, _MOST_EXCESS = 0.8, 3.0  # The cap keeps a click from passing for a voice.
+_PLAIN_EXCESS = 2.5  # Even an urgent word needs this much, if it is like what was played.
 _INAUDIBLE = 0.001
 _SAME_WAVEFORM, _SAME_WAVEFORM_WITH_NO_ECHO = 0.4, 0.55
+_LIKE_WAVEFORM = 0.18  # What is left of an echo is a poor copy, yet few other voices come so near.
 _SAME_ENVELOPE = 0.6
 _SILENCE = np.zeros(FRAME, np.float32)
 
@@ -93,37 +95,40 @@ class EchoGate:
         """Whether the host's voice has lately been echoing in the microphone."""
         return self.canceller.path is not None and self._since_speech < frames
 
-    def was_own_voice(self, frames: int) -> bool:
-        """Whether the last frames let through were the host itself, as when its speaker has been moved."""
+    def was_own_voice(self, frames: int, urgent: bool = False) -> bool:
+        """Whether the last frames let through were the host itself, as when its speaker has been moved.
+
+        An `urgent` word gets the benefit of the doubt.
+        """
         if self._since_speech > min(frames + DELAY_FRAMES, _ECHO_GONE):
             return False
         self.canceller.search()
         records = list(self._records)[-frames - len(self._held) :]
         over_the_host = max(records).speech
-        if over_the_host and self.canceller.steady_for < frames:
+        if over_the_host and not urgent and self.canceller.steady_for < frames:
             log.debug("the echo changed during an utterance, which is dropped")
             return True
-        excess = np.convolve([each.excess for each in records], np.ones(_SYLLABLE)).max()
-        if over_the_host and self.canceller.path and excess < _VOICE_EXCESS * _SYLLABLE:
+        waveform, envelope = self._likeness_to_the_host(min(frames, _LONGEST_CHECKED))
+        # A child who says the host's last word after it has the same envelope, so only overlap counts.
+        in_step = over_the_host and envelope >= _SAME_ENVELOPE
+        same = _SAME_WAVEFORM_WITH_NO_ECHO if self.canceller.no_echo else _SAME_WAVEFORM
+        if waveform >= (_LIKE_WAVEFORM if in_step else same):
+            log.debug("heard its own voice, and will take turns for a while")
+            self._taking_turns_for = _TURN_TAKING
+            return True
+        excess = np.convolve([each.excess for each in records], np.ones(_SYLLABLE)).max() / _SYLLABLE
+        like = waveform >= _LIKE_WAVEFORM
+        doubtful = (like and excess < _PLAIN_EXCESS) if urgent else (like or excess < _VOICE_EXCESS)
+        if in_step or (over_the_host and self.canceller.path and doubtful):
             log.debug("an utterance hardly stood out from the echo, and is dropped")
             return True
-        if not self._copies_the_host(min(frames, _LONGEST_CHECKED), over_the_host):
-            return False
-        log.debug("heard its own voice, and will take turns for a while")
-        self._taking_turns_for = _TURN_TAKING
-        return True
+        return False
 
-    def _copies_the_host(self, frames: int, over_the_host: bool) -> bool:
+    def _likeness_to_the_host(self, frames: int) -> tuple[float, float]:
+        """Of the waveform that was let through, and of its envelope."""
         passed = self._passed.last(frames * FRAME)
         played = self.canceller.finder.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
-        if waveform_match(passed, played) >= (
-            _SAME_WAVEFORM_WITH_NO_ECHO if self.canceller.no_echo else _SAME_WAVEFORM
-        ):
-            return True
-        # A child who says the host's last word after it has the same envelope, so only overlap counts.
-        return (
-            over_the_host and envelope_match(spectrogram(passed), spectrogram(played)).max() >= _SAME_ENVELOPE
-        )
+        return waveform_match(passed, played), envelope_match(spectrogram(passed), spectrogram(played)).max()
 
     def _gate(self, frame: Cancelled) -> list[Samples | None]:
         excesses = [self._records[-1 - ago].excess for ago in range(_EVIDENCE)]
