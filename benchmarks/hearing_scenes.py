@@ -65,8 +65,8 @@ def levelled(speech: Samples) -> Samples:
 class Stage:
     """It has half of the rooms and noises: those for tuning, or those that are kept for measuring."""
 
-    def __init__(self, acoustics: Path, tuning: bool = False, seed: int = 0) -> None:
-        self._random = np.random.default_rng(seed)
+    def __init__(self, acoustics: Path, tuning: bool = False) -> None:
+        self._random = np.random.default_rng(0)
         self.sounds = {}
         for folder in filter(Path.is_dir, acoustics.iterdir()):
             sounds = [read_recording(path) for path in sorted(folder.glob("*.flac"))]

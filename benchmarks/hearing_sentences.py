@@ -61,12 +61,12 @@ def lines(tuning: bool) -> Iterator[tuple[str, str, Expectation]]:
     yield from (("other", said, roll if at % 3 else guess) for at, said in enumerate(more["other"][half]))
 
 
-def trials(acoustics: Path, sets: list[str], tuning: bool, take: int = 0) -> Iterator[Trial]:
-    """Each line is said in each scene, by a different voice. Another `take` changes them round."""
-    rooms, voices = Stage(acoustics, tuning, take), TUNING_VOICES if tuning else MEASURING_VOICES
+def trials(acoustics: Path, sets: list[str], tuning: bool) -> Iterator[Trial]:
+    """Each line is said in each scene, by a different voice."""
+    rooms, voices = Stage(acoustics, tuning), TUNING_VOICES if tuning else MEASURING_VOICES
     for at, (kind, words, asked) in enumerate(lines(tuning)):
         for name in sets:
-            scene, said = SCENES[name], speak(words, *voices[(at + take + SETS.index(name)) % len(voices)])
+            scene, said = SCENES[name], speak(words, *voices[(at + SETS.index(name)) % len(voices)])
             typed = match(words, asked, LANGUAGE)
             yield Trial(
                 kind, name, words, rooms.place(said, scene), replace(asked, strict=scene.in_car), typed

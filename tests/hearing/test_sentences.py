@@ -2,17 +2,19 @@
 
 from concurrent.futures import Executor, Future
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from tests.support.table import LANGUAGE
+from tests.support.table import LANGUAGE, Table
 from tests.support.voices import pause, speak
 from tests.talk.stages import stage
+from voice_games.hearing.conditions import Conditions
 from voice_games.hearing.ear import Began, Ear
 from voice_games.hearing.grammar import Decoding
 from voice_games.hearing.recogniser import Transcript
-from voice_games.hearing.sentences import Check
+from voice_games.hearing.sentences import Check, is_worth_checking
 from voice_games.understanding.expectation import Verdict
 from voice_games.understanding.matcher import CHATTER
 
@@ -81,6 +83,31 @@ def test_a_picture_that_only_vosk_finds_in_a_sentence_is_asked_back(recogniser):
 def test_talk_with_a_way_to_roll_in_it_is_not_a_roll(recogniser, asked, text):
     heard = [Transcript("my go", 0.0)]
     assert Check(ROLL, heard, said(text), Decoding(asked, recogniser, LANGUAGE)).run() != ROLL
+
+
+@pytest.mark.parametrize(("text", "checked"), [("it's my go", True), ("roll the dice", False)])
+def test_a_plain_roll_in_other_words_is_heard_again(asked, text, checked):
+    utterance = SimpleNamespace(length=90, conditions=Conditions)
+    assert is_worth_checking(ROLL, True, [Transcript(text, 0.0)], utterance, asked) == checked
+
+
+def voted(recogniser, monkeypatch, expectation, vosk, heard, written):
+    """The verdict, had the two recognisers given these texts and scores."""
+    heard, written = ([Transcript(*each) for each in texts.items()] for texts in (heard, written))
+    monkeypatch.setattr(Check, "_transcribe", lambda _: written)
+    return Check(vosk, heard, pause(1), Decoding(expectation, recogniser, LANGUAGE)).run()
+
+
+def test_a_question_about_the_animal_needs_less_than_half_of_the_vote(recogniser, monkeypatch):
+    heard, written = {"is it": 0}, {"is it funny": 0, "is it furry": -1}
+    verdict = voted(recogniser, monkeypatch, Table("animal").expectation, CHATTER, heard, written)
+    assert (verdict.outcome, verdict.answer) == ("accepted", "has it got fur")
+
+
+@pytest.mark.parametrize(("also", "kept"), [("i feel sick", SICK), ("i feel thick", CHATTER)])
+def test_a_command_stands_if_moonshine_has_it_whole_at_all(recogniser, monkeypatch, asked, also, kept):
+    heard, written = {"i feel stick": 0, "i feel sick": -3}, {"i will pick": 0, also: -8}
+    assert voted(recogniser, monkeypatch, asked, SICK, heard, written) == kept
 
 
 def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):

@@ -37,7 +37,7 @@ _OTHER_TALK = -5.0  # the score of all that the search did not find
 _TEMPERATURE, _VOSK_TEMPERATURE = 1.5, 2.0
 _VOSK_SHARE = 0.45  # under half, so that Vosk alone can never carry the vote
 _SQUEEZE = 3  # where Moonshine hears over so many words for each of Vosk's, Vosk has no vote
-_SURE_SHARE, _UPHELD_SHARE = 0.5, 0.3
+_SURE_SHARE, _MOVE_SHARE, _UPHELD_SHARE = 0.5, 0.25, 0.3
 
 
 def is_worth_checking(
@@ -49,6 +49,8 @@ def is_worth_checking(
     if not (utterance.conditions().near and _LEAST_FRAMES <= utterance.length <= _MOST_FRAMES):
         return False
     words = _word_count(heard)
+    if verdict.answer == ROLL and words > 1 and ROLL not in heard[0].text.split():
+        return True  # however plain "it's my go" seems, it may have been "it's Leo's go"
     if words >= _LEAST_WORDS or verdict.outcome != "accepted" or (verdict.answer == ROLL and not complete):
         return not complete
     squeezed = utterance.length > _WORD_FRAMES * max(words, 1) + _SLACK_FRAMES
@@ -76,23 +78,35 @@ class Check:
 
     def _decide(self, texts: list[Transcript]) -> Verdict:
         verdict, shares = self.verdict, self._vote(texts)
-        best = max(shares, key=shares.__getitem__)
         sentence = max(_word_count(self.heard), _word_count(texts)) >= _LEAST_WORDS
+        best = self._winner(shares) if sentence else None
         # Where they agree, Vosk's details stand: it has a pass of its own for names.
-        agreed = (verdict.outcome, verdict.answer) == ("accepted", best.answer)
-        if sentence and best.outcome == "accepted" and shares[best] >= _SURE_SHARE and not agreed:
+        if best and (verdict.outcome, verdict.answer) != ("accepted", best.answer):
             return replace(best, near=verdict.near)
         backing = sum(share for each, share in shares.items() if each.answer == verdict.answer)
         if backing >= _UPHELD_SHARE or verdict.outcome == "ignored":
             return verdict
+        readings = [self.decoding.judge.read(each.text) for each in texts]
         if self._names_a_choice():
-            read = (self.decoding.judge.read(each.text) for each in texts)
-            confirmed = any(verdict.answer in (each.verdict.answer, each.ends_with) for each in read)
+            confirmed = any(verdict.answer in (each.verdict.answer, each.ends_with) for each in readings)
             return verdict if confirmed or not sentence else replace(verdict, outcome="unsure")
         if sentence:
-            return replace(CHATTER, near=verdict.near)
+            whole = (each for each in readings if each.length >= _LEAST_WORDS and not each.strangers)
+            confirmed = verdict.outcome == "accepted" and verdict in (each.verdict for each in whole)
+            return verdict if confirmed else replace(CHATTER, near=verdict.near)
         # A sentence that a room has smeared sounds more like "roll" than like anything else.
         return replace(verdict, outcome="unsure") if verdict.answer == ROLL else verdict
+
+    def _winner(self, shares: dict[Verdict, float]) -> Verdict | None:
+        """A game's own sentence needs less, since it is said back and costs nothing if it was misheard."""
+        phrasing = self.decoding.expectation.phrasing
+        no_move = phrasing and phrasing.otherwise
+
+        def is_enough(verdict: Verdict) -> bool:
+            move = no_move and verdict.meaning == "answer" and verdict.answer != no_move
+            return verdict.outcome == "accepted" and shares[verdict] >= (_MOVE_SHARE if move else _SURE_SHARE)
+
+        return max(filter(is_enough, shares), key=shares.__getitem__, default=None)
 
     def _names_a_choice(self) -> bool:
         """Vosk seldom finds a picture in other talk, as it does "roll" or "no", so it needs less backing."""
