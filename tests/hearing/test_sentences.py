@@ -110,6 +110,12 @@ def test_a_command_stands_if_moonshine_has_it_whole_at_all(recogniser, monkeypat
     assert voted(recogniser, monkeypatch, asked, SICK, heard, written) == kept
 
 
+@pytest.mark.parametrize(("behind", "outcome"), [(0.5, "unsure"), (5, "accepted")])
+def test_a_roll_is_asked_back_if_other_talk_fits_as_well(recogniser, monkeypatch, asked, behind, outcome):
+    written = {"let's go go": 0, "let's go home": -behind}
+    assert voted(recogniser, monkeypatch, asked, ROLL, {"let's go": 0}, written).outcome == outcome
+
+
 def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):
     ear, worker, events = hearing(recogniser, asked)
     assert (events, len(worker.jobs)) == ([Began()], 1)

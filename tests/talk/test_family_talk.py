@@ -48,6 +48,25 @@ def test_telling_a_child_to_stop_does_not_stop_the_game(say, words):
     assert table.host.state not in ("asleep", "paused")
 
 
+@pytest.mark.parametrize("words", ["Ready, steady, go!", "Ready, set, go!"])
+def test_a_countdown_is_a_roll(say, words):
+    table = stage("dog", "roll")
+    board = table.match.state
+    say(table, words)
+    assert table.match.state != board
+
+
+@pytest.mark.parametrize(
+    "words", ["Can I think of one?", "It's my turn to think of one.", "Can you guess my animal?"]
+)
+def test_a_child_may_take_over_the_thinking_in_animal(say, words):
+    table = Table("animal", "guess")
+    table.say("can it fly")
+    assert "play it that way" in say(table, words).text
+    table.say("yes")
+    assert table.match.variant.name == "think"
+
+
 def test_urging_a_child_to_roll_is_no_roll(say):
     assert "Sam's turn" in answered(stage("dog", "roll"), say, "Go on Leo, say roll.")
 

@@ -37,6 +37,7 @@ _OTHER_TALK = -5.0  # the score of all that the search did not find
 _TEMPERATURE, _VOSK_TEMPERATURE = 1.5, 2.0
 _VOSK_SHARE = 0.45  # under half, so that Vosk alone can never carry the vote
 _SQUEEZE = 3  # where Moonshine hears over so many words for each of Vosk's, Vosk has no vote
+_AS_LIKELY = 1.5  # the bias alone can put a text so far ahead
 _SURE_SHARE, _MOVE_SHARE, _UPHELD_SHARE = 0.5, 0.25, 0.3
 
 
@@ -72,8 +73,10 @@ class Check:
         if (verdict.outcome, verdict.answer) != ("accepted", ROLL) or _word_count(texts) < _LEAST_WORDS:
             return verdict
         # "Go" and "ready" are ways to roll, and turn up in any talk. So the whole sentence must mean it.
-        best = self.decoding.judge.read(texts[0].text)
+        close = (each for each in texts if each.score > texts[0].score - _AS_LIKELY)
+        best, *rivals = (self.decoding.judge.read(each.text) for each in close)
         meant = (best.verdict.outcome, best.verdict.answer, best.strangers) == ("accepted", ROLL, 0)
+        meant = meant and all(each.verdict.answer == ROLL for each in rivals)
         return verdict if meant else replace(verdict, outcome="unsure")
 
     def _decide(self, texts: list[Transcript]) -> Verdict:

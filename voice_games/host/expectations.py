@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from voice_games.games.protocol import AnyGame
 from voice_games.games.questions import NO, YES, Question, Style
 from voice_games.host.setup.side_dialogs import LEARN
 from voice_games.host.states import Checking, Engaged, Holding, Offering, Scanning
@@ -62,7 +63,7 @@ def between_questions(view: View, occasion: str = "between", question: Question 
     places, things = (game.places, game.things_in_sight(view.public)) if game and view.public else ((), ())
     known = view.language.book_of(view.games[0]).explained if len(view.games) == 1 else ()
     explained = (*known, *(picture.name for picture in view.pictures))
-    variants = tuple(variant.name for variant in game.variants if not variant.together) if game else ()
+    variants = _variants(game) if game else ()
     groups = tuple(groups_of(view, question)) if question and question.style is Style.GUESS else ()
     games, players = _games(view), _players(view)
     packs = {**view.packs, **words.of([USUAL_PACK] if view.packs else [])}
@@ -93,6 +94,12 @@ def between_questions(view: View, occasion: str = "between", question: Question 
         not_names=view.wrong_names,
         occasion=occasion,
     )
+
+
+def _variants(game: AnyGame) -> tuple[str, ...]:
+    """A game's only way for a team is left out, since "let's play together" asks for that."""
+    teams = [variant for variant in game.variants if variant.together]
+    return tuple(variant.name for variant in game.variants if [variant] != teams)
 
 
 def at_rest(view: View, occasion: str) -> Expectation:

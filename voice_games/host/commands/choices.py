@@ -134,7 +134,8 @@ def _switch(call: CommandCall, game: AnyGame, variant: Variant | None) -> State:
     match = call.ctx.activity.match()
     if match and (match.game, match.variant) == (game, variant):
         return call.say("already-playing")
-    key = "change-team" if variant and variant.together else "change-way"
+    on_one_team = match and match.game is game and match.variant.together
+    key = "change-team" if variant and variant.together and not on_one_team else "change-way"
     return call.once_sure(key, partial(leave_game, call.ctx, game, variant))
 
 
