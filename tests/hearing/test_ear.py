@@ -260,3 +260,15 @@ def test_asleep_the_detector_rests_in_a_faint_hum_and_a_soft_voice_still_wakes_i
     assert ear.feed(road_noise(5, 0.004)) == windows == []
     call = np.concatenate([0.15 * speak("let's play", voice), pause(1)])
     assert ear.feed(call + road_noise(len(call) / RATE, 0.004))[-1].answer == "wake"
+
+
+def test_the_swells_of_road_noise_do_not_prolong_a_word(recogniser: Recogniser) -> None:
+    waits = []
+    for seed, word in enumerate(["monkey", "fish", "pizza"]):
+        speech = np.concatenate([pause(3), speak(word, "rms")])
+        sound = np.concatenate([speech, pause(1)])
+        sound += road_noise(len(sound) / RATE + 1, 0.02, seed)[: len(sound)]
+        [(at, verdict)] = timed(recogniser, GUESS, sound)
+        assert verdict == answer(word)
+        waits.append(at - np.flatnonzero(abs(speech) > 0.01)[-1] / RATE)
+    assert np.median(waits) < 0.2

@@ -127,7 +127,9 @@ class Utterance:
             return False
         if not self._amid_talk:
             drowned = self.near and self.background.varying and self._soft > t.MASKED_FRAMES
-            return frame.loudness > self.background.floor * t.GOES_ON_RATIO and not drowned
+            # Silero lingers after a word, and meanwhile each swell of a steady noise would prolong it.
+            swell = 0.0 if self.background.varying else self.background.high
+            return frame.loudness > max(self.background.floor * t.GOES_ON_RATIO, swell) and not drowned
         resumes = self._same_voice_above if self.quiet >= t.GAP_FRAMES else 0.0
         return frame.loudness > max(self.background.high * t.GOES_ON_RATIO, resumes)
 
