@@ -183,3 +183,9 @@ def test_a_hiss_with_a_trace_of_stop_is_not_asked_about():
     first = {"": 0, "say": -2, "see": -2, "stop": -6}
     assert after_both_passes(first, {"": 0, "stop": -5}).answer is None
     assert after_both_passes(first, {"stop": 0, "": -1}).answer == "stop"
+
+
+def test_a_note_of_music_with_no_word_in_it_is_not_asked_about():
+    scores, roll = {"": 0, "go": -3}, question(["roll"])
+    assert judged(scores, expectation=roll).verdict.outcome == "unsure"
+    assert judged(scores, expectation=roll, blip=True).verdict.outcome == "ignored"

@@ -116,6 +116,11 @@ def test_a_roll_is_asked_back_if_other_talk_fits_as_well(recogniser, monkeypatch
     assert voted(recogniser, monkeypatch, asked, ROLL, {"let's go": 0}, written).outcome == outcome
 
 
+def test_roll_itself_needs_only_to_be_among_moonshines_sentences(recogniser, monkeypatch, asked):
+    written = {"real on the dice": 0, "roll the dice": -2}
+    assert voted(recogniser, monkeypatch, asked, ROLL, {"roll the dice": 0}, written) == ROLL
+
+
 def test_listening_goes_on_while_the_worker_hears_a_sentence(recogniser, asked):
     ear, worker, events = hearing(recogniser, asked)
     assert (events, len(worker.jobs)) == ([Began()], 1)

@@ -13,6 +13,7 @@ class Conditions:
     smeared: bool = False  # the recogniser's best guess was silence, as happens with a room's echoes
     masked: bool = False  # the room's loud moments are enough to make the recogniser miss words
     brief: bool = True  # it was no longer than an attempt at answering
+    blip: bool = False  # it was shorter than a word that a room has smeared can be
 
     @property
     def is_attempt(self) -> bool:

@@ -227,7 +227,7 @@ class Judge:
 
 
 def _meant_for_host(tally: Tally, conditions: Conditions) -> bool:
-    if conditions.smeared and not conditions.surely_near:
+    if conditions.smeared and (conditions.blip or not conditions.surely_near):
         return False
     if not conditions.near:
         return tally.plain >= t.ASK_ASIDE_SHARE

@@ -18,7 +18,7 @@ from voice_games.hearing.grammar import Decoding
 from voice_games.hearing.recogniser import Grammar, Transcript
 from voice_games.hearing.reverb import without_echoes
 from voice_games.hearing.utterance import Utterance
-from voice_games.understanding.expectation import Expectation, Verdict
+from voice_games.understanding.expectation import Expectation, Reading, Verdict
 from voice_games.understanding.matcher import CHATTER, ROLL, Matcher
 
 _LEAST_FRAMES, _MOST_FRAMES = 60, 600  # anything shorter is a word, and anything longer is talk
@@ -50,7 +50,7 @@ def is_worth_checking(
     if not (utterance.conditions().near and _LEAST_FRAMES <= utterance.length <= _MOST_FRAMES):
         return False
     words = _word_count(heard)
-    if verdict.answer == ROLL and words > 1 and ROLL not in heard[0].text.split():
+    if verdict.answer == ROLL and words > 1 and not _says_roll(heard):
         return True  # however plain "it's my go" seems, it may have been "it's Leo's go"
     if words >= _LEAST_WORDS or verdict.outcome != "accepted" or (verdict.answer == ROLL and not complete):
         return not complete
@@ -72,12 +72,16 @@ class Check:
         verdict = self._decide(texts)
         if (verdict.outcome, verdict.answer) != ("accepted", ROLL) or _word_count(texts) < _LEAST_WORDS:
             return verdict
-        # "Go" and "ready" are ways to roll, and turn up in any talk. So the whole sentence must mean it.
-        close = (each for each in texts if each.score > texts[0].score - _AS_LIKELY)
-        best, *rivals = (self.decoding.judge.read(each.text) for each in close)
-        meant = (best.verdict.outcome, best.verdict.answer, best.strangers) == ("accepted", ROLL, 0)
-        meant = meant and all(each.verdict.answer == ROLL for each in rivals)
-        return verdict if meant else replace(verdict, outcome="unsure")
+        return verdict if self._means_roll(texts) else replace(verdict, outcome="unsure")
+
+    def _means_roll(self, texts: list[Transcript]) -> bool:
+        """As "go" and "ready" are ways to roll, and turn up in any talk, the whole sentence must mean it."""
+        read = self.decoding.judge.read
+        readings = [read(each.text) for each in texts]
+        if _says_roll(self.heard) and _is_only_roll(read(self.heard[0].text)):
+            return any(_is_only_roll(each) and each.length >= _LEAST_WORDS for each in readings)
+        close = sum(each.score > texts[0].score - _AS_LIKELY for each in texts)
+        return _is_only_roll(readings[0]) and all(each.verdict.answer == ROLL for each in readings[:close])
 
     def _decide(self, texts: list[Transcript]) -> Verdict:
         verdict, shares = self.verdict, self._vote(texts)
@@ -168,6 +172,14 @@ class Check:
 
 def _word_count(transcripts: Sequence[Transcript]) -> int:
     return len(transcripts[0].text.split()) if transcripts else 0
+
+
+def _says_roll(transcripts: Sequence[Transcript]) -> bool:
+    return bool(transcripts) and ROLL in transcripts[0].text.split()
+
+
+def _is_only_roll(reading: Reading) -> bool:
+    return (reading.verdict.outcome, reading.verdict.answer, reading.strangers) == ("accepted", ROLL, 0)
 
 
 @lru_cache(maxsize=4)

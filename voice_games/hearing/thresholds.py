@@ -46,6 +46,7 @@ PLAYER_RATIO = 0.6  # to the quietest player's level: one child varies by this m
 REPLIES_KEPT = 8  # their levels are enough to include the quietest player's
 SHORT_REPLY_FRAMES = 130  # a word or two, which is never counted as the room's own talk
 ATTEMPT_FRAMES = 170  # a slow "I think it's the wug"; anything longer that was not understood is talk
+BLIP_FRAMES = 20  # a shorter sound with no word in it is a note of music
 ASIDE_FRAMES = 250  # a voice that does not stand out is heard only if it is over by then
 BEFORE_ASIDE_FRAMES = 35  # it must also follow a pause this long
 ASIDE_RATIO = 4.0  # and be this far over the floor, as no voice in a crowd is

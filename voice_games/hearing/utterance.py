@@ -69,6 +69,7 @@ class Utterance:
             surely_near=near and self.background.known,
             masked=self._masked,
             brief=self.length <= t.ATTEMPT_FRAMES,
+            blip=self.length < t.BLIP_FRAMES,
         )
 
     def yields_to(self, frame: Frame) -> bool:
