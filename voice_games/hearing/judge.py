@@ -100,7 +100,7 @@ class Judge:
             tally.plain = max(tally.plain, chance)
         elif len(asked.answers) == 1 and evidence.wordless:
             # With no other answer to lose to, "roll" is found in music and in any murmur.
-            chance = min(chance, t.ASK_CHANCE)
+            chance = 0.0 if conditions.blip else min(chance, t.ASK_CHANCE)
         stop_leads = _STOP in tallies and self.read(evidence.best_shortlisted).verdict == _STOP
         if evidence.wordless and evidence.shortlisted and not stop_leads:
             tallies.pop(_STOP, None)  # any hiss has a trace of it, and so has the host's own echo
@@ -227,7 +227,7 @@ class Judge:
 
 
 def _meant_for_host(tally: Tally, conditions: Conditions) -> bool:
-    if conditions.smeared and (conditions.blip or not conditions.surely_near):
+    if conditions.smeared and not conditions.surely_near:
         return False
     if not conditions.near:
         return tally.plain >= t.ASK_ASIDE_SHARE
