@@ -30,8 +30,12 @@ def handed_over(table):
     return lists
 
 
+# Market's replies name whatever a child has bought, which is too many sentences to rehearse.
+REHEARSED = [game for game in dict(RULE_SETS) if game != "market"]
+
+
 @pytest.mark.parametrize(
-    "game", [pytest.param(game, marks=() if game == "dog" else pytest.mark.slow) for game in dict(RULE_SETS)]
+    "game", [pytest.param(game, marks=() if game == "dog" else pytest.mark.slow) for game in REHEARSED]
 )
 def test_a_real_game_s_replies_mostly_open_with_a_rehearsed_sentence(game):
     variant = dict(RULE_SETS)[game]
