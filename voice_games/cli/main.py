@@ -63,12 +63,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_unwritten_output()
 
 
-def _stop_again(dropped: "sys.UnraisableHookArgs") -> None:
+def _stop_again(
+    dropped: "sys.UnraisableHookArgs", report: Callable[..., object] = sys.unraisablehook
+) -> None:
     """Python drops whatever is raised while it frees an object, and that may be the order to stop."""
     if dropped.exc_type is KeyboardInterrupt:
         threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGTERM)).start()
     else:
-        sys.__unraisablehook__(dropped)
+        report(dropped)  # bound early, since `sys` is gone while the program ends
 
 
 def _run(arguments: Namespace) -> int:

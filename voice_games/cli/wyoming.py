@@ -2,7 +2,8 @@
 
 import asyncio
 import gc
-from collections.abc import Mapping
+import signal
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from typing import Any
 
@@ -32,8 +33,19 @@ def run(where: Mapping[str, Any], flags: Mapping[str, Any], players: str | None,
         first_options(request, settings, Store(), language)  # A mistake is refused now, and not in mid-talk.
         setup = Setup(request, settings, language, SoundsLike(language, phonemiser()).read)
         _warm_up()
-        asyncio.run(Server(address, Speakers(setup)).run(watchdog.beat))
+        asyncio.run(_serve(Server(address, Speakers(setup)), watchdog.beat))
     return 0
+
+
+async def _serve(server: Server, heartbeat: Callable[[], None]) -> None:
+    """An exception from a signal could strike inside the event loop, and leave a task waiting for good."""
+    loop, serving = asyncio.get_running_loop(), asyncio.create_task(server.run(heartbeat))
+    usual = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+    try:
+        with suppress(asyncio.CancelledError):
+            await serving
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _warm_up() -> None:
