@@ -28,8 +28,8 @@ QUESTIONS = [
 ]
 
 
-def _switched(first, second):
-    return np.where(np.arange(len(first)) < 6.5 * RATE, first, second)
+def _switched(first, second, at=6.5 * RATE):
+    return np.where(np.arange(len(first)) < at, first, second)
 
 
 ROOMS = {
@@ -90,7 +90,7 @@ def test_the_host_never_takes_its_own_voice(taken, room):
 def test_its_own_words_are_not_taken_when_the_volume_jumps(recogniser, narrator, gain, before_s):
     host = monologue(narrator, [*QUESTIONS[1:3], ("Yes, or no?",)])
     soft, loud = (echo_of(host.samples, 0, 0.3, each) for each in (0.1, gain))
-    microphone = np.where(np.arange(len(soft)) < host.questions[-1][0] - before_s * RATE, soft, loud)
+    microphone = _switched(soft, loud, host.questions[-1][0] - before_s * RATE)
     found = verdicts(recogniser, question(["yes", "no", "ball", "swing", "tractor"]), host, microphone)
     assert [verdict for _, verdict in found if verdict.outcome != "ignored"] == []
 

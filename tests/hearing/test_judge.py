@@ -130,11 +130,13 @@ def test_stop_needs_less_of_the_vote_through_a_telephone_band() -> None:
     assert judged(muffled, narrow=True).verdict == Verdict("accepted", "command", "stop")
 
 
+def after_both_passes(first, only_answers, expectation=GUESS):
+    opinion, shortlist = ([Transcript(*each) for each in one.items()] for one in (first, only_answers))
+    return Judge(expectation, Language.load()).weigh(Evidence([opinion], Conditions(), {}, shortlist)).verdict
+
+
 def shortlisted(scores, best, stakes="costly"):
-    evidence = Evidence(
-        [[Transcript(*each) for each in scores.items()]], Conditions(), {}, [Transcript(best, 0)]
-    )
-    return Judge(replace(GUESS, stakes=stakes), Language.load()).weigh(evidence).verdict
+    return after_both_passes(scores, {best: 0}, replace(GUESS, stakes=stakes))
 
 
 @given(st.sampled_from(["free", "normal", "costly"]))
@@ -165,11 +167,6 @@ def test_a_sound_in_which_no_pass_heard_a_word_is_never_a_roll() -> None:
 def test_a_plain_word_is_taken_though_noise_made_silero_doubt_the_voice() -> None:
     assert weigh({"fish": 0}, voice=0.3) == Verdict("accepted", "answer", "fish")
     assert weigh({"dish": 0, "fish": -6}, voice=0.3).outcome != "accepted"
-
-
-def after_both_passes(first, only_answers):
-    opinion, shortlist = ([Transcript(*each) for each in one.items()] for one in (first, only_answers))
-    return Judge(GUESS, Language.load()).weigh(Evidence([opinion], Conditions(), {}, shortlist)).verdict
 
 
 def test_a_stop_that_lost_its_s_is_asked_back_as_stop_and_not_as_a_picture():

@@ -108,9 +108,13 @@ class EchoGate:
         if over_the_host and not urgent and self.canceller.steady_for < frames:
             log.debug("the echo changed during an utterance, which is dropped")
             return True
-        waveform, envelope = self._likeness_to_the_host(min(frames, _LONGEST_CHECKED))
+        passed = self._passed.last(min(frames, _LONGEST_CHECKED) * FRAME)
+        played = self.canceller.finder.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
+        waveform = waveform_match(passed, played)
         # A child who says the host's last word after it has the same envelope, so only overlap counts.
-        in_step = over_the_host and envelope >= _SAME_ENVELOPE
+        in_step = (
+            over_the_host and envelope_match(spectrogram(passed), spectrogram(played)).max() >= _SAME_ENVELOPE
+        )
         same = _SAME_WAVEFORM_WITH_NO_ECHO if self.canceller.no_echo else _SAME_WAVEFORM
         if waveform >= (_LIKE_WAVEFORM if in_step else same):
             log.debug("heard its own voice, and will take turns for a while")
@@ -123,12 +127,6 @@ class EchoGate:
             log.debug("an utterance hardly stood out from the echo, and is dropped")
             return True
         return False
-
-    def _likeness_to_the_host(self, frames: int) -> tuple[float, float]:
-        """Of the waveform that was let through, and of its envelope."""
-        passed = self._passed.last(frames * FRAME)
-        played = self.canceller.finder.played.last(len(passed) + LONGEST_DELAY, ago=len(self._held) * FRAME)
-        return waveform_match(passed, played), envelope_match(spectrogram(passed), spectrogram(played)).max()
 
     def _gate(self, frame: Cancelled) -> list[Samples | None]:
         excesses = [self._records[-1 - ago].excess for ago in range(_EVIDENCE)]
